@@ -1,0 +1,52 @@
+"""Names for the shapes of data that pass between packages, and the array idioms they share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]
+Point = tuple[float, float, float]
+Coordinates = Sequence[float] | Floats
+
+
+def as_point(values: Coordinates) -> Point:
+    x, y, z = values
+    return float(x), float(y), float(z)
+
+
+def transform(points: Floats, matrix: Floats) -> Floats:
+    """Apply a row-vector matrix to an array of points of any shape; pyrr takes only one at a time."""
+    return points @ matrix[:3, :3] + matrix[3, :3]
+
+
+def area_vectors(triangles: Floats) -> Floats:
+    """Each triangle's normal, as long as the triangle is large."""
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+
+
+def unit(vectors: Floats) -> Floats:
+    """The vectors at length one; zero vectors stay zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
+
+
+def expand(counts: Ints) -> tuple[Ints, Ints]:
+    """For counts [2, 3]: the owners [0, 0, 1, 1, 1] and the places within each, [0, 1, 0, 1, 2]."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
+
+
+def runs(flags: Bools) -> tuple[Ints, Ints]:
+    """Where each run of True starts, and where it has ended."""
+    changes = np.flatnonzero(np.diff(flags, prepend=False, append=False))
+    return changes[::2], changes[1::2]
+
+
+def weighted_quantile(values: Floats, weights: Floats, share: float) -> float:
+    order = np.argsort(values)
+    total = np.cumsum(weights[order])
+    return float(values[order][np.searchsorted(total, share * total[-1])])

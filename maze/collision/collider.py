@@ -1,0 +1,74 @@
+"""Everything solid near the player."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+import trimesh
+from numpy.typing import ArrayLike
+
+from maze import body
+from maze.arrays import Coordinates, Floats, Point, as_point
+from maze.collision import rays
+from maze.collision.contact import Contact
+from maze.collision.engines import Box
+from maze.collision.part import Part
+from maze.collision.verdict import Collision, judge
+
+
+class Collider:
+    """A mesh in model space and its world matrix (pyrr's convention: row vectors), to cast the body's rays at."""
+
+    def __init__(self, mesh: trimesh.Trimesh | None = None, world: ArrayLike | None = None) -> None:
+        self._parts: dict[Hashable, Part] = {}
+        self._previous = Collision.NONE
+        if mesh is not None:
+            self.add("mesh", mesh, world)
+
+    def add(self, key: Hashable, mesh: trimesh.Trimesh, world: ArrayLike | None = None) -> None:
+        """Add a part, such as a chunk of a level or a door, replacing any with the same key."""
+        if len(mesh.faces):
+            matrix = np.eye(4) if world is None else np.array(world, float)
+            self._parts[key] = Part(np.array(mesh.triangles, float), matrix)
+        else:
+            self.remove(key)
+
+    def remove(self, key: Hashable) -> None:
+        self._parts.pop(key, None)
+
+    def test(self, position: Coordinates) -> Collision:
+        """The four diagonal rays' verdict on a body standing here. With one hit, the last test's verdict stands."""
+        (contact,) = self._probe([as_point(position)])
+        self._previous = judge(contact.diagonals, self._previous)
+        return self._previous
+
+    def _probe(self, positions: Sequence[Point], step: float = 0.0) -> list[Contact]:
+        """Cast the body's rays at several positions in one batch: a call costs far more than a ray."""
+        bundle = rays.bundle(step)
+        origins = (np.array(positions)[:, None] + bundle.origins).reshape(-1, 3)
+        directions = np.concatenate([bundle.directions] * len(positions))
+        distances, normals = self._cast(origins, directions, _around(positions))
+        distances, normals = distances.reshape(len(positions), -1), normals.reshape(len(positions), -1, 3)
+        hits = distances <= bundle.reach
+        return [Contact(position, bundle, distances[i], normals[i], hits[i]) for i, position in enumerate(positions)]
+
+    def _sees(self, start: Point, end: Point) -> bool:
+        """Whether the straight way between two standing places is open at every ray height."""
+        if start == end:
+            return True
+        lines = rays.between([((start[0], start[1] + y, start[2]), (end[0], end[1] + y, end[2])) for y in rays.HEIGHTS])
+        distances, _ = self._cast(lines.origins, lines.directions, _around([start, end]))
+        return bool((distances > lines.reach).all())
+
+    def _cast(self, origins: Floats, directions: Floats, region: Box) -> tuple[Floats, Floats]:
+        found = [part.cast(origins, directions, region) for part in self._parts.values() if part.overlaps(region)]
+        distances, normals = found.pop() if found else (np.full(len(origins), np.inf), np.zeros_like(origins))
+        for other_distances, other_normals in found:
+            nearer = other_distances < distances
+            distances[nearer], normals[nearer] = other_distances[nearer], other_normals[nearer]
+        return distances, normals
+
+
+def _around(positions: Sequence[Point]) -> Box:
+    xs, _, zs = zip(*positions, strict=True)
+    reach = body.HALF_WIDTH + 0.01
+    return min(xs) - reach, min(zs) - reach, max(xs) + reach, max(zs) + reach

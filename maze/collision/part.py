@@ -1,0 +1,45 @@
+"""One mesh with its own world matrix, and rays cast at it in its model space."""
+
+import numpy as np
+from pyrr import matrix44
+
+from maze.arrays import Floats, area_vectors, transform, unit
+from maze.collision.engines import Box, best_engine, soup
+
+
+class Part:
+    def __init__(self, triangles: Floats, world: Floats) -> None:
+        if world.shape != (4, 4) or not np.isfinite(world).all() or np.linalg.det(world) == 0:
+            raise ValueError("world must be an invertible 4x4 matrix")
+        if np.abs(world[:3, 3]).max() > 1e-9:
+            raise ValueError("world must be for row vectors, as pyrr's are, with the translation in its last row")
+        if not np.isfinite(triangles).all():
+            raise ValueError("the mesh has vertices that are not finite")
+        placed = transform(triangles, world)
+        low, high = placed.min(axis=(0, 1)), placed.max(axis=(0, 1))
+        self._bounds = (float(low[0]), float(low[2]), float(high[0]), float(high[2]))
+
+        # Embree works in float32, so the model is measured from its own middle.
+        middle = triangles.mean(axis=(0, 1))
+        self._engine = best_engine(soup(triangles - middle), placed)
+        inverse = matrix44.inverse(matrix44.create_from_translation(middle) @ world)
+        self._turn, self._shift = inverse[:3, :3].copy(), inverse[3, :3].copy()
+
+        # Each face's plane in the world, where distances are metres at any scale. Face -1, a miss, is the last row.
+        normals = unit(area_vectors(placed))
+        self._normals = np.vstack([normals, np.zeros(3)])
+        self._offsets = np.append(np.vecdot(normals, placed[:, 0]), np.inf)
+
+    def overlaps(self, region: Box) -> bool:
+        x0, z0, x1, z1 = self._bounds
+        return region[0] <= x1 and region[1] <= z1 and region[2] >= x0 and region[3] >= z0
+
+    def cast(self, origins: Floats, directions: Floats, region: Box) -> tuple[Floats, Floats]:
+        """For world-space rays: the metres to the first face (infinite for a miss), and its normal."""
+        model_origins = origins @ self._turn + self._shift  # points are translated
+        model_directions = directions @ self._turn  # vectors are not
+        faces = self._engine.first_faces(model_origins, model_directions, region)
+
+        normals = self._normals.take(faces, axis=0)
+        gaps = self._offsets.take(faces) - np.vecdot(normals, origins)
+        return np.abs(gaps) / (np.abs(np.vecdot(normals, directions)) + 1e-15), normals

@@ -1,0 +1,60 @@
+"""The rays that make up the body, relative to its feet: the four diagonals, and the guards around them."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from maze import body
+from maze.arrays import Floats, Point
+from maze.collision.verdict import DIAGONALS
+
+LONGEST_STEP = body.HALF_WIDTH / 2
+THINNEST_POST = 0.02
+# The lowest rays clear a full step and the highest pass under a lintel at full height, despite rounding.
+KNEE, CROWN = body.STEP_UP + 0.002, body.HEIGHT - 0.002
+HEIGHTS = np.linspace(KNEE, CROWN, 5)
+
+# Where each kind lies in a bundle. The guards follow.
+PLUMB = slice(0, 5)
+DIAGONAL = slice(PLUMB.stop, PLUMB.stop + 4 * len(HEIGHTS))
+
+
+class Rays(NamedTuple):
+    origins: Floats
+    directions: Floats
+    reach: Floats
+
+
+def between(segments: list[tuple[Point, Point]]) -> Rays:
+    """Rays from the first point of each pair that reach as far as the second."""
+    starts, ends = np.array(segments, float).transpose(1, 0, 2)
+    reach = np.linalg.norm(ends - starts, axis=1)
+    return Rays(starts.copy(), (ends - starts) / reach[:, None], reach)
+
+
+def bundle(step: float) -> Rays:
+    """The rays that test a position at the end of a step of this length."""
+    return _bundle(math.ceil(min(step, LONGEST_STEP) / THINNEST_POST))
+
+
+@cache
+def _bundle(squares: int) -> Rays:
+    # Plumb lines hang from the crown, so they find a table top as well as the ground.
+    plumb = [((x, CROWN, z), (x, 0.0, z)) for x, _, z in [(0.0, 0.0, 0.0), *_tips(body.HALF_WIDTH, 0.0)]]
+    diagonal = [((0.0, y, 0.0), tip) for y in HEIGHTS for tip in _tips(body.HALF_WIDTH, y)]
+    # A wall's end fits between two diagonals: close the square from tip to tip.
+    guard = [side for y in HEIGHTS for side in _square(body.HALF_WIDTH, y)]
+    # One step can carry a side right over a thin post: nest smaller squares as deep as the step is long.
+    guard += [side for inset in range(1, squares) for side in _square(body.HALF_WIDTH - inset * THINNEST_POST, KNEE)]
+    return between(plumb + diagonal + guard)
+
+
+def _tips(half_width: float, y: float) -> list[Point]:
+    return [(x * half_width, y, z * half_width) for x, z in DIAGONALS]
+
+
+def _square(half_width: float, y: float) -> list[tuple[Point, Point]]:
+    tips = _tips(half_width, y)
+    return list(zip(tips, tips[1:] + tips[:1], strict=True))
