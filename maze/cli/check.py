@@ -1,0 +1,99 @@
+"""maze check"""
+
+import argparse
+import json
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from maze.cli import shared
+from maze.cli.progress import waiting
+
+if TYPE_CHECKING:
+    from maze.level.level import Level
+
+ORIGINS = {
+    "given": "given by flags",
+    "marked": "marked in the file",
+    "convention": "by the format's convention",
+    "openings": "at gaps in the outer wall",
+    "chosen": "chosen far apart",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="any maze file")
+    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
+    parser.add_argument("--walk", action="store_true", help="have the autopilot walk the route through the real game")
+    parser.add_argument("--record", type=Path, metavar="RUN.csv", help="record that walk (implies --walk)")
+    shared.add_reading_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    level = shared.load_level(args, quiet=True)
+    report = _report(level)
+    seconds = None
+    if args.walk or args.record:
+        seconds = _walk(level, args.record)
+        report["walked"] = seconds is not None
+    print(json.dumps(report) if args.json else _readable(args.file, level, report, seconds))
+    return 0 if report["solvable"] and report["walked"] is not False else 1
+
+
+def _report(level: "Level") -> dict[str, Any]:
+    reading, solvable = level.reading, bool(len(level.route_line))
+    route = reading.in_file(level.route_line)
+    return {
+        "format": reading.format,
+        "cells": reading.cells,
+        "ends": reading.ends,
+        "solvable": solvable,
+        "moves": len(route) - 1 if solvable and reading.cells else None,
+        "route": route.round().astype(int).tolist()
+        if reading.cells
+        else route.round(1 if reading.flat else 6).tolist(),
+        "walked": None,
+        "warnings": [*level.warnings, *level.obstacles],
+    }
+
+
+def _walk(level: "Level", record: Path | None) -> float | None:
+    """The seconds of game time that the autopilot took, if it arrived."""
+    from maze.game.autopilot import autopilot
+    from maze.game.game import RUN_SPEED, Game
+    from maze.game.recording import Recorder
+
+    game = Game(level)
+    with ExitStack() as stack:
+        step = stack.enter_context(Recorder(record, game, datetime.now().astimezone())).step if record else game.step
+        advance = stack.enter_context(waiting("walking"))
+        expected = 1.15 * level.route_length / RUN_SPEED + 1
+        for command in autopilot(game):
+            step(command)
+            advance(min(game.time / expected, 0.99))
+    return game.time if game.finished else None
+
+
+def _readable(path: Path, level: "Level", report: dict[str, Any], seconds: float | None) -> str:
+    def place(number: int) -> str:
+        spot = level.reading.in_file(level.graph.positions[number])
+        return ",".join(f"{value + 0:g}" for value in spot.round(0 if level.reading.flat else 2))
+
+    width, _, depth = level.bounds[1] - level.bounds[0]
+    cells = "{} x {} cells, ".format(*report["cells"]) if report["cells"] else ""
+    storeys = f", {len(level.storeys)} storeys" if len(level.storeys) > 1 else ""
+    goals = "; ".join(map(place, level.goal_places[:4])) + ("; ..." if len(level.goal_places) > 4 else "")
+    moves = f"{report['moves']} moves, " if report["moves"] is not None else ""
+    rows = [
+        ("format", report["format"]),
+        ("size", f"{cells}{width:.0f} x {depth:.0f} m{storeys}"),
+        ("start", place(level.start_place)),
+        ("goal", goals),
+        ("ends", ORIGINS[report["ends"]]),
+        ("route", f"{moves}{level.route_length:.0f} m" if report["solvable"] else "none"),
+    ]
+    if report["walked"] is not None:
+        rows.append(("walked", f"yes, in {seconds:.1f} s" if report["walked"] else "no"))
+    rows += [("warning", warning) for warning in report["warnings"]]
+    return "\n".join([str(path), *(f"  {name:8}{value}" for name, value in rows)])

@@ -1,0 +1,61 @@
+"""Flags and steps that several commands have in common."""
+
+import argparse
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from maze.cli.progress import waiting
+from maze.resources import FIRST_LEVEL
+
+if TYPE_CHECKING:
+    from maze.level.level import Level
+
+READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale")
+LARGEST_SIDE = 8192
+
+
+def size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})\s*[xX×]\s*(\d{1,6})", text.strip())
+    if match is None or not all(1 <= int(side) <= LARGEST_SIDE for side in match.groups()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not two numbers from 1 to {LARGEST_SIDE}, as in 1280x720")
+    return int(match[1]), int(match[2])
+
+
+def _spot(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(float(number) for number in text.strip("()[] ").split(","))
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a place such as 3,5") from None
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading", "Each overrides a guess; `maze check` shows what was guessed.")
+    place = "COLUMN,ROW from 0,0; pixel X,Y in a picture; X,Y,Z in a model"
+    group.add_argument("--format", metavar="NAME", help="read the file as this: block, lineart, csv, picture, obj, ...")
+    group.add_argument("--wall", metavar="WHAT", help="what is wall: symbols, values, a colour, a Tiled layer or tiles")
+    group.add_argument("--invert", action="store_true", help="swap wall and floor")
+    group.add_argument("--start", type=_spot, metavar="PLACE", help=place)
+    group.add_argument("--goal", type=_spot, metavar="PLACE", action="append", help="as --start; may be repeated")
+    group.add_argument("--up", metavar="AXIS", help="a model's up axis: x, y, z, -x, -y or -z")
+    group.add_argument("--scale", type=float, metavar="METRES", help="the size of one cell, pixel or model unit")
+
+
+def reading_flags(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in READING_FLAGS}
+
+
+def load_level(args: argparse.Namespace, quiet: bool = False) -> "Level":
+    path: Path = args.file or FIRST_LEVEL
+    with waiting(f"reading {path.name}"):
+        from maze.formats.registry import load
+
+        level = load(path, **reading_flags(args))
+    for warning in [] if quiet else level.warnings:
+        warn(warning)
+    return level
+
+
+def warn(message: str) -> None:
+    print(f"maze: warning: {message}", file=sys.stderr)

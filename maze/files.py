@@ -1,0 +1,35 @@
+"""Writing files without ever harming what is already there."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from maze.errors import MazeError
+
+
+def check_not_input(output: Path, inputs: Iterable[Path]) -> None:
+    if os.path.exists(output) and any(path.exists() and path.samefile(output) for path in inputs):  # noqa: PTH110
+        raise MazeError(f"{output}: this is an input and will not be overwritten; name another file")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """The file is afterwards either as it was or wholly new, even if the disk fills or the process is killed."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise MazeError(f"{path}: cannot write there: it is not an ordinary file")
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}") from None

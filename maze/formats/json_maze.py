@@ -1,0 +1,161 @@
+"""Mazes in JSON, which has no standard: the largest matrix, list of lines or list of rooms, wherever it is nested."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from maze.errors import MazeError
+from maze.formats import marks, matrix, wallbits
+from maze.formats.options import Options, is_number
+from maze.formats.source import Source
+from maze.level.grid import Cell, Grid
+
+_SIDES = (("north", "top", "up", "n"), ("east", "right", "e"), ("south", "bottom", "down", "s"), ("west", "left", "w"))
+_COLUMN_KEYS, _ROW_KEYS = ("col", "column", "x", "c"), ("row", "y", "r")
+
+
+def recognise(source: Source) -> bool:
+    head = source.text[:4000].lstrip()
+    if not re.match(r'\{\s*["}]|\[\s*[\[{"]', head):
+        return False
+    # A matrix printed by Python is no JSON, but the table reader takes it.
+    return head[0] == "{" or not re.search(
+        r"True|False|'|\d\.? +-?\d|\]\s*\[|,\s*\]", source.text[:4000] + source.text[-50:]
+    )
+
+
+def parse(source: Source) -> Any:
+    try:
+        return json.loads(source.markup)
+    except json.JSONDecodeError as error:
+        raise MazeError(
+            f"line {error.lineno}, column {error.colno}: the JSON is broken or cut off ({error.msg})"
+        ) from None
+    except (RecursionError, ValueError):
+        raise MazeError("its JSON is nested too deeply, or has too long a number") from None
+
+
+def read(source: Source, options: Options) -> Grid:
+    document = parse(source)
+    body = max(_candidates(document), key=_size, default=None)
+    if body is None:
+        raise MazeError("its JSON holds no matrix, list of text rows or list of rooms")
+    if isinstance(body[0], str):
+        from maze.formats.registry import read_text_grid
+
+        grid = read_text_grid(Source(source.path, "\n".join(body).encode(errors="replace"), source), options)
+    elif isinstance(body[0], dict) or isinstance(body[0][0], dict):
+        grid = _rooms(body)
+    elif any(isinstance(value, list | dict) for row in body for value in row):
+        raise MazeError("its matrix holds lists where single values belong")
+    else:
+        grid = matrix.read_rows(body, options)
+    _read_ends(document, grid)
+    return grid
+
+
+def _nodes(document: Any) -> Iterator[Any]:
+    """The document, and everything nested in it but the insides of long lists."""
+    pending = [document]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, dict):
+            pending += reversed(node.values())
+        elif isinstance(node, list):
+            pending += [item for item in node[:8] if isinstance(item, dict | list)]
+
+
+def _candidates(document: Any) -> Iterator[list[Any]]:
+    for node in _nodes(document):
+        if isinstance(node, str) and node.count("\n") > 1:
+            yield node.split("\n")
+        elif isinstance(node, list) and len(node) > 1:
+            lines = all(isinstance(row, str) and len(row) > 2 for row in node)
+            rows = all(isinstance(row, list) and row for row in node) and not isinstance(node[0][0], list)
+            if lines or (rows and len(node[0]) > 2) or (isinstance(node[0], dict) and _walls(node[0])):
+                yield node
+        elif isinstance(node, dict):
+            width = next((node[key] for key in ("width", "cols", "columns") if type(node.get(key)) is int), 0)
+            for flat in node.values() if width > 1 else ():
+                if (
+                    isinstance(flat, list)
+                    and len(flat) >= 2 * width
+                    and not len(flat) % width
+                    and not isinstance(flat[0], list)
+                ):
+                    yield [flat[first : first + width] for first in range(0, len(flat), width)]
+
+
+def _size(body: list[Any]) -> float:
+    return len(body) * (len(body[0]) if isinstance(body[0], list | str) else 1.001)
+
+
+def _walls(room: Any) -> list[int] | None:
+    """North, east, south and west, from keys such as `north`, `topWall` or `walls: [...]`."""
+    if not isinstance(room, dict):
+        return None
+    inner = room.get("walls", room)
+    if isinstance(inner, list):
+        return [bool(wall) for wall in inner] if len(inner) == 4 else None
+    keys = (
+        {re.sub(r"has|wall|_", "", key.lower()): value for key, value in inner.items()}
+        if isinstance(inner, dict)
+        else {}
+    )
+    walls = [next((bool(keys[name]) for name in names if name in keys), None) for names in _SIDES]
+    return None if None in walls else [int(bool(wall)) for wall in walls]
+
+
+def _rooms(body: list[Any]) -> Grid:
+    nested = isinstance(body[0], list)
+    rooms = (
+        [((x, y), room) for y, row in enumerate(body) for x, room in enumerate(row)]
+        if nested
+        else [(None, room) for room in body]
+    )
+    table = []
+    for index, (implied, room) in enumerate(rooms, 1):
+        cell, walls = _cell(room) or implied, _walls(room)
+        if cell is None or walls is None:
+            raise MazeError(f"room {index} needs a place (x, y) and four walls (north, east, south, west)")
+        table.append([*cell, *walls])
+    listed = wallbits.listed_walls(table, origin=min(min(row[:2]) for row in table))
+    if not listed[0, 0].any() and not listed[3, :, 0].any():  # true means a way through
+        listed = ~listed
+    turns = (listed, listed[:, ::-1], listed.transpose(0, 2, 1))
+    return wallbits.from_walls(min(turns, key=wallbits.disagreement))
+
+
+def _cell(value: Any) -> Cell | None:
+    if not isinstance(value, dict):
+        return None
+    column, row = (
+        next((value[key] for key in keys if is_number(value.get(key))), None) for keys in (_COLUMN_KEYS, _ROW_KEYS)
+    )
+    return None if column is None or row is None else (int(column), int(row))
+
+
+def _read_ends(document: Any, grid: Grid) -> None:
+    named: dict[str, list[Cell]] = {"start": [], "goal": []}
+    pairs: dict[str, list[Cell]] = {"start": [], "goal": []}
+    for node in _nodes(document):
+        for key, value in node.items() if isinstance(node, dict) else ():
+            if role := marks.role_of_name(key.removesuffix("s")):
+                for item in value if isinstance(value, list) and value and not is_number(value[0]) else [value]:
+                    if cell := _cell(item):
+                        named[role].append(cell)
+                    elif isinstance(item, list) and len(item) == 2 and all(map(is_number, item)):
+                        pairs[role].append((int(item[0]), int(item[1])))
+
+    def is_open(column: int, row: int) -> bool:
+        return 0 <= column < grid.cells[0] and 0 <= row < grid.cells[1] and (grid.rooms or not grid.solid[row, column])
+
+    every = pairs["start"] + pairs["goal"]
+    as_written, swapped = all(is_open(a, b) for a, b in every), all(is_open(b, a) for a, b in every)
+    if swapped and as_written and any(a != b for a, b in every):
+        grid.warnings.append("took its start and goal as [row, column] (--start and --goal take COLUMN,ROW)")
+    for role, cells in pairs.items():
+        named[role] += [(b, a) if swapped or not as_written else (a, b) for a, b in cells]
+    starts, goals = grid.named.get("marked", ([], []))
+    grid.named["marked"] = named["start"] or starts, named["goal"] or goals

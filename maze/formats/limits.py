@@ -1,0 +1,52 @@
+"""How large a maze may be. Readers check these before they allocate."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any
+
+from maze.errors import MazeError
+
+FILE_BYTES = 512 * 2**20
+TEXT_BYTES = 128 * 2**20  # of a grid; models may be as large as any file
+MARKUP_BYTES = 64 * 2**20  # JSON, TOML and XML swell tenfold when parsed
+TILES = 5000 * 5000
+PIXELS = 64_000_000
+TRIANGLES = 3_000_000
+NODES = 200_000
+DEPTH = 200
+
+
+def check_tiles(columns: int, rows: int) -> None:
+    if columns < 1 or rows < 1:
+        raise MazeError(f"its size is given as {columns}x{rows}")
+    if columns * rows > TILES:
+        raise MazeError(f"{columns}x{rows} tiles is over the limit of {TILES:,}")
+
+
+def check_triangles(count: int) -> None:
+    if count > TRIANGLES:
+        raise MazeError(f"{count:,} triangles is over the limit of {TRIANGLES:,}; decimate the model")
+
+
+def check_bytes(size: int, limit: int) -> None:
+    if size > limit:
+        raise MazeError(f"{size / 2**20:,.0f} MiB is over the limit of {limit // 2**20} MiB for this kind of file")
+
+
+def check_tree(
+    roots: Iterable[Hashable], children: Mapping[Any, list[Any]], triangles: Mapping[Any, int], most_nodes: int = NODES
+) -> None:
+    """A few nodes that each use the next several times, or use themselves, would unfold without end."""
+    unfolded: dict[Hashable, tuple[int, int]] = {}
+
+    def unfold(node: Hashable, depth: int) -> tuple[int, int]:
+        if depth > DEPTH:
+            raise MazeError("it contains itself, or is nested too deeply")
+        if node not in unfolded:
+            below = [unfold(child, depth + 1) for child in children.get(node, [])]
+            unfolded[node] = 1 + sum(n for n, _ in below), triangles.get(node, 0) + sum(t for _, t in below)
+        return unfolded[node]
+
+    totals = [unfold(root, 0) for root in roots]
+    check_triangles(sum(count for _, count in totals))
+    if sum(nodes for nodes, _ in totals) > most_nodes:
+        raise MazeError(f"it has more than {most_nodes:,} nodes; join its parts")

@@ -1,0 +1,71 @@
+"""The letters, words and arrows with which people mark a start and a goal."""
+
+import math
+import re
+from collections.abc import Mapping
+
+from maze.level.grid import Cell
+
+# Starts and the goals that go with them, in the order in which they are believed.
+PAIRS = (
+    (
+        ["S", "START", "SPAWN", "ENTRY", "ENTRANCE", "BEGIN", "IN", *"🚩🐭🐁🚶🏃🧍🤖🙂😀🚪"],
+        ["E", "G", "F", "GOAL", "EXIT", "END", "FINISH", "TARGET", "OUT", *"🏁🎯🧀🏆⭐🌟💎❌", "X", "T", "D", "Z", "$"],
+    ),
+    (["P", "@"], ["G", "E", "F", "X", "$", "T"]),
+    (["A"], ["B", "Z"]),
+    ([*"🟢🟩"], [*"🔴🟥"]),
+    (["2"], ["3", "9"]),
+)
+SYMBOLS = {symbol for pair in PAIRS for symbols in pair for symbol in symbols}
+_PLAIN = {"S", "E", "G", "F", "P"}  # believed however often they occur; other letters also draw routes and items
+ARROWS = {
+    arrow: direction
+    for direction, arrows in {(1, 0): ">→⇨⇒➡▶►⮕", (-1, 0): "<←⇦⇐⬅◀◄", (0, -1): "^↑⇧⇑⬆▲", (0, 1): "V↓⇩⇓⬇▼"}.items()
+    for arrow in arrows
+}
+_NAME = re.compile(
+    r"(?:maze|player|info.?player|the)?[\W_]*"
+    r"(?:(?P<start>start|spawn|entry|entrance)|goal|exit|finish|end)"
+    r"(?:[\W_]*(?:point|marker|mark|position|pos|location|node|zone|\d+|[0-9a-f]{6,}))*",
+    re.I,
+)
+
+
+def role_of_name(name: str) -> str | None:
+    """`start` or `goal` for a node, object or property with a name such as PlayerStart or exit.001."""
+    match = _NAME.fullmatch(name.strip()[:80])
+    return None if match is None else "start" if match["start"] else "goal"
+
+
+def find_marks(found: Mapping[str, list[Cell]], size: Cell) -> tuple[list[Cell], list[Cell], float | None, set[str]]:
+    """Starts, goals, the way to face, and the symbols that said so, from where each (upper-case) symbol lies."""
+
+    def first(symbols: list[str]) -> str:
+        usable = (
+            s for s in symbols if s in found and (len(found[s]) == 1 or s in _PLAIN or len(s) > 1 or s in "🏁🎯🧀")
+        )
+        return next(usable, "")
+
+    pairs = [(first(starts), first(goals)) for starts, goals in PAIRS]
+    start, goal = next((pair for pair in pairs if all(pair)), ("", ""))
+    if not start:
+        start = next((start for start, _ in pairs[:2] + pairs[3:4] if start), "")
+        goal = next((goal for _, goal in pairs[:2] + pairs[3:4] if goal), "")
+    starts, goals, facing = list(found.get(start, [])), list(found.get(goal, [])), None
+    used = {start, goal}
+    if goal in ("E", "G", "EXIT", "GOAL"):  # more than one word for a goal
+        used |= (others := {"E", "G", "EXIT", "GOAL"} & found.keys() - {goal})
+        goals += [cell for other in sorted(others) for cell in found[other]]
+
+    arrows = [(cell, ARROWS[symbol]) for symbol in found if symbol in ARROWS for cell in found[symbol]]
+    if len(arrows) <= 2:  # more than that draw a route
+        leaving = [
+            cell for cell, (dx, dy) in arrows if not (0 <= cell[0] + dx < size[0] and 0 <= cell[1] + dy < size[1])
+        ]
+        entering = [(cell, direction) for cell, direction in arrows if cell not in leaving]
+        if not starts and len(entering) == 1:
+            cell, (dx, dy) = entering[0]
+            starts, facing = [cell], math.atan2(-dx, -dy)
+        goals = goals or leaving
+    return starts, goals, facing, used | ARROWS.keys()

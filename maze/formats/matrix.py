@@ -1,0 +1,190 @@
+"""Matrices: CSV and TSV, rows of numbers as a program prints them, and NumPy files."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import count
+
+import numpy as np
+
+from maze.errors import MazeError
+from maze.formats import limits, marks, wallbits
+from maze.formats.options import Options
+from maze.formats.page import is_prose
+from maze.formats.source import Source
+from maze.formats.symbols import FLOORS, WALLS, Symbols, read_symbols
+from maze.level.grid import Grid
+
+_NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d*)?(?:[eE][-+]?\d{1,2})?")
+_BRACKETS = re.compile(r"^[^\[{\n]*=|^[ \t]*[\[{(]+|[\]})]+[ \t,;]*$|(?:np\.)?array\(", re.M)
+_KNOWN_WORDS = {*marks.SYMBOLS, *WALLS, *FLOORS, "TRUE", "FALSE"}
+
+
+def delimiter(source: Source) -> str | None:
+    """What separates the cells, if this is a table. A space stands for any run of them."""
+    lines = [line.strip(" ")[:4000] for line in _plain(source.text[:400_000]).split("\n")[:60] if line.strip(" ")]
+    for mark in ";\t,|":
+        holding = [line for line in lines if mark in (line.lstrip("\t") if "#" in line and mark == "\t" else line)]
+        cells = [cell.strip(' "') for line in holding for cell in line.split(mark)]
+        tiles = sum(len(cell) < 3 or cell.upper() in _KNOWN_WORDS or bool(_NUMBER.fullmatch(cell)) for cell in cells)
+        drawn = mark == "|" and any(re.search(r"[_+]|--", line) for line in lines)
+        if len(holding) >= max(2, len(lines) / 2) and tiles > 0.75 * len(cells) and not drawn:
+            return mark
+    numeric = [
+        line for line in lines if len(words := line.split()) > 2 and sum(map(_is_value, words)) >= len(words) - 2
+    ]
+    return " " if len(numeric) >= max(2, len(lines) / 2) and any(map(_is_value, numeric[0].split())) else None
+
+
+def _is_value(word: str) -> bool:
+    return bool(_NUMBER.fullmatch(word) and len(word.lstrip("-").partition(".")[0]) <= 3) or word.upper() in (
+        "TRUE",
+        "FALSE",
+    )
+
+
+def _plain(text: str) -> str:
+    """Without the brackets and the assignment of a matrix copied from source code."""
+    return _BRACKETS.sub("", text).replace("'", '"') if re.search(r"[\[{]\s*[-\d\"'TF]", text[:4000]) else text
+
+
+def read_table(source: Source, options: Options) -> Grid:
+    mark, text = delimiter(source) or ",", _plain(source.text)
+    limits.check_tiles(max(1, text.count(mark) // (3 if mark == " " else 1)), 1)
+    lines = text.split("\n")
+    try:
+        rows = map(str.split, lines) if mark == " " else csv.reader(lines, delimiter=mark, skipinitialspace=True)
+        return read_rows(rows, options, trim=True)
+    except csv.Error as error:
+        raise MazeError(f"it is not a readable table ({error})") from None
+
+
+def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = False) -> Grid:
+    """With `trim`, titles, headers, an index column and notes around the matrix are dropped."""
+    numbers: dict[object, int] = defaultdict(count().__next__)
+    numbers[""]
+    coded = [np.fromiter(map(numbers.__getitem__, row), np.int32, len(row)) for row in rows]
+    names = [_name(value) for value in numbers]
+    numbered = list(enumerate(coded, 1))
+    if trim:
+        numbered = _matrix_rows(numbered, names)
+    width = max((len(row) for _, row in numbered), default=0)
+    if len(numbered) < 2 or width < 2:
+        raise MazeError("it has no matrix of at least two rows and two columns")
+    limits.check_tiles(width, len(numbered))
+    codes = np.zeros((len(numbered), width), np.int32)
+    for target, (_, row) in zip(codes, numbered, strict=True):
+        target[: len(row)] = row
+    first_column = 0
+    if trim:
+        if (short := len(numbered[-1][1])) < width - 1 and {len(row) for _, row in numbered[:-1]} == {width}:
+            if not np.array([name == "" for name in names])[codes[:-1, :-1]].any():
+                raise MazeError(
+                    f"line {numbered[-1][0]}: {short} cells where the others have {width}; is the file cut off?"
+                )
+        codes, first_column = _matrix_columns(codes, names)
+    lines = [number for number, _ in numbered]
+    symbols = Symbols(codes, names, lambda row, column: f"line {lines[row]}, cell {first_column + column + 1}")
+    return _read_matrix(symbols, options)
+
+
+def _name(value: object) -> str:
+    text = "" if value is None else str(value).strip()
+    if _NUMBER.fullmatch(text):
+        return f"{float(text.replace(',', '.')) + 0:g}"
+    return "" if text.upper() in ("NAN", "NA", "N/A", "NULL") else text
+
+
+def _counts_up(names: list[str]) -> bool:
+    """Whether these are row or column labels: 0, 1, 2 or A, B, C or col1, col2, col3."""
+    labels = [re.sub(r"^\D+(?=\d)", "", name) for name in names if name]
+    values = [int(n) if n.isdecimal() and len(n) < 9 else ord(n) if len(n) == 1 else -1 for n in labels[:26]]
+    return (
+        len(values) > 2
+        and values[-2:] == [values[-1] - 1, values[-1]]
+        and sum(np.diff(values) == 1) >= max(2, len(values) - 2)
+    )
+
+
+def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[tuple[int, np.ndarray]]:
+    wordy = np.array(
+        [len(n) > 2 and n.upper() not in _KNOWN_WORDS and (is_prose(n) or not _NUMBER.fullmatch(n)) for n in names]
+    )
+    blank = np.array([not name for name in names])
+    usual = Counter(len(row) for _, row in rows if len(row) > 1).most_common(1)
+
+    def belongs(row: np.ndarray) -> bool:
+        filled = (~blank[row]).sum()
+        size_line = bool(usual) and len(row) == 2 < usual[0][0] and all(names[code] not in "01" for code in row)
+        return (
+            filled > 0
+            and wordy[row].sum() < 0.25 * filled
+            and not size_line
+            and not _counts_up([names[c] for c in row[:30]])
+        )
+
+    kept = [index for index, (_, row) in enumerate(rows) if belongs(row)]
+    if not kept:
+        return []
+    # A note is set off from the matrix by a line of words, or by an empty one where no cell of the matrix is empty.
+    sparse = np.mean([blank[rows[index][1]].mean() for index in kept]) > 0.2
+    groups = [[kept[0]]]
+    for before, index in zip(kept, kept[1:], strict=False):  # noqa: RUF007
+        between = [row for _, row in rows[before + 1 : index]]
+        if any(wordy[row].any() for row in between) or (between and len(rows[index][1]) < len(rows[before][1]) / 2):
+            groups.append([])
+        groups[-1].append(index)
+    group = max(groups, key=len)
+    return [(n, row) for n, row in rows[group[0] : group[-1] + 1] if len(row) and (sparse or not blank[row].all())]
+
+
+def _matrix_columns(codes: np.ndarray, names: list[str]) -> tuple[np.ndarray, int]:
+    used = np.flatnonzero(np.array([bool(name) for name in names])[codes].any(axis=0))
+    first = int(used[0])
+    if len(used) > 2 and _counts_up([names[code] for code in codes[:30, first]]):
+        first = int(used[1])
+    return codes[:, first : used[-1] + 1], first
+
+
+def _read_matrix(symbols: Symbols, options: Options) -> Grid:
+    present = symbols.tally(symbols.codes)
+    if not options.wall and all(name.isdecimal() and len(name) < 3 for name in present):
+        values = np.array([int(name) if name in present else 0 for name in symbols.names], np.uint8)
+        if grid := wallbits.from_matrix(values[symbols.codes]):
+            return grid
+    return read_symbols(symbols, options)
+
+
+def read_npy(source: Source, options: Options) -> Grid:
+    file = io.BytesIO(source.data)
+    try:
+        version = np.lib.format.read_magic(file)
+        read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
+        shape, fortran, dtype = read_header(file)
+    except Exception:  # the header is a Python literal, which can fail to parse in many ways
+        raise MazeError("its NumPy header is damaged or cut off") from None
+    if dtype.kind not in "biufUS" or not dtype.itemsize:
+        raise MazeError(f"it holds {dtype} values; save the maze as an array of numbers")
+    plane = [size for size in shape if size != 1]
+    if len(plane) != 2:
+        raise MazeError(f"its array has shape {shape}, and a maze has two dimensions")
+    limits.check_tiles(plane[1], plane[0])
+    if len(source.data) - file.tell() < math.prod(shape) * dtype.itemsize:
+        raise MazeError(f"it is too short for its shape of {shape}; is the file cut off?")
+    values = np.frombuffer(source.data, dtype, math.prod(shape), file.tell()).reshape(
+        plane, order="F" if fortran else "C"
+    )
+    if dtype.kind in "US":
+        try:
+            return read_rows(
+                np.strings.decode(values, "latin-1").tolist() if dtype.kind == "S" else values.tolist(), options
+            )
+        except (ValueError, SystemError):
+            raise MazeError("its text is damaged") from None
+    if dtype.kind == "f" and np.isnan(values).any():
+        row, column = np.argwhere(np.isnan(values))[0]
+        raise MazeError(f"row {row + 1}, column {column + 1} is not a number")
+    return _read_matrix(Symbols.of_values(values.view(np.uint8) if dtype.kind == "b" else values, _name), options)

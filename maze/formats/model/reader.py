@@ -1,0 +1,187 @@
+"""One reader for each model format. Each makes its checks, and leaves the parsing to trimesh."""
+
+import io
+import json
+import logging
+import re
+import warnings
+from collections.abc import Callable
+from functools import wraps
+from importlib.util import find_spec
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+import trimesh
+
+from maze.arrays import Floats
+from maze.errors import MazeError
+from maze.formats import limits
+from maze.formats.markup import local_name, parse_xml
+from maze.formats.marks import role_of_name
+from maze.formats.model import guards
+from maze.formats.model.scene import flatten
+from maze.formats.options import Options
+from maze.formats.source import Source
+from maze.formats.text import decode, is_binary
+from maze.level.level import Level
+from maze.level.model import Model, model_level
+
+logging.getLogger("trimesh").addHandler(logging.NullHandler())  # else its tracebacks reach stderr
+
+
+class _Companions(trimesh.resolvers.Resolver):
+    """Lets trimesh read the files that a model names, but only through the guards, and notes the missing ones."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.problems: list[str] = []
+
+    def get(self, key: str) -> bytes:
+        try:
+            data = self._source.companion(key.removeprefix("file://")).data
+        except MazeError as error:
+            self.problems.append(f"{error}; the theme's look is used instead")
+            raise
+        return decode(data).encode() if key.lower().endswith(".mtl") else data
+
+    def write(self, name: str, data: Any) -> None:
+        raise PermissionError("loading a model writes nothing")
+
+    def namespaced(self, namespace: str) -> "_Companions":
+        return self
+
+    def keys(self) -> list[str]:
+        return []
+
+
+def _reader(name: str, *extras: str) -> Callable[[Callable[[Source], Model]], Callable[[Source, Options], Level]]:
+    def decorate(parse: Callable[[Source], Model]) -> Callable[[Source, Options], Level]:
+        @wraps(parse)
+        def read(source: Source, options: Options) -> Level:
+            if not all(map(find_spec, extras)):
+                raise MazeError(f"{name.upper()} files need the extra: pip install 'maze-explorer[models]'")
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    model = parse(source)
+            except (MazeError, MemoryError):
+                raise
+            except Exception as error:  # trimesh's parsers raise whatever the damage happens to cause
+                detail = f"{type(error).__name__}: {error}"[:120].splitlines()[0]
+                raise MazeError(f"it is damaged or cut off, or no {name.upper()} model ({detail})") from None
+            starts, goals = options.given_ends(3)
+            model.named["given"] = [*map(np.array, starts)], [*map(np.array, goals)]
+            return model_level(model, name, options.up, options.scale, options.wall_height)
+
+        return read
+
+    return decorate
+
+
+def _load(
+    source: Source, data: bytes, kind: str, marks: list[tuple[str, Floats]] | None = None, **settings: Any
+) -> Model:
+    companions = _Companions(source)
+    scene = trimesh.load_scene(io.BytesIO(data), file_type=kind, resolver=companions, process=False, **settings)
+    return flatten(scene, list(dict.fromkeys(companions.problems)), marks or [])
+
+
+@_reader("stl")
+def read_stl(source: Source) -> Model:
+    if is_binary(source.head) or not source.head.lower().startswith("solid"):
+        return _load(source, guards.check_binary_stl(source.data), "stl")
+    text = decode(source.data).lower()
+    limits.check_triangles(text.count("endfacet"))
+    if "endsolid" not in text[-1000:]:
+        raise MazeError("it has no endsolid line; is the file cut off?")
+    return _load(source, text.encode(), "stl")
+
+
+@_reader("obj")
+def read_obj(source: Source) -> Model:
+    text = re.sub(r"^[ \t]+", "", decode(source.data), flags=re.M).replace("\t", " ")
+    limits.check_triangles(text.count("\nf "))
+    if broken := re.search(r"^[vf](?: +\S+){0,2} *$", text, re.M):
+        line = text.count("\n", 0, broken.start()) + 1
+        raise MazeError(f"line {line}: a vertex or face needs three numbers; is the file cut off?")
+
+    def rename(match: re.Match[str]) -> str:
+        """trimesh keeps only `o` names, and is slow with thousands of them: keep just those that are marks."""
+        name = re.sub(r"_(Cube|Sphere|Plane|Cylinder|Cone)[.\d]*$", "", match[1].strip())  # as Blender appends
+        return f"o {name}" if role_of_name(name) else "o maze"
+
+    text = re.sub(r"^[og] +(.*)$", rename, text, flags=re.M)
+    has_marks = bool(re.search(r"^o (?!maze$)", text, re.M))
+    return _load(source, text.encode(), "obj", split_objects=has_marks, group_material=not has_marks)
+
+
+@_reader("ply")
+def read_ply(source: Source) -> Model:
+    data = source.data.removeprefix(b"\xef\xbb\xbf")
+    guards.check_ply(data)
+    return _load(source, data, "ply")
+
+
+@_reader("glb")
+def read_glb(source: Source) -> Model:
+    text, rest = guards.split_glb(source.data)
+    return _load_gltf(source, json.loads(text), rest)
+
+
+@_reader("gltf")
+def read_gltf(source: Source) -> Model:
+    try:
+        return _load_gltf(source, json.loads(decode(source.data)), None)
+    except json.JSONDecodeError as error:
+        raise MazeError(f"line {error.lineno}, column {error.colno}: the JSON is broken or cut off") from None
+
+
+def _load_gltf(source: Source, document: dict[str, Any], binary: bytes | None) -> Model:
+    guards.check_gltf(document)
+    if binary is None:
+        return _load(source, json.dumps(document).encode(), "gltf")
+    return _load(source, guards.join_glb(document, binary), "glb")
+
+
+@_reader("3mf", "lxml", "networkx")
+def read_3mf(source: Source) -> Model:
+    guards.check_3mf(source.data)
+    return _load(source, source.data, "3mf")
+
+
+@_reader("dae", "collada", "lxml")
+def read_dae(source: Source) -> Model:
+    root = parse_xml(decode(source.data))
+    guards.check_collada(root)
+    marks = _take_collada_marks(root)
+    model = _load(source, ElementTree.tostring(root), "dae", marks)
+    metres = next((float(unit.get("meter", 1)) for unit in root.iter() if local_name(unit) == "unit"), 1.0)
+    model.unit_metres = metres if 0 < metres < 1e6 else None
+    return model
+
+
+def _take_collada_marks(root: ElementTree.Element) -> list[tuple[str, Floats]]:
+    """trimesh drops the names of COLLADA nodes, so marks are found here and taken out of the document."""
+
+    def role(element: Any) -> str | None:
+        return role_of_name(element.get("name") or element.get("id") or "") if local_name(element) == "node" else None
+
+    if not any(map(role, root.iter())):
+        return []
+    import collada
+
+    document = collada.Collada(io.BytesIO(ElementTree.tostring(root)), ignore=[collada.common.DaeError])
+    marks, pending = [], [(node, np.eye(4)) for node in document.scene.nodes]
+    while pending:
+        node, above = pending.pop(0)
+        if not isinstance(node, collada.scene.Node):
+            continue
+        if found := role(node.xmlnode):
+            shapes = [part.vertex for shape in node.objects("geometry", above) for part in shape.primitives()]
+            corners = np.concatenate(shapes) if shapes else (above @ node.matrix)[None, :3, 3]
+            marks.append((found, (corners.min(axis=0) + corners.max(axis=0)).astype(float) / 2))
+        else:
+            pending += [(child, above @ node.matrix) for child in node.children]
+    for parent in list(root.iter()):
+        parent[:] = [child for child in parent if not role(child)]
+    return marks

@@ -1,0 +1,146 @@
+"""Flattens a trimesh scene into surfaces with their own look, and the marks that its nodes' names make."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import trimesh
+from PIL import Image
+
+from maze.arrays import Floats, Pixels, area_vectors, transform
+from maze.errors import MazeError
+from maze.formats import limits
+from maze.formats.marks import role_of_name
+from maze.level.geometry import Surface
+from maze.level.model import Model
+
+LARGEST_TEXTURE = 2048
+LARGEST_COORDINATE = 1e12
+
+
+def flatten(scene: trimesh.Scene, warnings: list[str], marks: list[tuple[str, Floats]]) -> Model:
+    graph = scene.graph
+    parents = graph.transforms.parents
+    textures: dict[int, Pixels | None] = {}
+    parts: dict[Any, list[Surface]] = {}
+    for node in graph.nodes:
+        matrix, name = graph[node]
+        lineage = [node]
+        while lineage[-1] in parents and len(lineage) < 1000:
+            lineage.append(parents[lineage[-1]])
+        marked = next((above for above in reversed(lineage) if role_of_name(str(above))), None)
+        mesh = scene.geometry.get(name)
+        if marked is None and name is not None and role_of_name(str(name)):
+            marked = node
+        parts.setdefault(marked, [])
+        if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces):
+            parts[marked].append(_surface(mesh, matrix.T, textures, warnings))
+
+    surfaces = parts.pop(None, [])
+    limits.check_triangles(sum(len(surface.triangles) for surface in surfaces))
+    size = _size(surfaces)
+    for node, own in parts.items():
+        matrix, name = graph[node]
+        corners = np.concatenate([surface.triangles for surface in own]).reshape(-1, 3) if own else matrix[None, :3, 3]
+        marks.append(
+            (role_of_name(str(node)) or role_of_name(str(name)) or "", (corners.min(axis=0) + corners.max(axis=0)) / 2)
+        )
+        if _size(own) > 0.4 * size:  # a room or a floor that happens to have such a name
+            surfaces += own
+    surfaces = [kept for surface in _joined(surfaces) if len((kept := _without_slivers(surface)).triangles)]
+    if not surfaces:
+        raise MazeError("it has no triangles")
+    if _is_plain(surfaces):
+        surfaces = _joined([Surface(surface.triangles) for surface in surfaces])
+    starts, goals = ([spot for role, spot in marks if role == end] for end in ("start", "goal"))
+    if not all(np.abs(spot).max() < LARGEST_COORDINATE for _, spot in marks):
+        raise MazeError("its start or goal node is at a place that is not a number")
+    return Model(surfaces, {"marked": (starts, goals)}, warnings=warnings)
+
+
+def _size(surfaces: list[Surface]) -> float:
+    corners = [bound(surface.triangles, axis=(0, 1)) for surface in surfaces for bound in (np.min, np.max)]
+    return float(np.ptp(corners, axis=0).max()) if corners else 0.0
+
+
+def _surface(mesh: trimesh.Trimesh, matrix: Floats, textures: dict[int, Pixels | None], warnings: list[str]) -> Surface:
+    vertices, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
+    if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.min() < 0 or faces.max() >= len(vertices):
+        raise MazeError("a face uses a vertex that does not exist; is the file cut off?")
+    with np.errstate(all="ignore"):
+        triangles = transform(vertices, matrix)[faces]
+    if not (sound := (np.abs(triangles) < LARGEST_COORDINATE).all(axis=(1, 2))).all():
+        raise MazeError(f"triangle {np.argmin(sound) + 1} has a vertex that is NaN, infinite or absurdly far away")
+
+    visual: Any = mesh.visual
+    if visual.kind == "face":
+        return Surface(triangles, colours=np.repeat(np.asarray(visual.face_colors)[:, None, :3], 3, axis=1))
+    if visual.kind == "vertex":
+        return Surface(triangles, colours=np.asarray(visual.vertex_colors)[faces, :3])
+    if visual.kind != "texture":
+        return Surface(triangles)
+
+    material = visual.material
+    image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
+    # trimesh makes up a two-pixel image for a material that has none.
+    if image is not None and image.format and visual.uv is not None and len(visual.uv) == len(vertices):
+        if id(image) not in textures:
+            textures[id(image)] = _pixels(image, warnings)
+        if textures[id(image)] is not None:
+            uvs = np.nan_to_num(np.asarray(visual.uv, np.float32)[faces, :2])
+            factor = _colours(material, len(faces)) if hasattr(material, "baseColorFactor") else None
+            return Surface(triangles, colours=factor, uvs=uvs, texture=textures[id(image)])
+    painted = visual.vertex_attributes.get("color")
+    if painted is not None and len(painted) == len(vertices):
+        return Surface(triangles, colours=trimesh.visual.color.to_rgba(painted)[faces, :3])
+    return Surface(triangles, colours=_colours(material, len(faces)))
+
+
+def _colours(material: Any, faces: int) -> Pixels | None:
+    colour = getattr(material, "baseColorFactor", getattr(material, "diffuse", None))
+    if colour is None:
+        return None
+    if hasattr(material, "baseColorFactor"):  # glTF's factors are linear
+        colour = 255 * (np.asarray(colour) / 255) ** (1 / 2.2)
+    return np.broadcast_to(np.asarray(colour[:3], np.uint8), (faces, 3, 3))
+
+
+def _pixels(image: Image.Image, warnings: list[str]) -> Pixels | None:
+    try:
+        if image.width * image.height > 2 * limits.PIXELS:
+            raise ValueError("it is too large")
+        image = image.convert("RGB")
+        image.thumbnail((LARGEST_TEXTURE, LARGEST_TEXTURE))
+    except (OSError, ValueError, SyntaxError) as error:
+        warnings.append(f"a texture was left out: {error}")
+        return None
+    return np.asarray(image)
+
+
+def _joined(surfaces: list[Surface]) -> list[Surface]:
+    """One surface for each look, so that a model of ten thousand boxes is still a few draw calls."""
+    groups: dict[tuple[int, bool], list[Surface]] = {}
+    for surface in surfaces:
+        groups.setdefault((id(surface.texture), surface.colours is None), []).append(surface)
+    return [
+        replace(
+            group[0],
+            **{
+                name: np.concatenate([getattr(surface, name) for surface in group])
+                for name in ("triangles", "colours", "uvs")
+                if getattr(group[0], name) is not None
+            },
+        )
+        for group in groups.values()
+    ]
+
+
+def _without_slivers(surface: Surface) -> Surface:
+    return surface.select(area_vectors(surface.triangles).any(axis=1))
+
+
+def _is_plain(surfaces: list[Surface]) -> bool:
+    """One grey all over is what exporters write when nobody chose a look."""
+    colours = [surface.colours for surface in surfaces if surface.colours is not None]
+    greys = all(np.ptp(own) <= 6 for own in colours) and len({int(own.flat[0]) // 8 for own in colours}) <= 1
+    return greys and all(surface.texture is None for surface in surfaces)

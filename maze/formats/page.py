@@ -1,0 +1,88 @@
+"""Finds the lines of a text that are the maze, among any title, legend and indentation."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from maze.arrays import Ints
+from maze.errors import MazeError
+from maze.formats import limits
+from maze.formats.text import without_escapes
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+@dataclass
+class Page:
+    lines: list[str]
+    first_line: int = 1
+    indent: int = 0
+
+    def where(self, row: int, column: int) -> str:
+        return f"line {self.first_line + row}, column {self.indent + column + 1}"
+
+    def codes(self) -> Ints:
+        """The characters' code points, with short lines padded by spaces."""
+        width = max(map(len, self.lines))
+        limits.check_tiles(width // 4 or 1, len(self.lines))  # a tile may be several characters wide
+        padded = "".join(line.ljust(width) for line in self.lines)
+        return np.frombuffer(padded.encode("utf-32-le", "replace"), np.uint32).reshape(len(self.lines), width)
+
+
+def lines_of(text: str) -> list[str]:
+    lines = without_escapes(text).expandtabs(4).split("\n")
+    filled = [index for index, line in enumerate(lines) if line]
+    if len(filled) > 3 and sum(b - a == 2 for a, b in zip(filled, filled[1:], strict=False)) > 0.9 * (len(filled) - 1):  # noqa: RUF007
+        return [line for line in lines if line]  # double-spaced, as by a doubled line ending
+    return lines
+
+
+def is_prose(line: str) -> bool:
+    return any(len(set(word.lower())) >= 0.6 * len(word) for word in _WORD.findall(line[:300])) and (
+        len({letter for letter in line[:300].lower() if letter.isalpha()}) > 3
+    )
+
+
+def common_symbols(lines: list[str]) -> set[str]:
+    """The few characters that make up the bulk of the lines that are not prose."""
+    sample = [line[:2000] for line in lines[:: len(lines) // 400 + 1] if not is_prose(line)]
+    counts = Counter("".join(sample).replace(" ", ""))
+    rows = Counter(symbol for line in sample for symbol in set(line))
+    most = max(counts.values(), default=0)
+    return {
+        symbol for symbol, count in counts.most_common(6) if count > most / 12 and rows[symbol] >= min(2, len(sample))
+    }
+
+
+def share_of(symbols: set[str]) -> Callable[[str], float]:
+    """A function giving the share of a line's visible characters that are among these."""
+    table = {ord(symbol): None for symbol in symbols if len(symbol) == 1}
+
+    def share(line: str) -> float:
+        visible = line[:2000].replace(" ", "")
+        return 1 - len(visible.translate(table)) / len(visible) if visible else 0.0
+
+    return share
+
+
+def find_page(lines: list[str], belongs: Callable[[str], bool], warnings: list[str]) -> Page:
+    """The paragraph with the most maze in it. Only its ends are trimmed: a slip in the middle must not cut it in two."""
+    paragraphs: list[list[int]] = [[]]
+    for index, line in enumerate(lines):
+        if line.strip():
+            if belongs(line):
+                paragraphs[-1].append(index)
+        elif paragraphs[-1] and len(line) < len(lines[paragraphs[-1][-1]].rstrip()):  # else a row of floor
+            paragraphs.append([])
+    sizes = [sum(len(lines[index]) for index in rows) * min(len(rows), 3) for rows in paragraphs]
+    rows = paragraphs[int(np.argmax(sizes))]
+    if not rows:
+        raise MazeError("no maze was found in it; docs/formats.md shows what can be read")
+    if sum(size > 0.4 * max(sizes) for size in sizes) > 1:
+        warnings.append(f"it holds more than one maze; the one from line {rows[0] + 1} is used")
+    kept = [line.rstrip(" ") for line in lines[rows[0] : rows[-1] + 1]]
+    indent = min(len(line) - len(line.lstrip(" ")) for line in kept if line)
+    return Page([line[indent:] for line in kept], rows[0] + 1, indent)

@@ -1,0 +1,1 @@
+"""Pictures: from pixels to ink, from ink to walls, and from walls to a grid or a traced drawing."""

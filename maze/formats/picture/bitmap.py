@@ -1,0 +1,103 @@
+"""Decodes a picture to opaque RGB, evenly lit and no larger than its finest lines need."""
+
+import io
+import warnings
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageOps
+
+from maze.arrays import Bools, Ints, Pixels
+from maze.errors import MazeError
+from maze.formats import limits
+
+DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+COMFORTABLE_PIXELS = 2_500_000
+
+
+def decode(data: bytes) -> Image.Image:
+    """The picture as it is meant to be shown, with its transparency if it has any."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            image: Image.Image = Image.open(io.BytesIO(data), formats=DECODERS)
+            if image.width * image.height > limits.PIXELS:
+                raise Image.DecompressionBombError
+            image.load()
+            ImageOps.exif_transpose(image, in_place=True)
+    except Image.DecompressionBombError:
+        raise MazeError(f"it is over the limit of {limits.PIXELS // 10**6} megapixels; scale it down") from None
+    except MemoryError:
+        raise
+    except Exception:  # each of Pillow's decoders has errors of its own
+        raise MazeError("the picture is damaged or cut off") from None
+    if image.mode.startswith(("I", "F")):
+        values = np.nan_to_num(np.asarray(image, np.float32))
+        image = Image.fromarray((values * (255 / max(values.max(), 1))).clip(0, 255).astype(np.uint8))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
+def opaque(image: Image.Image) -> Image.Image:
+    """On white paper, or on black if what is drawn would vanish on white."""
+    if image.mode == "RGB":
+        return image
+    sample = np.asarray(image.resize((min(image.width, 700), min(image.height, 700)), Image.Resampling.NEAREST))
+    drawn = sample[sample[..., 3] > 100, :3]
+    paper = Image.new("RGB", image.size, "black" if len(drawn) and (drawn.min(axis=1) > 170).mean() > 0.7 else "white")
+    paper.paste(image, mask=image)
+    return paper
+
+
+def run_lengths(mask: Bools) -> Ints:
+    """The lengths of the stretches of True along a sample of rows and columns, other than those at an edge."""
+    found = []
+    for lines in (mask, mask.T):
+        sample = lines[:: len(lines) // 300 | 1]
+        _, edges = np.nonzero(np.diff(sample, axis=1, prepend=False, append=False))
+        starts, ends = edges[::2], edges[1::2]
+        found.append((ends - starts)[(starts > 0) & (ends < lines.shape[1])])
+    return np.concatenate(found)
+
+
+def stroke(mask: Bools) -> float:
+    """The usual thickness of what is True. Runs across a stroke far outnumber runs along it."""
+    lengths = run_lengths(mask)
+    return float(np.quantile(lengths, 0.45)) if len(lengths) else float(min(mask.shape))
+
+
+def otsu(values: Pixels) -> int:
+    """The level that best splits the values in two: the lower class includes it."""
+    counts = np.bincount(values.ravel(), minlength=256).astype(float)
+    below, sums = np.cumsum(counts), np.cumsum(counts * np.arange(256))
+    spread = (sums[-1] * below - sums * below[-1]) ** 2 / np.maximum(below * (below[-1] - below), 1)
+    return int(np.flatnonzero(spread >= spread.max() * (1 - 1e-9)).mean())
+
+
+def reduced(image: Image.Image) -> tuple[Image.Image, int]:
+    """A large picture shrunk as far as its thinnest lines allow, and by what factor."""
+    if image.width * image.height <= COMFORTABLE_PIXELS:
+        return image, 1
+    grey = np.asarray(image.convert("L"))
+    dark = grey <= otsu(grey[::5, ::5])
+    thinner, wider = sorted((stroke(dark), stroke(~dark)))
+    wanted = np.ceil(np.sqrt(dark.size / COMFORTABLE_PIXELS))
+    factor = int(max(1, min(wanted, max(thinner / 3, min(thinner / 1.5, wider / 12)))))
+    return (image.reduce(factor) if factor > 1 else image), factor
+
+
+def evenly_lit(image: Image.Image) -> Image.Image:
+    """Divides out the shadows of a scan or photograph, by how bright the paper is in each part of it."""
+    if min(image.size) < 64 or image.getcolors(12):
+        return image
+    cell = max(image.size) // 64 + 1
+    bright = np.asarray(image.reduce(max(1, cell // 6))).max(axis=2)
+    blocks = Image.fromarray(bright).filter(ImageFilter.MaxFilter(5)).resize((64, 64), Image.Resampling.BOX)
+    paper = blocks.filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.MinFilter(7)).filter(ImageFilter.BoxBlur(1))
+    levels = np.asarray(paper, np.float32)
+    low, high = np.quantile(levels, [0.03, 0.97])
+    like_paper = bright > 0.75 * np.asarray(paper.resize(bright.shape[::-1]))
+    if low > 0.9 * high or like_paper.mean() < 0.4 or np.median(levels) < 60:
+        return image
+    gain = Image.fromarray(np.minimum(max(high, 235) / np.maximum(levels, 1), 4)).resize(
+        image.size, Image.Resampling.BILINEAR
+    )
+    return Image.fromarray(np.minimum(np.asarray(image) * np.asarray(gain)[..., None], 255).astype(np.uint8))

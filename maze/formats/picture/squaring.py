@@ -1,0 +1,156 @@
+"""Straightens a drawing, and finds the regular grid that it was drawn on, if there is one."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from maze.arrays import Bools, Floats, Ints, Pixels, runs
+from maze.level.grid import Grid, lattice
+
+
+class Squared(NamedTuple):
+    grid: Grid
+    origin: Floats  # the pixel (x, y) at the middle of cell (0, 0)
+    pitch: Floats
+
+
+def skew_degrees(walls: Pixels) -> float:
+    """The turn that lines the walls up with the page: zero if they already are, or run in all directions."""
+    rows, columns = np.nonzero(walls > 127)
+    pick = np.random.default_rng(0).integers(len(rows), size=min(len(rows), 60_000))
+    x, y = columns[pick].astype(float), rows[pick].astype(float)
+
+    def sharpness(degrees: float) -> float:
+        sin, cos = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
+        profiles = (
+            np.bincount((along - along.min()).astype(int))
+            for along in (x * cos + y * sin + 0.5, y * cos - x * sin + 0.5)
+        )
+        return sum(
+            float((np.diff(ndimage.gaussian_filter1d(profile.astype(float), 1.2)) ** 2).sum()) for profile in profiles
+        )
+
+    coarse = np.arange(-12, 12.1, 0.25)
+    scores = np.array([sharpness(degrees) for degrees in coarse])
+    if scores.max() < 3 * np.median(scores):
+        return 0.0
+    best = max(coarse[scores.argmax()] + np.arange(-0.24, 0.25, 0.02), key=sharpness)
+    return float(best) if sharpness(best) > 1.1 * sharpness(0) else 0.0
+
+
+def find_grid(mask: Bools) -> Squared | None:
+    """The grid of tiles or of thin-walled rooms that explains the whole bitmap."""
+    xs, ys = _edges(mask), _edges(mask.T)
+    if len(xs) < 4 or len(ys) < 4:
+        return None
+    tiles = _tile_edges(xs), _tile_edges(ys)
+    if tiles[0] is not None and tiles[1] is not None and _squarish(tiles[0], tiles[1]):
+        solid = _sample(mask, tiles[0], tiles[1])
+        if solid is not None and _has_corridors_one_wide(solid):
+            return _squared(Grid(solid), tiles[0], tiles[1], 1)
+    rooms = _room_edges(xs), _room_edges(ys)
+    if rooms[0] is not None and rooms[1] is not None:
+        solid = _sample(mask, rooms[0], rooms[1], thin=True)
+        if solid is not None:
+            walls = lattice(solid[::2, 1::2], solid[1::2, ::2])
+            walls[1::2, 1::2] = solid[1::2, 1::2]
+            return _squared(Grid(walls, rooms=True), rooms[0], rooms[1], 2)
+    return None
+
+
+def _squared(grid: Grid, xs: Floats, ys: Floats, step: int) -> Squared:
+    middles = [((edges[:-1] + edges[1:]) / 2 - 0.5)[step - 1 :: step] for edges in (xs, ys)]
+    pitch = [np.ptp(line) / (len(line) - 1) if len(line) > 1 else np.ptp(xs) for line in middles]
+    return Squared(grid, np.array([line[0] for line in middles]), np.array(pitch))
+
+
+def _edges(mask: Bools) -> Floats:
+    """The x positions at which many walls begin or end."""
+    steps = np.diff(mask.view(np.int8), axis=1, prepend=np.int8(0), append=np.int8(0))
+    found = []
+    for sign in (1, -1):
+        counts = (steps == sign).sum(axis=0)
+        for first, last in zip(*runs(counts > max(1.5, 0.04 * counts.max())), strict=True):
+            found.append(np.average(np.arange(first, last), weights=counts[first:last]))
+    return np.sort(found)
+
+
+def _tile_edges(edges: Floats) -> Floats | None:
+    """Evenly spaced lines through all the edges."""
+    gaps = np.diff(edges)
+    size = np.median(gaps[gaps > 0.3 * np.median(gaps)]) if gaps.any() else 0
+    if size < 1.8:
+        return None
+    size = gaps.sum() / max(np.rint(gaps / size).sum(), 1)
+    places = np.append(0, np.cumsum(np.rint(gaps / size)))
+    if places[-1] < 3:
+        return None
+    pitch, first = np.polyfit(places, edges, 1)
+    return (
+        first + pitch * np.arange(places[-1] + 1)
+        if np.abs(first + pitch * places - edges).max() < 0.26 * pitch
+        else None
+    )
+
+
+def _room_edges(edges: Floats) -> Floats | None:
+    """The two sides of each evenly spaced wall line."""
+    if len(edges) % 2:
+        return None
+    lines, thickness = (edges[::2] + edges[1::2]) / 2, np.median(edges[1::2] - edges[::2])
+    size = np.median(np.diff(lines))
+    places = np.append(0, np.cumsum(np.rint(np.diff(lines) / size))).astype(int)
+    if len(set(places)) < len(places):
+        return None
+    pitch, first = np.polyfit(places, lines, 1)
+    if np.abs(first + pitch * places - lines).max() > max(1.1, 0.08 * pitch) or thickness > 0.8 * pitch:
+        return None
+    fitted = first + pitch * np.arange(places[-1] + 1)
+    fitted[places] = lines
+    return (fitted[:, None] + [-thickness / 2, thickness / 2]).ravel()
+
+
+def _squarish(xs: Floats, ys: Floats) -> bool:
+    return bool(0.45 < (xs[1] - xs[0]) / (ys[1] - ys[0]) < 2.2)
+
+
+def _has_corridors_one_wide(solid: Bools) -> bool:
+    """Else the tiles are merely as small as a thin wall is thick."""
+    free = ~solid
+    return bool((free[:-1, :-1] & free[1:, :-1] & free[:-1, 1:] & free[1:, 1:]).sum() < 0.3 * free.sum())
+
+
+def _sample(mask: Bools, xs: Floats, ys: Floats, thin: bool = False) -> Bools | None:
+    """Which cells between the edges are wall, if each is clearly one thing or the other."""
+    totals = np.pad(mask.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32), ((1, 0), (1, 0)))
+
+    def shares(columns: tuple[Ints, Ints], rows: tuple[Ints, Ints]) -> Floats:
+        strips = totals[rows[1]] - totals[rows[0]]
+        return (strips[:, columns[1]] - strips[:, columns[0]]) / np.outer(rows[1] - rows[0], columns[1] - columns[0])
+
+    columns, rows = _cores(xs, mask.shape[1]), _cores(ys, mask.shape[0])
+    share = shares(columns, rows)
+    if thin:  # a thin line may wander by a pixel, so look at it more widely and see how much ink is there
+        wide_columns, wide_rows = _widened(xs, mask.shape[1]), _widened(ys, mask.shape[0])
+        vertical = shares(wide_columns, rows)[1::2] * (wide_columns[1] - wide_columns[0]) / max(1, xs[1] - xs[0])
+        horizontal = (
+            shares(columns, wide_rows)[:, 1::2] * (wide_rows[1] - wide_rows[0])[:, None] / max(1, ys[1] - ys[0])
+        )
+        share[1::2, ::2], share[::2, 1::2], share[::2, ::2] = 1.5 * vertical, 1.5 * horizontal, 0
+        if ((share[1::2, 1::2] > 0.03) & (share[1::2, 1::2] < 0.9)).mean() > 0.01:
+            return None
+    return share > 0.5 if ((share > 0.25) & (share < 0.68)).mean() < 0.004 else None
+
+
+def _cores(edges: Floats, limit: int) -> tuple[Ints, Ints]:
+    """The pixels in the middle of each span, away from blur at its ends."""
+    inset = 0.22 * np.diff(edges)
+    firsts = np.rint(edges[:-1] + inset).astype(int).clip(0, limit - 1)
+    return firsts, np.maximum(np.rint(edges[1:] - inset).astype(int), firsts + 1).clip(1, limit)
+
+
+def _widened(edges: Floats, limit: int) -> tuple[Ints, Ints]:
+    slack = 0.2 * (edges[2] - edges[1])
+    firsts = np.rint(edges[::2] - slack).astype(int).clip(0, limit - 1)
+    return firsts, np.maximum(np.rint(edges[1::2] + slack).astype(int), firsts + 1).clip(1, limit)

@@ -1,0 +1,47 @@
+"""Which of two kinds of tile is the wall, where the file does not say."""
+
+import numpy as np
+
+from maze.arrays import Bools
+from maze.level.grid import border, count_breaks
+
+BORDER_SHARE = 0.9
+ENOUGH_TO_OVERRULE = 64  # tiles; in fewer, the usual floor being cut up may be chance
+
+
+def is_wall(usual: Bools, other: Bools) -> bool | None:
+    """Whether the tiles that usually mean wall do here; None if nothing settles it. Marks are in neither mask."""
+    ring = border(usual)[border(usual | other)]
+    share, allowance = ring.mean() if len(ring) else 0.5, max(1 - BORDER_SHARE, min(2 / max(len(ring), 1), 0.17))
+    if share >= 1 - allowance - 1e-9:
+        return True
+    usual_floor, other_floor = _pieces(~usual), _pieces(~other)
+    if share <= allowance + 1e-9:
+        scattered = other_floor[1] < 0.4 and usual_floor[1] > 0.9
+        return scattered or _walled_within_margin(usual)
+    if usual_floor[1] >= 0.9 and usual_floor[0] < other_floor[0]:
+        return True
+    clear = (other_floor[0] == 1 and usual_floor[0] >= 3) or (other_floor[1] >= 0.97 and usual_floor[1] < 0.6)
+    if clear and usual.size >= ENOUGH_TO_OVERRULE:
+        return False
+    return None
+
+
+def _pieces(floor: Bools) -> tuple[int, float]:
+    """How many separate pieces this floor would have, and the largest one's share of it."""
+    from scipy import ndimage
+
+    regions, count = ndimage.label(floor)
+    return count, float(np.bincount(regions.ravel())[1:].max() / floor.sum()) if count else 0.0
+
+
+def _walled_within_margin(usual: Bools) -> bool:
+    rows, columns = np.flatnonzero(usual.any(axis=1)), np.flatnonzero(usual.any(axis=0))
+    if not len(rows) or border(usual).any():
+        return False
+    core = usual[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    ring = border(core)
+    if ring.mean() < 0.85 or count_breaks(ring) > 4:
+        return False
+    # One tile of margin looks like a closed wall of the other kind, whose corridors would then be in one piece.
+    return bool(rows[0] > 1 or ring.all() or _pieces(core)[0] > 1) and _pieces(~usual)[0] <= 2

@@ -1,0 +1,67 @@
+"""A maze file's bytes, and guarded access to the files that it names."""
+
+import hashlib
+import os
+import stat
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+
+from maze.errors import MazeError
+from maze.formats import limits
+from maze.formats.text import decode, unwrap
+
+
+class Source:
+    def __init__(self, path: Path, data: bytes | None = None, parent: "Source | None" = None) -> None:
+        self.path = path
+        self.read: dict[Path, bytes] = {} if parent is None else parent.read  # each file's digest
+        self.data = self._read(path) if data is None else data
+
+    @cached_property
+    def head(self) -> str:
+        """The start of the file as text, to recognise it by."""
+        return decode(self.data[:8192], partial=True).lstrip()
+
+    @cached_property
+    def text(self) -> str:
+        """The text, with everything outside a Markdown fence blanked so that line numbers hold."""
+        limits.check_bytes(len(self.data), limits.TEXT_BYTES)
+        return unwrap(decode(self.data))
+
+    @property
+    def markup(self) -> str:
+        limits.check_bytes(len(self.data), limits.MARKUP_BYTES)
+        return self.text
+
+    @property
+    def digest(self) -> str:
+        """Changes if this file or any that it named changes."""
+        return hashlib.sha256(b"".join(self.read.values())).hexdigest()
+
+    def companion(self, name: str) -> "Source":
+        """A file that this one names. It must be an ordinary local file."""
+        name = name.strip().replace("\\", "/")
+        # On Windows, merely looking up a //host/share path reaches the network.
+        if "://" in name or unquote(name).replace("\\", "/").startswith("//") or "\0" in unquote(name):
+            raise MazeError(f"it names {name!r}, which is not a local file")
+        folder = self.path.parent
+        candidates = [folder / name, folder / unquote(name), folder / unquote(name).rpartition("/")[2]]
+        path = next((path for path in candidates if os.path.lexists(path)), candidates[0])
+        try:
+            return Source(path, parent=self)
+        except MazeError as error:
+            raise MazeError(f"it needs {name}: {error}") from None
+
+    def _read(self, path: Path) -> bytes:
+        try:
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise MazeError("this is a folder" if stat.S_ISDIR(status.st_mode) else "this is not an ordinary file")
+            limits.check_bytes(status.st_size, limits.FILE_BYTES)
+            with path.open("rb") as file:
+                data = file.read(status.st_size)
+        except (OSError, ValueError) as error:
+            raise MazeError((getattr(error, "strerror", None) or str(error)).lower()) from None
+        self.read[path] = hashlib.sha256(data).digest()
+        return data

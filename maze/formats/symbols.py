@@ -1,0 +1,150 @@
+"""Gives each symbol in a grid its role: wall, floor, start or goal. Block text and every kind of matrix end here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from maze.arrays import Bools, Ints
+from maze.errors import MazeError
+from maze.formats import limits, marks
+from maze.formats.options import Options
+from maze.formats.polarity import is_wall
+from maze.level.grid import Cell, Grid, border
+
+WALLS = {*"#█▓■▇▉◼🧱🌲🌳🟫[]＃", "WALL"}
+FLOORS = {*" .·░_-　", "", "FLOOR", "PATH", "OPEN", "EMPTY", "NONE", "SPACE"}
+TRAILS = {*":+*O•~X"}
+# Of two symbols, the earlier here is usually the wall. Those up to "1" are believed if nothing speaks against them.
+USUAL_WALLS = ["X", "W", "@", "%", "*", "▒", "⬛", "-1", "B", "1", "TRUE", "0", "FALSE"]
+MOST_MARKS = 10_000
+
+
+@dataclass
+class Symbols:
+    """`codes` index `names`. `where` names a row and column's place in the file."""
+
+    codes: Ints
+    names: list[str]
+    where: Callable[[int, int], str] = lambda row, column: f"row {row + 1}, column {column + 1}"
+
+    @classmethod
+    def of_values(cls, values: Ints, name: Callable[[int], str]) -> "Symbols":
+        sample = np.unique(values.ravel()[:: values.size // 50_000 + 1])
+        present = np.union1d(sample, values[~np.isin(values, sample)])
+        if len(present) > 2000:
+            raise MazeError(f"with {len(present):,} different values, it is not a maze")
+        return cls(np.searchsorted(present, values).astype(np.int16), [name(value) for value in present.tolist()])
+
+    def mask(self, names: set[str]) -> Bools:
+        return np.array([name in names for name in self.names])[self.codes]
+
+    def cells(self, name: str) -> list[Cell]:
+        return [(column, row) for row, column in np.argwhere(self.mask({name})).tolist()]
+
+    def tally(self, codes: Ints) -> dict[str, int]:
+        """How often each name occurs among these codes, commonest first."""
+        counts: dict[str, int] = {}
+        for name, count in zip(self.names, np.bincount(codes.ravel(), minlength=len(self.names)).tolist(), strict=True):
+            counts[name] = counts.get(name, 0) + count
+        return dict(sorted(((name, count) for name, count in counts.items() if count), key=lambda item: -item[1]))
+
+
+def read_symbols(symbols: Symbols, options: Options, warnings: list[str] | None = None) -> Grid:
+    rows, columns = symbols.codes.shape
+    limits.check_tiles(columns, rows)
+    warnings = warnings or []
+    spots = {name: symbols.cells(name) for name in options.reserved & set(symbols.names)}
+    symbols = Symbols(symbols.codes, [" " if name in spots else name.upper() for name in symbols.names], symbols.where)
+    counts = symbols.tally(symbols.codes)
+    bulk = sum(sorted((n for name, n in counts.items() if name not in marks.SYMBOLS or n > 2), reverse=True)[5:])
+    if bulk > 0.15 * rows * columns and not options.wall:
+        raise MazeError("it has too many different symbols to be a maze (--wall says which are wall)")
+
+    walls = _named_walls(options.wall, counts) if options.wall else _guess_walls(symbols, counts, options, warnings)
+    rest = {name: count for name, count in counts.items() if name not in walls}
+    candidates = (marks.SYMBOLS | marks.ARROWS.keys()) & rest.keys()
+    found = {
+        name: symbols.cells(name) for name in candidates if rest[name] <= min(MOST_MARKS, max(4, rows * columns / 8))
+    }
+    starts, goals, facing, used = marks.find_marks(found, (columns, rows))
+    if not walls and not (starts and goals):
+        raise MazeError("no walls were found in it (--wall says which symbol is wall)")
+
+    solid = symbols.mask(walls)
+    if options.invert:
+        solid = ~solid & ~symbols.mask((used - FLOORS) & found.keys())
+        for column, row in (cell for cells in spots.values() for cell in cells):
+            solid[row, column] = False
+    floor = next(iter(rest), "")
+    for name in [name for name in rest if name not in {floor, *used, *FLOORS} and not _is_trail(name, rest[name])][:3]:
+        column, row = symbols.cells(name)[0]
+        warnings.append(f"{symbols.where(row, column)}: took {name[:20]!r} as floor (--wall lists what is wall)")
+    return Grid(solid, named={"marked": (starts, goals)}, facing=facing, warnings=warnings, spots=spots)
+
+
+def _is_trail(name: str, count: int) -> bool:
+    return count > 2 and (name in TRAILS or name in "🟩🟨🟦🟥")
+
+
+def _named_walls(flag: str, counts: dict[str, int]) -> set[str]:
+    flag = flag.upper()
+    names = {flag} if flag in counts else {name.strip() for name in flag.split(",")} if "," in flag else set(flag)
+    if not (names := (names - {""}) & counts.keys()):
+        raise MazeError(f"--wall {flag} names nothing in it; it holds {', '.join(repr(n) for n in list(counts)[:8])}")
+    return names
+
+
+def _guess_walls(symbols: Symbols, counts: dict[str, int], options: Options, warnings: list[str]) -> set[str]:
+    total = symbols.codes.size
+    edge = symbols.tally(border(symbols.codes))
+    walls = WALLS & counts.keys()
+    floor = ""
+    if sum(counts[name] for name in walls) < 0.25 * max(
+        (n for name, n in counts.items() if name not in FLOORS), default=1
+    ):
+        bulk = [name for name, count in counts.items() if name not in marks.SYMBOLS or count > 1 + total / 50]
+        solid = [name for name in bulk if name not in FLOORS]
+        blank = sum(counts[name] for name in FLOORS & counts.keys())
+        binary = len(solid) > 1 and {*solid[:2]} in ({"0", "1"}, {"TRUE", "FALSE"})
+        if not solid:  # nothing but blanks and dots: the dots are walls only if they make the outer one
+            return {name for name in list(edge)[:1] if len(bulk) > 1 and edge[name] > 0.8 * sum(edge.values())} - {
+                " ",
+                "",
+            }
+        if len(solid) == 1 and not blank:
+            return set()
+        if not binary and (len(solid) == 1 or blank > counts[solid[1]]):
+            walls |= {max(solid[:2], key=lambda name: edge.get(name, 0))}
+        else:
+            wall, floor = _wall_and_floor(symbols, solid[0], solid[1], options, warnings)
+            walls |= {wall}
+    floor = floor or next((name for name in counts if name not in walls), "")
+
+    others = {name for name in counts if name not in {*walls, floor, *FLOORS} and counts[name] > 2}
+    if sum(edge.get(name, 0) for name in walls) > 0.25 * sum(edge.values()) and edge.get(floor, 0) <= 4:
+        walls |= {name for name in others - marks.SYMBOLS if edge.get(name, 0) > 3} | (others & {*"+|"} & edge.keys())
+    kinds = {name for name in others if name.isdigit()}
+    if floor == "0" and len(kinds) > 1:  # as in ray-casting games, where each number is another texture
+        warnings.append(f"took {', '.join(sorted(kinds))} as walls too (--wall lists what is wall)")
+        walls |= kinds
+    return walls
+
+
+def _wall_and_floor(symbols: Symbols, one: str, another: str, options: Options, warnings: list[str]) -> tuple[str, str]:
+    def rank(name: str) -> int:
+        return (
+            USUAL_WALLS.index(name)
+            if name in USUAL_WALLS
+            else USUAL_WALLS.index("0") - 1 + 2 * (name in ("255", "⬜", "O"))
+        )
+
+    usual, other = sorted((one, another), key=rank)
+    verdict = is_wall(symbols.mask({usual}), symbols.mask({other}))
+    believed = rank(usual) < USUAL_WALLS.index("1")
+    if verdict is None and not believed and not options.invert:
+        raise MazeError(f"nothing in it shows whether {usual} or {other} is wall; say --wall {usual} or --wall {other}")
+    wall, floor = (other, usual) if verdict is False else (usual, other)
+    if not border(symbols.mask({wall})).mean() >= 0.8 and not believed:
+        warnings.append(f"took {wall} as wall and {floor} as floor (--wall {floor} swaps them)")
+    return wall, floor

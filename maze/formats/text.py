@@ -1,0 +1,87 @@
+"""Undoes the ways in which text gets saved, so that readers see one plain form."""
+
+import codecs
+import re
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NEWLINES = re.compile("\r+\n?|[\x85\u2028\u2029]")
+_SPACES = re.compile("[\xa0\u2000-\u200a\u202f]")
+_INVISIBLE = re.compile("[\ufeff\ufe0e\ufe0f\u200b-\u200f\u2060\x1a\x0c]")
+_FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*[\w+-]*[ \t]*\n(.*?)^[ \t]*\1[ \t]*$", re.M | re.S)
+_ESCAPE = re.compile(r"\x1b\[([\d;:?]*)([A-Za-z])")
+_SWATCHES = "⬛🟥🟩🟨🟦🟪🟧⬜"  # for the eight terminal colours
+
+
+def decode(data: bytes, partial: bool = False) -> str:
+    try:
+        text = codecs.getincrementaldecoder(_encoding(data))().decode(data, final=not partial)
+    except UnicodeError:
+        # Code page 437 keeps its blocks and box lines where Windows-1252 keeps capitals with accents.
+        drawn = len(re.findall(rb"[\xb0-\xb6\xb8-\xdf\xfe\xff]", data[:100_000]))
+        others = len(re.findall(rb"[\x80-\x9f\xa0-\xaf\xb7\xe0-\xfd]", data[:100_000]))
+        text = data.decode("cp437" if drawn > others else "cp1252", errors="replace")
+    return _INVISIBLE.sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
+    if max(even, odd) > min(len(data), 4096) / 16 and min(even, odd) < max(even, odd) / 1.5:
+        return "utf-16-be" if even > odd else "utf-16-le"
+    return "utf-8"
+
+
+def unwrap(text: str) -> str:
+    """The largest fenced block if this is Markdown, on the lines where it stood."""
+    if not 2 <= text.count("```") + text.count("~~~") <= 400 or re.search(r"^\s*version\s*=", text, re.M):
+        return text
+    block = max(_FENCE.finditer(text), key=lambda match: len(match[2]), default=None)
+    return text if block is None else "\n" * text.count("\n", 0, block.start(2)) + block[2]
+
+
+def is_binary(head: str) -> bool:
+    return len(re.findall(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", head)) > len(head) / 200
+
+
+def without_escapes(text: str) -> str:
+    """Drop terminal escapes. Blanks with a coloured or reversed background show a tile, so they become symbols."""
+    if "\x1b" not in text:
+        return text
+    pieces = _ESCAPE.split(text)
+    reverse, background = False, " "
+    shown = [pieces[0]]
+    for arguments, command, run in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        codes = [int(code[:4] or 0) for code in re.split("[;:]", arguments.replace("?", ""))] if command == "m" else []
+        while codes:
+            code = codes.pop(0)
+            if code in (38, 48) and codes:
+                count = 2 if codes[0] == 5 else 4
+                colour, codes = codes[1:count], codes[count:]
+                background = _swatch(colour) if code == 48 else background
+            elif code in (0, 7, 27, 49):
+                reverse = code == 7 or (reverse and code == 49)
+                background = " " if code in (0, 49) else background
+            elif 40 <= code <= 47 or 100 <= code <= 107:
+                background = _SWATCHES[code % 10]
+        shown.append(run.replace(" ", "█" if reverse else background))
+    return "".join(shown)
+
+
+def _swatch(colour: list[int]) -> str:
+    match colour:
+        case [red, green, blue]:
+            return _SWATCHES[(red > 110) + 2 * (green > 110) + 4 * (blue > 110)]
+        case [index] if index < 16:
+            return _SWATCHES[index % 8]
+        case [index] if index < 232:
+            return _swatch([(index - 16) // place % 6 * 56 for place in (36, 6, 1)])
+        case [index]:
+            return _swatch([(index - 232) * 10] * 3)
+    return " "

@@ -1,0 +1,203 @@
+"""Formats that list the four walls of each room: micromouse .maz and .num, hex digits, pyamaze CSV, and matrices."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from maze.arrays import Bools, Ints
+from maze.errors import MazeError
+from maze.formats import limits
+from maze.formats.options import Options
+from maze.formats.source import Source
+from maze.level.grid import Grid, border, lattice
+
+NESW = (1, 2, 4, 8)
+_NUM_LINE = re.compile(r"\s*(\d{1,9})[\s,;]+(\d{1,9})" + r"[\s,;]+([01])" * 4 + r"[\s,;]*")
+_HEX_ROW = re.compile(r"[0-9A-Fa-f]{2,}")
+_PAIR = re.compile(r"^[^\d\n]*?(\d{1,9}) *[, ] *(\d{1,9})\)?[ \t]*(?:#.*)?$", re.M)
+_PYAMAZE_HEADER = re.compile(r"^\W*cell\W+([EWNS])\W+([EWNS])\W+([EWNS])\W+([EWNS])\W*?$", re.I | re.M)
+
+
+def unpack(bits: Ints, order: tuple[int, ...] = NESW) -> Bools:
+    """Walls by side (north, east, south, west), row and column."""
+    return np.array([bits & bit > 0 for bit in order])
+
+
+def disagreement(walls: Bools) -> float:
+    """The share of inner walls that only one of their two rooms has."""
+    north, east, south, west = walls
+    differing = np.append(north[1:] != south[:-1], west[:, 1:] != east[:, :-1])
+    return float(differing.mean()) if len(differing) else 1.0
+
+
+def from_walls(walls: Bools, quiet: bool = False) -> Grid:
+    """A wall stands if either of its rooms has it."""
+    north, east, south, west = walls
+    horizontal = np.pad(north, ((0, 1), (0, 0))) | np.pad(south, ((1, 0), (0, 0)))
+    vertical = np.pad(west, ((0, 0), (0, 1))) | np.pad(east, ((0, 0), (1, 0)))
+    one_sided = not quiet and north.size > 1 and disagreement(walls) > 0
+    warnings = ["some walls are listed by only one of their two rooms, and were kept"] if one_sided else []
+    return Grid(lattice(horizontal, vertical), rooms=True, warnings=warnings)
+
+
+def add_contest_ends(grid: Grid) -> Grid:
+    """A micromouse starts at the bottom left, facing north, and seeks the centre. Such mazes have no gaps."""
+    if border(grid.solid).all():
+        columns, rows = grid.cells
+        centre = {(x, y) for x in ((columns - 1) // 2, columns // 2) for y in ((rows - 1) // 2, rows // 2)}
+        grid.named["convention"] = [(0, rows - 1)], sorted(centre)
+    return grid
+
+
+def is_maz(source: Source) -> bool:
+    return (
+        len(source.data) in (256, 1024)
+        and max(source.data) < 16
+        and len(set(source.data)) > 2
+        and (disagreement(_maz_walls(source.data)) < 0.2 or source.path.suffix.lower() == ".maz")
+    )
+
+
+def read_maz(source: Source, options: Options) -> Grid:
+    if len(source.data) not in (256, 1024):
+        raise MazeError(f"a binary micromouse file has 256 or 1024 bytes, not {len(source.data)}")
+    return add_contest_ends(from_walls(_maz_walls(source.data)))
+
+
+def _maz_walls(data: bytes) -> Bools:
+    side = int(np.sqrt(len(data)))
+    stored = np.frombuffer(data, np.uint8).reshape(side, side)
+    # Usually column by column from the bottom left; a few tools go from the top.
+    return min((unpack(bits) for bits in (stored.T[::-1], stored.T, stored)), key=disagreement)
+
+
+def is_num(source: Source) -> bool:
+    rows = [match for line in source.text[:4000].split("\n")[:40] if (match := _NUM_LINE.fullmatch(line))]
+    cells = {(row[1], row[2]) for row in rows}
+    return len(rows) >= 4 and len(cells) == len(rows) and (len(rows) > 4 or source.path.suffix.lower() == ".num")
+
+
+def read_num(source: Source, options: Options) -> Grid:
+    rooms = []
+    lines = source.text.split("\n")
+    for number, line in enumerate(lines, 1):
+        if match := _NUM_LINE.fullmatch(line):
+            rooms.append([int(value) for value in match.groups()])
+        elif rooms and re.fullmatch(r"\s*[-\d][-\d\s,;]*", line):
+            raise MazeError(f"line {number}: expected X Y N E S W, with each wall 0 or 1")
+    return add_contest_ends(from_walls(listed_walls(rooms)[:, ::-1]))
+
+
+def listed_walls(rooms: Iterable[list[int]], origin: int = 0) -> Bools:
+    """From rows of column, row, north, east, south, west."""
+    table = np.array(list(rooms), np.int64).reshape(-1, 6)
+    table[:, :2] -= origin
+    if not len(table) or table[:, :2].min() < 0:
+        raise MazeError(f"it lists no rooms, or rooms numbered below {origin}")
+    columns, rows = (table[:, :2].max(axis=0) + 1).tolist()
+    if (listed := len(np.unique(table[:, 1] * columns + table[:, 0]))) != columns * rows:
+        raise MazeError(f"it spans {columns}x{rows} rooms but lists {listed}; is the file cut off?")
+    limits.check_tiles(2 * columns, 2 * rows)
+    walls = np.zeros((4, rows, columns), bool)
+    walls[:, table[:, 1], table[:, 0]] = table[:, 2:].T
+    return walls
+
+
+def is_hex(source: Source) -> bool:
+    rows = _hex_rows(source.text[:60_000])[0][:-1] or [""]
+    if len(rows) < 2 or len(set(map(len, rows))) > 1:
+        rows = _hex_rows(source.text[:60_000])[0][:2]
+    digits = set("".join(rows).upper())
+    return (
+        len(rows) > 1
+        and len(set(map(len, rows))) == 1
+        and len(digits) > 2
+        and disagreement(_hex_walls(rows)) < 0.15
+        and (_hex_walls(rows)[0, 0].mean() >= 0.5 and len(digits - {"0", "1"}) > 1)
+    )
+
+
+def read_hex(source: Source, options: Options) -> Grid:
+    rows, first_line, rest = _hex_rows(source.text)
+    if not rows:
+        raise MazeError("it has no rows of hex digits")
+    for offset, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise MazeError(f"line {first_line + offset}: {len(row)} rooms where the first row has {len(rows[0])}")
+    limits.check_tiles(2 * len(rows[0]), 2 * len(rows))
+    walls = _hex_walls(rows)
+    if (~walls[2, -1]).sum() > 2 and walls[0, 0].all():
+        raise MazeError(f"line {first_line + len(rows) - 1}: the maze has no bottom wall; is the file cut off?")
+    grid = from_walls(walls)
+    ends = [(int(x), int(y)) for x, y in _PAIR.findall(rest[:2000])]
+    grid.named["marked"] = ends[:1], ends[1:2]
+    return grid
+
+
+def _hex_rows(text: str) -> tuple[list[str], int, str]:
+    """The first run of hex lines, the number of its first line, and the text after it."""
+    lines = [line.strip() for line in text.split("\n")]
+    is_row = [bool(_HEX_ROW.fullmatch(line)) for line in lines] + [False]
+    first = next((i for i in range(len(lines)) if is_row[i] and is_row[i + 1]), len(lines))
+    last = is_row.index(False, first)
+    return lines[first:last], first + 1, "\n".join(lines[last:])
+
+
+def _hex_walls(rows: list[str]) -> Bools:
+    digits = np.frombuffer("".join(rows).upper().encode(), np.uint8).reshape(len(rows), -1)
+    return unpack(np.where(digits > ord("9"), digits - (ord("A") - 10), digits - ord("0")))
+
+
+def is_pyamaze(source: Source) -> bool:
+    return bool(_PYAMAZE_HEADER.search(source.text[:2000]))
+
+
+def read_pyamaze(source: Source, options: Options) -> Grid:
+    header = _PYAMAZE_HEADER.search(source.text[:2000])
+    if header is None:
+        raise MazeError("it has no header of cell,E,W,N,S")
+    sides = [side.upper() for side in header.groups()]
+    rooms = []
+    first_line = source.text.count("\n", 0, header.end()) + 1
+    for number, line in enumerate(source.text[header.end() :].split("\n"), first_line):
+        if "(" in line and re.match(r"\W*\d", line):
+            values = [int(value) for value in re.findall(r"(?<![.\d])\d{1,9}", line[line.index("(") :])]
+            if len(values) == 10:  # decimal commas
+                values = values[:2] + values[2::2]
+            if len(values) != 6 or max(values[2:]) > 1:
+                raise MazeError(f"line {number}: expected (row, column) and four values of 0 or 1")
+            rooms.append([values[1], values[0], *(1 - values[2 + sides.index(side)] for side in "NESW")])
+    grid = from_walls(listed_walls(rooms, origin=1))
+    columns, rows = grid.cells
+    grid.named["convention"] = [(columns - 1, rows - 1)], [(0, 0)]
+    return grid
+
+
+def from_matrix(values: Ints) -> Grid | None:
+    """Rooms, if some known assignment of bits to sides makes these numbers agree with their neighbours."""
+    if min(values.shape) < 2 or values.min() < 0 or values.max() > 15 or values.max() < 4:
+        return None
+    sample = values[:200, :200]
+    if len(np.unique(sample)) < 4:
+        return None
+    for order in (NESW, (1, 4, 2, 8), (8, 4, 2, 1), (1, 8, 2, 4)):
+        for turn in (np.asarray, np.transpose):
+            if disagreement(unpack(turn(sample), order)) < 0.03:
+                walls = unpack(turn(values), order)
+                set_is_wall = np.append(walls[0, 0], walls[3, :, 0]).mean() > 0.5
+                grid = from_walls(walls if set_is_wall else ~walls)
+                return _with_corner_ends(grid) if turn is np.transpose and not set_is_wall else grid
+    # gym-maze: indexed by x then y, a set bit is an opening, and either room may list it.
+    north, east, south, west = opens = unpack(values.T)
+    if not (north[0].any() or east[:, -1].any() or south[-1].any() or west[:, 0].any()):
+        grid = from_walls(opens, quiet=True)
+        grid.solid = lattice(~grid.solid[::2, 1::2], ~grid.solid[1::2, ::2])
+        return _with_corner_ends(grid) if (~grid.solid).sum() >= 2 * values.size - 1 else None
+    return None
+
+
+def _with_corner_ends(grid: Grid) -> Grid:
+    columns, rows = grid.cells
+    grid.named["convention"] = [(0, 0)], [(columns - 1, rows - 1)]
+    return grid

@@ -1,0 +1,110 @@
+"""One run through a level."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from maze import body
+from maze.arrays import Point, as_point
+from maze.collision.verdict import Collision
+from maze.collision.walker import Walker
+from maze.game.command import TICK, Command
+from maze.game.surroundings import Surroundings
+from maze.level.level import Level
+
+WALK_SPEED, RUN_SPEED = 3.2, 5.5
+GRIP = 1 - math.exp(-TICK / 0.06)  # the share of the way to the wished velocity that one tick covers
+GRAVITY = 16.0
+STEEPEST_LOOK = math.radians(88)
+GOAL_REACH = 0.8
+
+
+class Pose(NamedTuple):
+    position: Point
+    yaw: float
+    pitch: float = 0.0
+
+    def towards(self, other: "Pose", share: float) -> "Pose":
+        position = [a + (b - a) * share for a, b in zip(self.position, other.position, strict=True)]
+        yaw = self.yaw + wrapped(other.yaw - self.yaw) * share
+        return Pose(as_point(position), yaw, self.pitch + (other.pitch - self.pitch) * share)
+
+
+def wrapped(angle: float) -> float:
+    return math.remainder(angle, math.tau)
+
+
+class Game:
+    """Call `step` sixty times for each second of play.
+
+    Read `position`, `yaw`, `pitch`, `collision`, `time` and `finished`.
+    """
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.yaw, self.pitch = level.yaw, 0.0
+        self.collision = Collision.NONE
+        self.ticks = 0
+        self.finished = False
+        self._surroundings = Surroundings(level, level.start)
+        self._walker = Walker(self._surroundings.collider, level.start)
+        self._walker.move(0, 0)
+        self._goals = np.array(level.goals)
+        self._velocity = (0.0, 0.0)
+        self._fall_speed = 0.0
+        self._step_lag = 0.0  # how far the view trails the feet, to smooth out stairs
+
+    @property
+    def position(self) -> Point:
+        return self._walker.position
+
+    @property
+    def time(self) -> float:
+        return self.ticks * TICK
+
+    @property
+    def _view(self) -> Pose:
+        x, y, z = self.position
+        return Pose((x, y - self._step_lag, z), self.yaw, self.pitch)
+
+    def step(self, command: Command) -> None:
+        """Advance one tick. Once the run is finished, nothing changes."""
+        if self.finished:
+            return
+        self.ticks += 1
+        self.yaw = wrapped(self.yaw + command.turn)
+        self.pitch = min(max(self.pitch + command.look, -STEEPEST_LOOK), STEEPEST_LOOK)
+        self._accelerate(command)
+        self._move()
+        self.finished = self._at_goal()
+
+    def _accelerate(self, command: Command) -> None:
+        speed = (RUN_SPEED if command.run else WALK_SPEED) / max(1.0, math.hypot(command.forward, command.strafe))
+        sin, cos = math.sin(self.yaw), math.cos(self.yaw)
+        wish_x = (command.strafe * cos - command.forward * sin) * speed
+        wish_z = (-command.strafe * sin - command.forward * cos) * speed
+        x, z = self._velocity
+        x, z = x + (wish_x - x) * GRIP, z + (wish_z - z) * GRIP
+        self._velocity = (x, z) if math.hypot(x - wish_x, z - wish_z) > 0.02 else (wish_x, wish_z)
+
+    def _move(self) -> None:
+        self._surroundings.follow(self.position)
+        before = self.position[1]
+        airborne = self._fall_speed > 0
+        # On the ground, the feet follow it down by as much as a step. Beyond that, gravity takes over.
+        fall = self._fall_speed * TICK if airborne else body.STEP_UP
+        self.collision = self._walker.move(self._velocity[0] * TICK, self._velocity[1] * TICK, fall=fall)
+        rise = self.position[1] - before
+        self._fall_speed = self._fall_speed + GRAVITY * TICK if rise <= -fall + 1e-7 else 0.0
+        self._step_lag = min(max((self._step_lag + (0 if airborne else rise)) * 0.85, -body.STEP_UP), body.STEP_UP)
+
+    def _at_goal(self) -> bool:
+        offsets = self._goals - self.position
+        near = (np.hypot(offsets[:, 0], offsets[:, 2]) < GOAL_REACH) & (np.abs(offsets[:, 1]) < 1)
+        return any(self._sees(as_point(goal)) for goal in self._goals[near])
+
+    def _sees(self, point: Point) -> bool:
+        x, y, z = self.position
+        level = max(y, point[1])
+        return self._surroundings.collider._sees((x, level, z), (point[0], level, point[2]))

@@ -1,0 +1,85 @@
+"""A run as CSV: `#` lines about it, a header, then a row a tick. docs/recordings.md describes the format."""
+
+import json
+import os
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+from typing import Any
+
+from maze.errors import MazeError
+from maze.files import check_not_input, write_atomically
+from maze.game.command import Command
+from maze.game.game import Game
+
+VERSION = 1
+MAGIC = "maze-recording"
+COLUMNS = ("t", "x", "y", "z", "yaw", "pitch", "collision", "forward", "strafe", "turn", "look", "run")
+
+
+class Recorder:
+    """Each row reaches the system in one write as it is made, so even a killed process leaves only whole rows."""
+
+    def __init__(self, path: Path, game: Game, started: datetime, label: str | None = None) -> None:
+        reading = game.level.reading
+        check_not_input(path, reading.files)
+        about = {
+            MAGIC: VERSION,
+            "level": _relative(reading.files[0], path) if reading.files else None,
+            "sha256": reading.digest,
+            "options": reading.flags,
+            "started": started.isoformat(timespec="seconds"),
+            "label": label,
+        }
+        lines = [f"# {key}: {_one_cell(value)}" for key, value in about.items() if value is not None]
+        self._path, self._game = path, game
+        write_atomically(path, "\n".join([*lines, ",".join(COLUMNS), ""]).encode())
+        self._file = path.open("ab", buffering=0)
+
+    def step(self, command: Command) -> None:
+        """Step the game and write what came of it."""
+        game = self._game
+        if game.finished:
+            return
+        game.step(command)
+        state = (f"{value:.5f}" for value in (game.time, *game.position, game.yaw, game.pitch))
+        # Commands keep every digit, or a replay would drift.
+        wish = (repr(float(value)) for value in (command.forward, command.strafe, command.turn, command.look))
+        row = ",".join([*state, game.collision.name, *wish, str(int(command.run))]).encode() + b"\n"
+        end = self._file.tell()
+        try:
+            if self._file.write(row) != len(row):
+                raise OSError(0, "No space left on device")
+        except OSError as error:
+            self._file.truncate(end)
+            raise MazeError(f"{self._path}: the recording stops here: {error.strerror}") from None
+
+    def close(self) -> None:
+        self._file.close()
+
+    def __enter__(self) -> "Recorder":
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+def _relative(level: Path, recording: Path) -> str:
+    """So that a folder of mazes and runs can be moved or sent as a whole."""
+    try:
+        return Path(os.path.relpath(level.resolve(), recording.resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return level.resolve().as_posix()
+
+
+def _one_cell(value: Any) -> str:
+    """JSON whose strings cannot start a new line or a new cell, where a spreadsheet might take them for a formula."""
+
+    def escaped(text: str) -> str:
+        return json.dumps(text).replace(",", "\\u002c").replace(";", "\\u003b")
+
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{escaped(key)}: {_one_cell(item)}" for key, item in value.items()) + "}"
+    return escaped(value) if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,97 @@
+"""Settles where a maze starts and ends, from the best evidence there is."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from maze.errors import MazeError
+from maze.level.graph import WalkGraph
+
+ORIGINS = ("given", "marked", "convention", "openings", "chosen")
+
+
+class Marks(NamedTuple):
+    starts: list[int]
+    goals: list[int]
+
+
+@dataclass
+class Clues:
+    """Places in the graph that a reader has found. `named` goes by the first three ORIGINS."""
+
+    named: dict[str, Marks] = field(default_factory=dict)
+    gaps: list[int] = field(default_factory=list)  # in the outer wall, in reading order
+    inside: int | None = None  # anywhere in the maze proper, if that may not be the largest region
+    hub: int | None = None  # the middle of a round maze
+
+
+class Ends(NamedTuple):
+    start: int
+    goals: list[int]
+    origin: str
+
+
+def settle_ends(graph: WalkGraph, clues: Clues, warnings: list[str]) -> Ends:
+    named = [(origin, clues.named[origin]) for origin in ORIGINS if origin in clues.named]
+    start_origin, starts = next(((origin, marks.starts) for origin, marks in named if marks.starts), ("", []))
+    goal_origin, goals = next(((origin, marks.goals) for origin, marks in named if marks.goals), ("", []))
+    if len(starts) > 1:
+        warnings.append(f"{len(starts)} starts are marked; the first is used (--start names another)")
+
+    if not starts and not goals:
+        start_origin, starts = _first_end(graph, clues)
+    if not starts:
+        start_origin, starts = _other_end(graph, clues, goals)
+    elif not goals:
+        goal_origin, goals = _other_end(graph, clues, starts[:1])
+
+    if chosen := [end for end, origin in (("start", start_origin), ("goal", goal_origin)) if origin == "chosen"]:
+        flags = " and ".join(f"--{end}" for end in chosen)
+        warnings.append(f"no {' or '.join(chosen)} is marked, so far-apart places were chosen (set with {flags})")
+    elif "openings" in (start_origin, goal_origin) and len(clues.gaps) > 2:
+        warnings.append(f"the outer wall has {len(clues.gaps)} gaps; two far apart are the ends (--start, --goal)")
+    return Ends(starts[0], list(dict.fromkeys(goals)), max(start_origin, goal_origin, key=ORIGINS.index))
+
+
+def _first_end(graph: WalkGraph, clues: Clues) -> tuple[str, list[int]]:
+    regions = graph.regions
+    sizes = np.bincount(regions)
+    if len(clues.gaps) == 2:
+        return "openings", clues.gaps[:1]
+    if clues.gaps:
+        shared = np.bincount(regions[clues.gaps])
+        first = max(clues.gaps, key=lambda gap: (shared[regions[gap]] > 1, sizes[regions[gap]]))
+        if shared[regions[first]] == 1:  # many gaps into separate pockets are the model's shape, not its ends
+            clues.gaps = [first]
+        return "openings", [first]
+    inside = int(np.argmax(regions == sizes.argmax())) if clues.inside is None else clues.inside
+    if clues.hub is not None and regions[clues.hub] == regions[inside]:
+        return "chosen", [graph.farthest(clues.hub)]
+    one_end = graph.farthest(inside)
+    return "chosen", [min(one_end, graph.farthest(one_end))]
+
+
+def _other_end(graph: WalkGraph, clues: Clues, known: list[int]) -> tuple[str, list[int]]:
+    def apart(place: int) -> float:
+        return float(np.linalg.norm(graph.positions[known] - graph.positions[place], axis=1).min())
+
+    # A mark that stands in a gap, or just inside it, has used that gap up.
+    gaps = [gap for gap in clues.gaps if gap not in known]
+    if gaps and len(gaps) == len(clues.gaps):
+        used = min(gaps, key=apart)
+        if apart(used) <= 1.05 * max(graph.pitch, 2.0) and len(graph.path(known[0], [used])) * graph.pitch < 6:
+            gaps.remove(used)
+    if gaps:
+        order, _ = graph.explore(known[0])
+        reached = order[np.isin(order, gaps)]
+        return "openings", [int(reached[-1]) if len(reached) else max(gaps, key=apart)]
+    if clues.hub is not None and graph.regions[clues.hub] == graph.regions[known[0]] and apart(clues.hub) > 4:
+        return "chosen", [clues.hub]
+    far = graph.farthest(known[0])
+    if far in known:  # walled in: the level then plays, and is reported as having no route
+        elsewhere = np.flatnonzero(graph.regions != graph.regions[far])
+        if not len(elsewhere):
+            raise MazeError("there is no room for both a start and a goal")
+        far = int(elsewhere[-1])
+    return "chosen", [far]

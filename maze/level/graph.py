@@ -1,0 +1,106 @@
+"""Where one can stand, and which of those places lead to which."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from maze.arrays import Bools, Coordinates, Floats, Ints
+
+
+class WalkGraph:
+    """Places in world metres, about `pitch` apart. Links may run one way, as off a ledge."""
+
+    def __init__(self, positions: Floats, neighbours: Ints, pitch: float, costs: Floats | None = None) -> None:
+        """Each row of `neighbours` lists the places that one place leads to, padded with -1."""
+        self.positions, self.pitch, self.weighted = positions, pitch, costs is not None
+        linked = neighbours >= 0
+        firsts = np.concatenate([[0], np.cumsum(linked.sum(axis=1, dtype=np.int8), dtype=np.int32)]).astype(np.int32)
+        weights = np.ones(firsts[-1]) if costs is None else costs[linked].astype(float)
+        self.links = sparse.csr_array((weights, neighbours[linked], firsts), shape=(len(positions),) * 2)
+
+    @classmethod
+    def of_cells(cls, open_: Bools, east: Bools, south: Bools, pitch: float) -> "WalkGraph":
+        """Open cells in reading order. `east` and `south` say where two that lie side by side are joined."""
+        rows, columns = (part.astype(np.int32) for part in np.nonzero(open_))
+        numbers = np.cumsum(open_, dtype=np.int32).reshape(open_.shape) - 1
+        east, south = east & open_[:, :-1] & open_[:, 1:], south & open_[:-1] & open_[1:]
+        neighbours = np.full((len(rows), 4), -1, np.int32)
+        for side, (here, there) in enumerate(
+            [(numbers[:, :-1][east], numbers[:, 1:][east]), (numbers[:-1][south], numbers[1:][south])]
+        ):
+            neighbours[here, side], neighbours[there, side + 2] = there, here
+        positions = np.zeros((len(rows), 3))
+        positions[:, 0], positions[:, 2] = (columns + 0.5) * pitch, (rows + 0.5) * pitch
+        return cls(positions, neighbours, pitch)
+
+    @cached_property
+    def regions(self) -> Ints:
+        """For each place, a number that it shares with all places joined to it both ways."""
+        return csgraph.connected_components(self.links, connection="strong")[1]
+
+    def nearest(self, point: Coordinates) -> int:
+        """The place for something at this point. It may float above the floor, so height below it counts little."""
+        x, y, z = point
+        reach = 2 * self.pitch
+        while not len(near := self.within(point, reach)):
+            reach *= 4
+        near = self.within(point, 2 * reach + 2.0)
+        places = self.positions[near]
+        rise = places[:, 1] - y
+        height_cost = np.where(rise > 0, np.maximum(rise - 0.4, rise * 0.2) * 3, -rise * 0.2)
+        return int(near[np.argmin(np.hypot(places[:, 0] - x, places[:, 2] - z) + height_cost)])
+
+    def within(self, point: Coordinates, reach: float) -> Ints:
+        """The places in a square about the point, at any height."""
+        # Places are numbered row by row, so a band of rows is a slice.
+        first, last = np.searchsorted(self._zs, [point[2] - reach, point[2] + reach])
+        return first + np.flatnonzero(np.abs(self.positions[first:last, 0] - point[0]) <= reach)
+
+    @cached_property
+    def _zs(self) -> Floats:
+        return self.positions[:, 2].copy()
+
+    def explore(self, start: int, closed: Ints | None = None) -> tuple[Ints, Ints]:
+        """All places that can be reached without passing a closed one, nearest first, and the place before each."""
+        links = self.links
+        if closed is not None and len(closed):
+            links = links.copy()
+            links.data[np.isin(links.indices, closed)] = 0
+            links.eliminate_zeros()
+        if not self.weighted:
+            order, before = csgraph.breadth_first_order(links, start)
+            return order, before
+        distances, before = csgraph.dijkstra(links, indices=start, return_predecessors=True)
+        return np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()], before
+
+    def path(self, start: int, goals: Sequence[int] | Ints, closed: Ints | None = None) -> Ints:
+        """The places from the start to the nearest goal; empty if there is no way."""
+        order, before = self.explore(start, closed)
+        reached = order[np.isin(order, goals)]
+        path = [int(reached[0])] if len(reached) else []
+        while path and path[-1] != start:
+            path.append(before.item(path[-1]))
+        return np.array(path[::-1], np.int64)
+
+    def farthest(self, start: int) -> int:
+        """The farthest place from which one can also return."""
+        order, _ = self.explore(start)
+        return int(order[self.regions[order] == self.regions[start]][-1])
+
+    def line(self, path: Ints) -> Floats:
+        """A path as points to walk by: every cell of a grid, but only the bends of a finely sampled floor."""
+        points = self.positions[path]
+        if not self.weighted or len(path) < 3:
+            return points
+        import shapely
+
+        numbered = shapely.linestrings(points[:, 0], points[:, 2], np.arange(len(path)))
+        bends = shapely.get_coordinates(
+            numbered.simplify(min(self.pitch, 0.25), preserve_topology=False), include_z=True
+        )
+        # Keep the foot and the head of each flight of stairs as well.
+        climbing = np.convolve(np.abs(np.diff(points[:, 1])), np.ones(5))[2:-2] > 0.02
+        return points[np.union1d(bends[:, 2].astype(int), np.flatnonzero(np.diff(climbing)) + 1)]

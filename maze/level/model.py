@@ -1,0 +1,137 @@
+"""Turns a 3D model, in any units and with any axis up, into a level."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from pyrr import matrix44
+
+from maze import body
+from maze import stages
+from maze.arrays import Bools, Floats, transform
+from maze.level.drawing import Spots, roomy_place
+from maze.level.ends import Clues, Marks, settle_ends
+from maze.level.geometry import MeshGeometry, Surface, lifted
+from maze.level.graph import WalkGraph
+from maze.level.level import Level, Reading
+from maze.level.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
+from maze.level.site import Site
+from maze.level.survey import survey
+
+
+@dataclass
+class Model:
+    surfaces: list[Surface]
+    named: dict[str, Spots] = field(default_factory=dict)
+    unit_metres: float | None = None  # as the file declares it, which is not always true
+    warnings: list[str] = field(default_factory=list)
+
+
+def model_level(model: Model, format_: str, up: str | None, scale: float | None, wall_height: float | None) -> Level:
+    stages.begin("sizing it up")
+    triangles = np.concatenate([surface.triangles for surface in model.surfaces])
+    axis = up or find_up(triangles)
+    turn = matrix44.create_from_matrix33(np.array(UP_TURNS[axis], float))
+    triangles = transform(triangles, turn)
+    heights = find_heights(triangles)
+    site = Site(triangles, heights)
+
+    scales = [(scale, scale)] if scale else scales_to_try(site.corridor, heights, model.unit_metres)
+    best: tuple[float, Level] | None = None
+    for across, upward in scales:
+        stretch = np.array([across, wall_height / heights.wall if wall_height else upward, across])
+        level = _at_scale(model, format_, triangles, turn, stretch, heights, site)
+        if up is None and axis != "y":
+            level.warnings.append(f"took {axis.upper()} as up (--up names another axis)")
+        if scale is None and (across, upward) != (1, 1):
+            taller = f", and its walls raised to {heights.wall * stretch[1]:.1f} m" if upward != across else ""
+            level.warnings.append(f"scaled to {across:.3g} m a unit{taller} (--scale sets it)")
+        if len(scales) == 1 or (level.reading.ends in ("given", "marked") and len(level.route_line)):
+            return level
+        # Stairs connect only at the right size, so the scale at which most of the model can be reached is best.
+        reached = level.graph.positions[level.graph.explore(level.start_place)[0]]
+        reach = np.ptp(reached[:, 1]) / stretch[1] / heights.wall + bool(len(level.route_line))
+        if best is None or reach > best[0] + 0.3:
+            best = reach, level
+    assert best is not None
+    return best[1]
+
+
+def _at_scale(
+    model: Model, format_: str, triangles: Floats, turn: Floats, stretch: Floats, heights: Heights, site: Site
+) -> Level:
+    middle = lifted((triangles.min(axis=(0, 1)) + triangles.max(axis=(0, 1)))[::2] / 2, heights.floor)
+    # A model far from its origin is brought home, since the GPU's float32 would make it shake.
+    shift = -middle if np.abs(middle * stretch).max() > 2000 else np.zeros(3)
+    placing = matrix44.create_from_translation(shift) @ matrix44.create_from_scale(stretch)
+    world = turn @ placing
+    named = {
+        origin: tuple([transform(spot, turn) for spot in spots] for spots in ends)
+        for origin, ends in model.named.items()
+    }
+    marks = [spot[::2] for ends in named.values() for spots in ends for spot in spots]
+    additions = site.additions(marks, hair=0.004 / stretch[1])
+    ground = transform(additions[0].triangles, placing)
+    low, high = ground.min(axis=(0, 1)), ground.max(axis=(0, 1))
+    solids = transform(np.concatenate([triangles, *(surface.triangles for surface in additions)]), placing)
+    level_faces = np.ptp(solids[:, :, 1], axis=1) < 1e-6
+    beyond = level_faces & ((solids[:, :, ::2] < low[::2] - 50) | (solids[:, :, ::2] > high[::2] + 50)).any(axis=(1, 2))
+    solids = np.concatenate(
+        [solids[~beyond], *(ground * (1, 0, 1) + (0, y, 0) for y in np.unique(solids[beyond, 0, 1]))]
+    )
+
+    def on_ground(positions: Floats) -> Bools:
+        return ((positions >= low) & (positions <= high))[:, ::2].all(axis=1)
+
+    graph = survey(solids, on_ground)
+    warnings = list(model.warnings)
+
+    def on_floor(point: Floats) -> int:
+        return roomy_place(graph, transform(lifted(point, heights.floor), placing))
+
+    def in_gap(gap: Floats) -> int:
+        """Just inside the gate, which stands in the gap itself."""
+        point = transform(lifted(gap, heights.floor), placing)
+        near = graph.within(point, 1.0 + graph.pitch)
+        near = near[np.abs(graph.positions[near, 1] - point[1]) < 1]
+        spots = transform(graph.positions[near], matrix44.inverse(placing))[:, ::2]
+        inside = near[[site.contains(spot) for spot in spots]] if len(near) else near
+        if not len(inside):
+            return on_floor(gap)
+        return roomy_place(
+            graph, graph.positions[inside[np.linalg.norm(graph.positions[inside] - point, axis=1).argmin()]]
+        )
+
+    def place(spot: Floats) -> int:
+        gap = min(site.gaps, key=lambda gap: float(np.linalg.norm(gap - spot[::2])), default=None)
+        if gap is not None:
+            at_gate = np.linalg.norm(gap - spot[::2]) * stretch[0] < 0.6 and spot[1] < heights.floor + heights.wall
+            if at_gate or not site.contains(spot[::2]):
+                return in_gap(gap)
+        return graph.nearest(transform(spot, placing))
+
+    clues = Clues(
+        {origin: Marks([*map(place, starts)], [*map(place, goals)]) for origin, (starts, goals) in named.items()},
+        [in_gap(gap) for gap in site.gaps],
+        on_floor(site.inside),
+        None if site.hub is None else on_floor(site.hub),
+    )
+    ends = settle_ends(graph, clues, warnings)
+    start, goals = ends.start, ends.goals
+    if ends.origin == "chosen":
+        start, *goals = (roomy_place(graph, graph.positions[end]) for end in (start, *goals))
+    unturned = [Surface(transform(surface.triangles, turn.T), visible=surface.visible) for surface in additions]
+    reading = Reading(format_, ends.origin, matrix44.inverse(world), flat=False, warnings=warnings)
+    geometry = MeshGeometry([*model.surfaces, *unturned], world)
+    return Level(geometry, world, graph, start, goals, reading, _storeys(graph, [start, *goals]))
+
+
+def _storeys(graph: WalkGraph, ends: list[int]) -> tuple[float, ...]:
+    """The heights at which most of the floor around the ends lies, at least a body's height apart."""
+    floors = graph.positions[np.isin(graph.regions, graph.regions[ends]), 1]
+    heights, counts = np.unique(floors.round(2), return_counts=True)
+    storeys: list[float] = []
+    for index in np.argsort(-counts, kind="stable"):
+        wide = counts[index] * graph.pitch**2 > 5 and counts[index] > 0.03 * counts.max()
+        if not storeys or (wide and all(abs(heights[index] - other) >= body.HEIGHT for other in storeys)):
+            storeys.append(float(heights[index]))
+    return tuple(sorted(storeys))

@@ -1,0 +1,126 @@
+"""Sizes up a bitmap of walls of any shape: how wide its corridors are, where its outside begins, and its gaps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from maze.arrays import Bools, Floats, weighted_quantile
+
+EIGHT = np.ones((3, 3), bool)
+BRIDGE = 2.5  # a disc of this many corridor widths in radius, rolled around the maze, marks its outline
+WALLED = 0.7
+
+
+@dataclass
+class Gap:
+    """In pixels, as (x, y)."""
+
+    middle: Floats
+    jambs: Floats
+    length: int
+
+
+@dataclass
+class Outline:
+    inside: Bools
+    corridor: float
+    walled: float  # the share of the outline that is no way in
+    gaps: list[Gap]
+
+    @property
+    def encloses(self) -> bool:
+        return self.walled >= WALLED
+
+    @property
+    def hub(self) -> Floats | None:
+        """The centre, if the outline is a circle."""
+        rows, columns = np.nonzero(self.inside & ~ndimage.binary_erosion(self.inside))
+        points = np.stack([columns, rows], axis=1)
+        centre = (points.min(axis=0) + points.max(axis=0)) / 2
+        radii = np.linalg.norm(points - centre, axis=1)
+        return centre if radii.std() < 0.02 * radii.mean() else None
+
+
+def hull(mask: Bools) -> Bools:
+    rows = np.flatnonzero(mask.any(axis=1))
+    firsts, lasts = mask[rows].argmax(axis=1), mask.shape[1] - 1 - mask[rows, ::-1].argmax(axis=1)
+    shape = shapely.multipoints(np.stack([np.append(firsts, lasts), np.tile(rows, 2)], axis=1)).convex_hull
+    image = Image.fromarray(mask).copy()
+    if shape.geom_type == "Polygon":
+        ImageDraw.Draw(image).polygon(list(shape.exterior.coords), fill=1)
+    return np.array(image)
+
+
+def typical_width(region: Bools, within: Bools | None = None, share: float = 0.5) -> float:
+    """The width in pixels that this share of a region's area is no wider than, measured along its midlines."""
+    depth = ndimage.distance_transform_edt(np.pad(region, 1))[1:-1, 1:-1].astype(np.float32)
+    ridge = np.zeros_like(region)
+    ridge[1:-1] = depth[:-2] + depth[2:] < 2 * depth[1:-1] - 0.7
+    ridge[:, 1:-1] |= depth[:, :-2] + depth[:, 2:] < 2 * depth[:, 1:-1] - 0.7
+    # Midlines also run into every corner, where they say nothing of the width.
+    ridge &= region & (depth >= ndimage.maximum_filter(depth, 3) - 0.5)
+    widths = 2 * depth[ridge if within is None else ridge & within] - 0.5
+    return weighted_quantile(widths, widths, share) if len(widths) else 1.0
+
+
+def find_outline(walls: Bools, corridor: float, cover: Bools | None = None) -> Outline:
+    """`cover` is more that counts as the maze without being its outer wall, such as upper storeys."""
+    mass = walls if cover is None else walls | cover
+    convex = hull(mass)
+    inside = _rolled_round(mass, BRIDGE * corridor) & convex | mass
+    if inside.sum() < 0.45 * convex.sum() or _rim_share(convex, walls, corridor) > _rim_share(inside, walls, corridor):
+        inside = convex
+    rim = inside & ~ndimage.binary_erosion(inside)
+    open_rim = rim & ~_near(walls, corridor)
+    gaps = _gaps(walls, inside, open_rim, corridor)
+    walled = 1 - sum(gap.length for gap in gaps) / rim.sum()
+    return Outline(inside if walled >= WALLED else convex, corridor, walled, gaps)
+
+
+def _near(walls: Bools, corridor: float) -> Bools:
+    return ndimage.maximum_filter(walls, 2 * max(1, round(corridor * 0.08)) + 1)
+
+
+def _rim_share(region: Bools, walls: Bools, corridor: float) -> float:
+    return float(_near(walls, corridor)[region & ~ndimage.binary_erosion(region)].mean())
+
+
+def _rolled_round(mass: Bools, radius: float) -> Bools:
+    margin = int(min(radius, max(mass.shape))) + 3
+    radius = margin - 3
+    regions, _ = ndimage.label(ndimage.distance_transform_edt(~np.pad(mass, margin)) > radius)
+    swept = ndimage.distance_transform_edt(regions != regions[0, 0]) <= radius
+    return ~swept[margin:-margin, margin:-margin]
+
+
+def _gaps(walls: Bools, inside: Bools, open_rim: Bools, corridor: float) -> list[Gap]:
+    """Breaks in the outline that a body fits through and that lead somewhere, unlike a mere dent in its shape."""
+    clearance = ndimage.distance_transform_edt(~walls)
+    regions, count = ndimage.label(inside & (clearance > 0.17 * corridor))
+    sizes = np.bincount(regions.ravel(), minlength=count + 1)
+    breaks, _ = ndimage.label(open_rim, EIGHT)
+    boxes = ndimage.find_objects(regions)
+    gaps = []
+    for number, box in enumerate(ndimage.find_objects(breaks), 1):
+        points = np.argwhere(breaks[box] == number) + np.array([box[0].start, box[1].start])
+        middle = points[np.argmax(clearance[tuple(points.T)])]
+        region = regions[tuple(middle)]
+        if not region:
+            continue
+        first = points[np.argmax(np.linalg.norm(points - middle, axis=1))]
+        last = points[np.argmax(np.linalg.norm(points - first, axis=1))]
+        room = boxes[region - 1]
+        doorway = np.linalg.norm(last - first) < 1.6 * corridor and sizes[region] > 0.45 * corridor**2
+        roomy = clearance[room][regions[room] == region].max() > 0.38 * corridor
+        if sizes[region] > 0.2 * sizes[1:].max() or (
+            doorway and roomy and _depth(regions[room] == region) > 0.5 * corridor
+        ):
+            gaps.append(Gap(middle[::-1].astype(float), np.array([first, last], float)[:, ::-1], len(points)))
+    return sorted(gaps, key=lambda gap: (round(gap.middle[1] / corridor / 2), gap.middle[0]))
+
+
+def _depth(region: Bools) -> float:
+    return 2 * float(ndimage.distance_transform_edt(np.pad(region, 1)).max())

@@ -1,0 +1,100 @@
+"""A level seen from above, as a bitmap of where its floor is."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from maze.arrays import Bools, Floats, Ints
+from maze.level.geometry import section
+from maze.level.level import Level
+from maze.level.tiles import TileGeometry
+
+
+class Sheet(NamedTuple):
+    """A rectangle of the world laid on pixels, with -Z up the page."""
+
+    corner: Floats  # the world (x, z) at its top left
+    pixel: float  # metres
+    size: tuple[int, int]
+
+    @classmethod
+    def fitting(cls, low: Floats, high: Floats, size: tuple[int, int], margin: float = 0.03) -> "Sheet":
+        pixel = float(((high - low) / size).max() / (1 - 2 * margin))
+        return cls((low + high - np.array(size) * pixel) / 2, pixel, size)
+
+    def pixels(self, points: Floats) -> Floats:
+        """For world (x, z) points."""
+        return (points - self.corner) / self.pixel - 0.5
+
+
+class FloorPlan(NamedTuple):
+    floor: Bools
+    walls: Bools
+
+
+def extent(level: Level) -> tuple[Floats, Floats]:
+    """The least and greatest (x, z) of the maze itself, without any ground around it."""
+    if isinstance(level.geometry, TileGeometry):
+        return level.bounds[0, ::2], level.bounds[1, ::2]
+    graph = level.graph
+    places = graph.positions[np.isin(graph.regions, graph.regions[[level.start_place, *level.goal_places]]), ::2]
+    walls = section(level.triangles_near(level.start, np.inf), level.storeys[0] + 0.45).reshape(-1, 2)
+    points = np.concatenate([places - 0.4, places + 0.4, walls])
+    return points.min(axis=0), points.max(axis=0)
+
+
+def floor_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
+    if isinstance(level.geometry, TileGeometry):
+        return _tile_plan(level.geometry, level.world, sheet)
+    return _cut_plan(level, storey, sheet)
+
+
+def _tile_plan(tiles: TileGeometry, world: Floats, sheet: Sheet) -> FloorPlan:
+    indices, within = [], []
+    for axis, edges in enumerate((tiles.xs, tiles.zs)):
+        in_world = edges * world[2 * axis, 2 * axis] + world[3, 2 * axis]
+        found = np.searchsorted(in_world, sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel) - 1
+        indices.append(found.clip(0, len(edges) - 2))
+        within.append(found == indices[-1])
+    solid, on_level = tiles.solid[np.ix_(indices[1], indices[0])], np.outer(within[1], within[0])
+    return FloorPlan(on_level & ~solid, on_level & solid)
+
+
+def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
+    """Cut through the walls, then flood the floor from the places that can be walked."""
+    from scipy import ndimage
+
+    reach = max(sheet.size) * sheet.pixel / 2
+    x, z = sheet.corner + np.array(sheet.size) * sheet.pixel / 2
+    height = level.storeys[storey]
+    segments = sheet.pixels(section(level.triangles_near((x, 0, z), reach), height + 0.45))
+    lines = Image.new("1", sheet.size)
+    pen = ImageDraw.Draw(lines)
+    for segment in np.rint(segments).clip(-1e6, 1e6).reshape(-1, 4).tolist():
+        pen.line(segment, fill=1)
+    cut = np.array(lines)
+
+    graph = level.graph
+    places = graph.within((x, 0, z), reach + 1)
+    places = places[storey_of(level, graph.positions[places, 1]) == storey]
+    walked = np.isin(graph.regions[places], graph.regions[[level.start_place, *level.goal_places]])
+    columns, rows = np.rint(sheet.pixels(graph.positions[places[walked], ::2])).astype(int).T
+    seen = (columns >= 0) & (columns < sheet.size[0]) & (rows >= 0) & (rows < sheet.size[1])
+    seeds = np.zeros_like(cut)
+    seeds[rows[seen], columns[seen]] = True
+    regions, count = ndimage.label(~cut)
+    flooded = np.bincount(regions[seeds], minlength=count + 1) > 0
+    flooded[0] = False
+    near = ndimage.maximum_filter(seeds, 2 * int((0.5 + graph.pitch) / sheet.pixel) + 3)
+    floor = flooded[regions] & near
+    # What is neither floor nor open to the edge of the sheet is the inside of a wall, or might as well be.
+    open_air = np.zeros(count + 1, bool)
+    open_air[np.concatenate([regions[[0, -1]].ravel(), regions[:, [0, -1]].ravel()])] = True
+    rim = ndimage.maximum_filter(cut, 2 * int(0.2 / sheet.pixel) + 1) & ~floor
+    return FloorPlan(floor, rim | ~(open_air | flooded)[regions])
+
+
+def storey_of(level: Level, heights: Floats | float) -> Ints:
+    """Stairs belong to the storey below until their last metre."""
+    return np.searchsorted(level.storeys[1:], np.asarray(heights) + 1.0)

@@ -1,0 +1,108 @@
+"""A model's ground floor seen from above: its corridors, its outline, and a fence that keeps the player in."""
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from maze.arrays import Bools, Floats, area_vectors, unit
+from maze.errors import MazeError
+from maze.level.drawing import trace
+from maze.level.geometry import Surface, flat, section, upright
+from maze.level.outline import find_outline, hull, typical_width
+from maze.level.posture import Heights
+
+MARGIN = 6
+
+
+class Site:
+    """All lengths are in the units of the upright model, and points are (x, z)."""
+
+    def __init__(self, triangles: Floats, heights: Heights) -> None:
+        self._heights = heights
+        cut = heights.floor + 0.3137 * heights.wall
+        segments = section(triangles, cut)
+        above = triangles[triangles[:, :, 1].max(axis=1) > cut]
+        if not len(segments) or not np.ptp(segments, axis=(0, 1)).all():
+            raise MazeError("its walls enclose nothing (if it lies on its side, --up says which way is up)")
+        low, size = above.min(axis=(0, 1))[::2], np.ptp(above, axis=(0, 1))[::2]
+        # A maze of n by n rooms has about n sides' length of wall for each side.
+        rooms = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1).sum() / size.sum()
+        self._pixel = float(np.sqrt(size.prod()) / np.clip(16 * rooms, 500, 3600))
+        self._pixel = max(self._pixel, float(size.max()) / 8000)
+        self._origin = low - MARGIN * self._pixel
+        self._size = tuple((size / self._pixel).astype(int) + 2 * MARGIN + 1)
+        self._bounds = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
+
+        walls = self._draw(segments)
+        overhead = self._draw(above[np.abs(unit(area_vectors(above))[:, 1]) > 0.05][:, :, ::2])
+        cover = self._draw(_edges(above)) if heights.stepped else None
+        self._outline = find_outline(walls, typical_width(~walls, hull(walls)), cover)
+        main = self._main_region(walls, overhead)
+        self.corridor = typical_width(main, share=0.35) * self._pixel
+        depth = ndimage.distance_transform_edt(main)
+        self.inside = self._point(np.array(np.unravel_index(depth.argmax(), depth.shape))[::-1].astype(float))
+        self.encloses = self._outline.encloses
+        self.gaps = [self._point(gap.middle) for gap in self._outline.gaps if self.encloses]
+        self.hub = None if (hub := self._outline.hub) is None else self._point(hub)
+
+    def contains(self, point: Floats) -> bool:
+        column, row = np.rint((point - self._origin) / self._pixel).astype(int)
+        return 0 <= column < self._size[0] and 0 <= row < self._size[1] and bool(self._outline.inside[row, column])
+
+    def additions(self, marks: list[Floats], hair: float) -> list[Surface]:
+        """Ground a hair below the model, a gate across each gap, and an unseen fence right round."""
+        low, high = self._bounds
+        floor, top = self._heights.floor, self._heights.floor + self._heights.wall
+        corners = np.array([low[::2], high[::2], *marks])
+        if self.encloses:  # a vast ground plane of the model's own is no reason to survey it all
+            corners = np.array([self._origin, self._origin + np.array(self._size) * self._pixel, *marks])
+        near, far = corners.min(axis=0) - self.corridor, corners.max(axis=0) + self.corridor
+        added = [Surface(flat(near[None], far[None], low[1] - hair))]
+        if self.encloses:
+            field = ndimage.gaussian_filter(ndimage.maximum_filter(self._outline.inside, 3).astype(np.float32), 1)
+            rings = [self._point(ring) for ring in trace(field, 0.8)]
+        else:
+            has_own_ground = np.ptp(corners, axis=0).prod() > 1.15 * np.prod(self._size) * self._pixel**2
+            if has_own_ground or low[1] < floor - 0.05 * self._heights.wall:
+                near, far = corners.min(axis=0) - hair, corners.max(axis=0) + hair
+            rings = [shapely.get_coordinates(shapely.box(*near, *far))]
+        sky = high[1] + 2 * self._heights.wall
+        added += [Surface(upright(ring[:-1], ring[1:], low[1] - hair, sky), visible=False) for ring in rings]
+        for gap in self._outline.gaps if self.encloses else []:
+            overlap = unit(gap.jambs - gap.jambs[::-1]) * (2 + 0.1 * self._outline.corridor)
+            jambs = self._point(gap.jambs + overlap)
+            added.append(Surface(upright(jambs[:1], jambs[1:], low[1] - hair, top)))
+        return added
+
+    def _main_region(self, walls: Bools, overhead: Bools) -> Bools:
+        """The corridors, as opposed to the hollow insides of thick walls, which can be larger."""
+        inside = self._outline.inside
+        regions, count = ndimage.label(inside & ~walls)
+        if not count:
+            raise MazeError("its walls enclose nothing (if it lies on its side, --up says which way is up)")
+        areas = np.bincount(regions.ravel()).astype(float)
+        areas[0] = 0
+        shut_in = np.bincount(regions.ravel(), overhead.ravel()) > 0.9 * areas
+        shut_in[regions[~ndimage.binary_erosion(inside)]] = False
+        along_outside = np.bincount(regions[~ndimage.binary_erosion(inside, iterations=3)], minlength=count + 1)
+        outer_wall = shut_in & (along_outside > 0.5 * along_outside[1:].sum())
+        return regions == np.argmax(areas * np.where(shut_in, 0.02, 1) * np.where(outer_wall, 0.1, 1))
+
+    def _point(self, pixels: Floats) -> Floats:
+        return self._origin + pixels * self._pixel
+
+    def _draw(self, shapes: Floats) -> Bools:
+        """Segments or triangles as a bitmap."""
+        image = Image.new("1", self._size)
+        pen = ImageDraw.Draw(image)
+        draw = pen.line if shapes.shape[1] == 2 else pen.polygon
+        pixels = np.rint((shapes - self._origin) / self._pixel).astype(np.int16).reshape(-1, 2 * shapes.shape[1])
+        for shape in np.unique(pixels.view(f"V{2 * pixels.shape[1]}")).view(np.int16).reshape(-1, pixels.shape[1]):
+            draw(shape.tolist(), fill=1)
+        return np.array(image)
+
+
+def _edges(triangles: Floats) -> Floats:
+    plan = triangles[:, :, ::2]
+    return np.stack([plan, np.roll(plan, -1, axis=1)], axis=2).reshape(-1, 2, 2)

@@ -1,0 +1,60 @@
+"""Geometry for a rectangular plan of solid and open tiles, meshed only when a chunk is asked for."""
+
+import numpy as np
+
+from maze.arrays import Bools, Floats, Ints
+from maze.level.geometry import Surface, flat, upright
+
+CHUNK_TILES = 16
+RIM = 0.1
+
+
+class TileGeometry:
+    """Tile (column, row) spans xs[column] to xs[column + 1], and likewise zs. Walls are one unit tall.
+
+    Tiles may differ in size, which is how thin walls are made. A solid rim keeps the player in the world.
+    """
+
+    def __init__(self, solid: Bools, xs: Floats, zs: Floats) -> None:
+        self.solid = np.pad(solid, 1, constant_values=True)
+        self.xs, self.zs = (np.concatenate([[edges[0] - RIM], edges, [edges[-1] + RIM]]) for edges in (xs, zs))
+        x, z = (np.append(edges[:-1:CHUNK_TILES], edges[-1]) for edges in (self.xs, self.zs))
+        self._across = len(x) - 1
+        corners = [
+            np.broadcast_arrays(x[None, :-1], 0.0, z[:-1, None]),
+            np.broadcast_arrays(x[None, 1:], 1.0, z[1:, None]),
+        ]
+        self.bounds: Floats = np.array(corners).reshape(2, 3, -1).transpose(2, 0, 1)
+
+    def chunk(self, index: int) -> list[Surface]:
+        row, column = (CHUNK_TILES * part for part in divmod(index, self._across))
+        solid = self.solid[row : row + CHUNK_TILES, column : column + CHUNK_TILES]
+        rows, columns = np.arange(row, row + solid.shape[0]), np.arange(column, column + solid.shape[1])
+        xs, zs = self.xs[column:], self.zs[row:]
+
+        def exposed(down: int, right: int) -> Bools:
+            beside = self.solid.take(rows + down, axis=0, mode="clip").take(columns + right, axis=1, mode="clip")
+            return solid & ~beside
+
+        def corners(across: Ints, down: Ints) -> Floats:
+            return np.stack([xs[across], zs[down]], axis=1)
+
+        line, first, last = _row_runs(exposed(1, 0))
+        walls = [upright(corners(first, line + 1), corners(last, line + 1), 0, 1)]
+        line, first, last = _row_runs(exposed(-1, 0))
+        walls.append(upright(corners(last, line), corners(first, line), 0, 1))
+        line, first, last = _row_runs(exposed(0, 1).T)
+        walls.append(upright(corners(line + 1, last), corners(line + 1, first), 0, 1))
+        line, first, last = _row_runs(exposed(0, -1).T)
+        walls.append(upright(corners(line, first), corners(line, last), 0, 1))
+
+        line, first, last = _row_runs(solid)
+        tops = flat(corners(first, line), corners(last, line + 1), 1)
+        floor = flat(self.bounds[index, :1, ::2], self.bounds[index, 1:, ::2], 0)
+        return [Surface(np.concatenate([*walls, tops, floor]))]
+
+
+def _row_runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
+    """Each run of True: its row, its first column and the column after its last."""
+    rows, columns = np.nonzero(np.diff(flags, axis=1, prepend=False, append=False))
+    return rows[::2], columns[::2], columns[1::2]

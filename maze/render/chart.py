@@ -1,0 +1,89 @@
+"""The plan of a level as a picture, with its ends and any paths through it. Needs no GL."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+
+from maze.arrays import Floats, runs
+from maze.level.level import Level
+from maze.level.plan import Sheet, extent, floor_plan, storey_of
+
+Colour = tuple[int, int, int]
+START, GOAL, ROUTE = (20, 160, 70), (220, 40, 40), (40, 120, 235)
+
+
+class Palette(NamedTuple):
+    paper: Colour
+    floor: Colour
+    wall: Colour
+
+
+PRINT = Palette((255, 255, 255), (255, 255, 255), (24, 24, 24))
+
+
+class Path(NamedTuple):
+    points: Floats
+    colour: Colour
+    width: float = 0.35  # metres
+
+
+def natural_size(level: Level) -> tuple[int, int]:
+    """Large enough to show each corridor, within reason."""
+    low, high = extent(level)
+    across = (high - low) * (len(level.storeys), 1)
+    longest = np.clip(across.max() * 6, 1000, 4096)
+    width, height = np.maximum(np.rint(across / across.max() * longest), 64).astype(int).tolist()
+    return width, height
+
+
+def chart(
+    level: Level,
+    size: tuple[int, int],
+    paths: Sequence[Path] = (),
+    palette: Palette = PRINT,
+    underlay: Callable[[Image.Image, Sheet, int], None] | None = None,
+) -> Image.Image:
+    """Storeys stand side by side, lowest first."""
+    count = len(level.storeys)
+    fine = 2 if size[0] * size[1] < 5e6 else 1
+    sheet = Sheet.fitting(*extent(level), (max(1, size[0] * fine // count), size[1] * fine))
+    image = Image.new("RGB", (size[0] * fine, size[1] * fine), palette.paper)
+    for storey in range(count):
+        panel = paint_plan(level, storey, sheet, palette)
+        if underlay:
+            underlay(panel, sheet, storey)
+        draw_marks(panel, level, storey, sheet, paths)
+        image.paste(panel, (storey * sheet.size[0], 0))
+    return image.reduce(fine)
+
+
+def paint_plan(level: Level, storey: int, sheet: Sheet, palette: Palette) -> Image.Image:
+    plan = floor_plan(level, storey, sheet)
+    return Image.fromarray(np.array(palette, np.uint8)[np.where(plan.walls, 2, plan.floor)])
+
+
+def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, paths: Sequence[Path]) -> None:
+    pen = ImageDraw.Draw(panel)
+    for path in paths:
+        draw_path(pen, level, storey, sheet, path)
+    radius = max(0.62 / sheet.pixel, min(sheet.size) / 130)
+    for letter, colour, places in (("S", START, [level.start]), ("E", GOAL, level.goals)):
+        for x, y, z in places:
+            if storey_of(level, y) == storey:
+                draw_badge(pen, sheet.pixels(np.array([x, z])), radius, colour, letter)
+
+
+def draw_path(pen: ImageDraw.ImageDraw, level: Level, storey: int, sheet: Sheet, path: Path) -> None:
+    pixels = sheet.pixels(path.points[:, ::2])
+    width = max(1, round(path.width / sheet.pixel), round(min(sheet.size) / 900))
+    for first, last in zip(*runs(storey_of(level, path.points[:, 1]) == storey), strict=True):
+        line = pixels[max(first - 1, 0) : last + 1]
+        pen.line(line.ravel().tolist(), path.colour, width, joint="curve" if len(line) < 20_000 else None)
+
+
+def draw_badge(pen: ImageDraw.ImageDraw, at: Floats, radius: float, colour: Colour, letter: str) -> None:
+    centre = (float(at[0]), float(at[1]))
+    pen.circle(centre, radius, colour)
+    pen.text(centre, letter, "white", ImageFont.load_default(max(1.0, 1.45 * radius)), anchor="mm")
