@@ -8,18 +8,18 @@ import shapely
 from pyrr import matrix44
 from scipy import ndimage
 
-from maze.arrays import Bools, Floats, transform, unit
+from maze.arrays import Bools, Floats, transform
 from maze.errors import MazeError
 from maze.level.ends import Clues, Marks, settle_ends
-from maze.level.geometry import MeshGeometry, Surface, at_corners, flat, lifted, upright
+from maze.level.geometry import MeshGeometry, Surface, flat, lifted, upright
 from maze.level.graph import WalkGraph
 from maze.level.grid import WALL_HEIGHT
 from maze.level.level import Level, Reading
 from maze.level.outline import Outline
 from maze.level.survey import survey
+from maze.level.wrapping import wrapped
 
 CORRIDOR_METRES = 2.2
-SMOOTH_TURN = np.cos(np.radians(32))  # gentler bends than this are shaded as a curve
 
 Spots = tuple[list[Floats], list[Floats]]  # starts and goals
 
@@ -47,7 +47,7 @@ def drawing_level(drawing: Drawing, format_: str, pixel_metres: float | None, wa
     rings = trace(field, tolerance=max(0.6, 0.025 * outline.corridor))
     if not rings:
         raise MazeError("no corridors were found in it (--invert or --wall COLOUR says what is wall)")
-    surfaces = plan_surfaces(rings)
+    surfaces = plan_surfaces(rings, world)
 
     def allowed(positions: Floats) -> Bools:
         columns, rows = np.rint(positions[:, ::2] / scale).astype(int).T
@@ -100,30 +100,8 @@ def trace(field: Floats, tolerance: float) -> list[Floats]:
     return [ring[::-1] for ring in map(shapely.get_coordinates, simple) if len(ring) > 3]
 
 
-def plan_surfaces(rings: list[Floats]) -> list[Surface]:
+def plan_surfaces(rings: list[Floats], world: Floats) -> list[Surface]:
     """Walls one unit tall along closed rings, and a floor under all of them."""
-    pieces = [_ring_walls(ring) for ring in rings]
-    triangles, normals, along = (np.concatenate(arrays) for arrays in zip(*pieces, strict=True))
-    points = np.concatenate(rings)
-    floor = flat(points.min(axis=0, keepdims=True), points.max(axis=0, keepdims=True), 0)
-    return [Surface(triangles, normals, along), Surface(floor)]
-
-
-def _ring_walls(ring: Floats) -> tuple[Floats, Floats, Floats]:
-    spans = np.diff(ring, axis=0)
-    normals = lifted(unit(np.stack([-spans[:, 1], spans[:, 0]], axis=1)), 0)
-    lengths = np.linalg.norm(spans, axis=1)
-
-    def blended(shift: int) -> Floats:
-        # By length, so that a long straight wall stays flat and the short piece beside it does the bending.
-        other, weight = np.roll(normals, shift, axis=0), np.roll(lengths, shift)
-        smooth = np.vecdot(normals, other) > SMOOTH_TURN
-        return unit(normals * lengths[:, None] + other * (weight * smooth)[:, None])
-
-    left, right = blended(1), blended(-1)
-    along = np.append(0, np.cumsum(lengths))
-    return (
-        upright(ring[:-1], ring[1:], 0, 1),
-        at_corners(left, right, right, left),
-        at_corners(along[:-1], along[1:], along[1:], along[:-1]),
-    )
+    starts, ends = np.concatenate([ring[:-1] for ring in rings]), np.concatenate([ring[1:] for ring in rings])
+    floor = flat(starts.min(axis=0, keepdims=True), starts.max(axis=0, keepdims=True), 0)
+    return [wrapped(Surface(upright(starts, ends, 0, 1)), world), Surface(floor)]

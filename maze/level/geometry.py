@@ -14,11 +14,12 @@ class Surface:
 
     triangles: Floats
     normals: Floats | None = None  # for walls that stand for a curve
-    along: Floats | None = None  # the distance along such a wall, which its texture follows
+    along: Floats | None = None  # metres along such a wall, which its texture follows
     colours: Pixels | None = None  # with the next two: a model's own look, in place of the theme's
     uvs: Floats | None = None
     texture: Pixels | None = None
     visible: bool = True
+    two_sided: bool = False  # for models, whose faces may point either way
 
     def select(self, faces: Ints | Bools) -> "Surface":
         names = ("triangles", "normals", "along", "colours", "uvs")
@@ -27,6 +28,9 @@ class Surface:
 
 class Geometry(Protocol):
     bounds: Floats  # for each chunk, its least and greatest corner
+    textures: list[Pixels]
+    has_own_look: bool
+    seen_bounds: Floats  # the least and greatest corner of all that is visible
 
     def chunk(self, index: int) -> list[Surface]: ...
 
@@ -38,6 +42,10 @@ class MeshGeometry:
         self._surfaces = [surface for surface in surfaces if len(surface.triangles)]
         triangles = np.concatenate([surface.triangles for surface in self._surfaces])
         low, high = triangles.min(axis=1), triangles.max(axis=1)
+        seen = np.concatenate([np.full(len(surface.triangles), surface.visible) for surface in self._surfaces])
+        self.seen_bounds: Floats = np.stack([low[seen].min(axis=0), high[seen].max(axis=0)])
+        self.has_own_look = any(s.texture is not None or s.colours is not None for s in self._surfaces)
+        self.textures = list({id(s.texture): s.texture for s in self._surfaces if s.texture is not None}.values())
         squares = np.floor((((low + high) / 2) @ world[:3, :3])[:, ::2] / chunk_metres).astype(np.int64)
         squares -= squares.min(axis=0)
         keys = squares[:, 0] * (squares[:, 1].max() + 1) + squares[:, 1]

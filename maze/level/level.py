@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from maze.arrays import Coordinates, Floats, Ints, Point, as_point, transform
+from maze.arrays import Coordinates, Floats, Ints, Pixels, Point, as_point, transform
 from maze.level.geometry import Geometry, section, sight
 from maze.level.graph import WalkGraph
 
@@ -31,6 +31,15 @@ class Reading:
         return found[..., ::2] if self.flat else found
 
 
+@dataclass
+class Look:
+    """What a level file asks for. Textures go by part (wall, floor, ceiling) and map (colour, normal, roughness)."""
+
+    theme: str | None = None
+    textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
+    texture_metres: dict[str, float] = field(default_factory=dict)
+
+
 @dataclass(eq=False, repr=False)
 class Level:
     """Get one from `maze.load`. Its public parts are `name`, `start`, `yaw`, `goals`, `route` and `warnings`."""
@@ -44,6 +53,7 @@ class Level:
     storeys: tuple[float, ...] = (0.0,)  # the height of each floor
     facing: float | None = None
     name: str = ""
+    look: Look = field(default_factory=Look)
 
     @property
     def start(self) -> Point:
@@ -97,7 +107,8 @@ class Level:
 
     @cached_property
     def bounds(self) -> Floats:
-        return np.stack([self.chunk_bounds[:, 0].min(axis=0), self.chunk_bounds[:, 1].max(axis=0)])
+        """The least and greatest corner of all that is visible. World matrices keep boxes along the axes."""
+        return np.sort(transform(self.geometry.seen_bounds, self.world), axis=0)
 
     @cached_property
     def _chunk_edges(self) -> Floats:

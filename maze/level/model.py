@@ -1,12 +1,11 @@
 """Turns a 3D model, in any units and with any axis up, into a level."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from pyrr import matrix44
 
-from maze import body
-from maze import stages
+from maze import body, stages
 from maze.arrays import Bools, Floats, transform
 from maze.level.drawing import Spots, roomy_place
 from maze.level.ends import Clues, Marks, settle_ends
@@ -16,6 +15,7 @@ from maze.level.level import Level, Reading
 from maze.level.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
 from maze.level.site import Site
 from maze.level.survey import survey
+from maze.level.wrapping import wrapped
 
 
 @dataclass
@@ -121,7 +121,9 @@ def _at_scale(
         start, *goals = (roomy_place(graph, graph.positions[end]) for end in (start, *goals))
     unturned = [Surface(transform(surface.triangles, turn.T), visible=surface.visible) for surface in additions]
     reading = Reading(format_, ends.origin, matrix44.inverse(world), flat=False, warnings=warnings)
-    geometry = MeshGeometry([*model.surfaces, *unturned], world)
+    geometry = MeshGeometry(
+        [replace(wrapped(surface, world), two_sided=True) for surface in (*model.surfaces, *unturned)], world
+    )
     return Level(geometry, world, graph, start, goals, reading, _storeys(graph, [start, *goals]))
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from maze import body
-from maze import stages
+from maze import body, stages
 from maze.arrays import Bools, Floats, Ints
 from maze.errors import MazeError
 from maze.level import spans

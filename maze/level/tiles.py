@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maze.arrays import Bools, Floats, Ints
+from maze.arrays import Bools, Floats, Ints, Pixels
 from maze.level.geometry import Surface, flat, upright
 
 CHUNK_TILES = 16
@@ -20,6 +20,9 @@ class TileGeometry:
         self.xs, self.zs = (np.concatenate([[edges[0] - RIM], edges, [edges[-1] + RIM]]) for edges in (xs, zs))
         x, z = (np.append(edges[:-1:CHUNK_TILES], edges[-1]) for edges in (self.xs, self.zs))
         self._across = len(x) - 1
+        self.seen_bounds: Floats = np.array([(x[0], 0, z[0]), (x[-1], 1, z[-1])])
+        self.textures: list[Pixels] = []
+        self.has_own_look = False
         corners = [
             np.broadcast_arrays(x[None, :-1], 0.0, z[:-1, None]),
             np.broadcast_arrays(x[None, 1:], 1.0, z[1:, None]),

@@ -17,8 +17,8 @@ import trimesh
 from maze.arrays import Floats
 from maze.errors import MazeError
 from maze.formats import limits
-from maze.formats.markup import local_name, parse_xml
 from maze.formats.marks import role_of_name
+from maze.formats.markup import local_name, parse_xml
 from maze.formats.model import guards
 from maze.formats.model.scene import flatten
 from maze.formats.options import Options

@@ -7,7 +7,6 @@ from PIL import Image
 from scipy import ndimage
 
 from maze import stages
-from maze import stages
 from maze.arrays import Bools, Floats, Pixels, transform
 from maze.errors import MazeError
 from maze.formats import limits

@@ -11,9 +11,9 @@ import resvg_py
 from PIL import Image
 
 from maze.errors import MazeError
-from maze.formats.markup import local_name, parse_xml
-from maze.formats.marks import role_of_name
 from maze.formats.limits import check_tree
+from maze.formats.marks import role_of_name
+from maze.formats.markup import local_name, parse_xml
 from maze.formats.options import Options
 from maze.formats.picture import bitmap
 from maze.formats.picture.cleaning import LETTERS

@@ -1,0 +1,99 @@
+"""Making a context without a window, and programs from the files in shaders/."""
+
+import re
+import sys
+from functools import cache
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from maze.errors import MazeError
+from maze.resources import SHADERS
+
+Context = moderngl.Context
+LINUX_PACKAGES = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
+_INCLUDE = re.compile(r'^#include "(.+)"$', re.M)
+
+
+def headless_context() -> Context:
+    causes = []
+    for settings in [{"backend": "egl"}, {}] if sys.platform == "linux" else [{}]:
+        try:
+            return moderngl.create_context(require=330, standalone=True, **settings)  # type: ignore[arg-type]
+        except Exception as error:  # glcontext raises a bare Exception
+            causes.append(str(error))
+    advice = f"install Mesa ({LINUX_PACKAGES})" if sys.platform == "linux" else "update the graphics driver"
+    raise MazeError(
+        f"OpenGL 3.3 is not available ({causes[0]}); {advice}. `maze check` and `maze render --map` need none"
+    )
+
+
+def is_software(context: Context) -> bool:
+    return bool(
+        re.search(r"llvmpipe|softpipe|swrast|swiftshader|software|basic render", context.info["GL_RENDERER"], re.I)
+    )
+
+
+@cache
+def _source(name: str) -> str:
+    return _INCLUDE.sub(lambda match: _source(match[1]), (SHADERS / name).read_text("utf-8"))
+
+
+class Program:
+    """A compiled pair of shaders. Setting a uniform that the compiler found unused, or to its old value, does nothing."""
+
+    def __init__(self, context: Context, vertex: str, fragment: str, **switches: bool) -> None:
+        defines = {"LOW": False, "SUN": False, "FLASHLIGHT": False} | switches
+        header = "#version 330 core\n" + "".join(f"#define {name} {int(on)}\n" for name, on in defines.items())
+        self.gl = context.program(vertex_shader=header + _source(vertex), fragment_shader=header + _source(fragment))
+        self._uniforms = {name: member for name in self.gl if isinstance(member := self.gl[name], moderngl.Uniform)}
+        self._values: dict[str, Any] = {}
+        self._context = context
+        self._screen: moderngl.VertexArray | None = None
+
+    def set(self, **values: Any) -> None:
+        for name, value in values.items():
+            if (uniform := self._uniforms.get(name)) is None:
+                continue
+            if isinstance(value, np.ndarray):
+                value = value.astype("f4").tobytes()
+            if value != self._values.get(name):
+                self._values[name] = value
+                if isinstance(value, bytes):
+                    uniform.write(value)
+                else:
+                    uniform.value = value
+
+    def array(
+        self, buffer: moderngl.Buffer, layout: str, names: str, indices: moderngl.Buffer | None = None
+    ) -> moderngl.VertexArray:
+        return self._context.vertex_array(self.gl, [(buffer, layout, *names.split())], indices, skip_errors=True)
+
+    def cover(self) -> None:
+        """Run over the whole viewport. For programs that use screen.vert."""
+        self._screen = self._screen or self._context.vertex_array(self.gl, [])
+        self._screen.render(vertices=3)
+
+    def release(self) -> None:
+        if self._screen:
+            self._screen.release()
+        self.gl.release()
+
+
+class Target:
+    """A framebuffer whose colour, and depth if it has one, can be read as textures."""
+
+    def __init__(self, context: Context, size: tuple[int, int], dtype: str = "f1", depth: bool = False) -> None:
+        self.size = size
+        self.colour = context.texture(size, 4, dtype=dtype)
+        self.colour.repeat_x = self.colour.repeat_y = False
+        self.depth = context.depth_texture(size) if depth else None
+        if self.depth:
+            self.depth.compare_func = ""
+        self.framebuffer = context.framebuffer(self.colour, self.depth)
+
+    def release(self) -> None:
+        for part in (self.framebuffer, self.colour, self.depth):
+            if part:
+                part.release()

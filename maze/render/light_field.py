@@ -1,0 +1,127 @@
+"""What the walls do to the light, baked from above into one small slot of a texture for each patch."""
+
+import moderngl
+import numpy as np
+
+from maze.arrays import Floats
+from maze.level.geometry import at_corners
+from maze.render.gl import Context, Program, Target
+from maze.render.lamps import PATCH, Key, Lamp, crossing
+from maze.render.terrain import NORMAL, POSITION, Terrain
+from maze.render.themes import Theme
+
+SLOT_TEXELS, SLOTS_ACROSS = 64, 32
+SLOTS = SLOTS_ACROSS**2
+BORDER = 0.5  # metres by which a slot overlaps the next patches
+SLOT_METRES = PATCH + 2 * BORDER
+TEXEL = SLOT_METRES / SLOT_TEXELS
+LOOK_OUT = 0.22  # how far in front of itself a wall reads the field
+LIGHT_UNIT, LAMP_UNIT, WALLS_UNIT, SHADOW_UNIT = 2, 3, 4, 5
+MOST_WALLS = 256 * 32
+LONGEST_SHADOW = 14.0
+
+
+def slot_corner(key: Key, terrain: Terrain) -> Floats:
+    x, z = crossing(key[0], key[1])
+    return np.array([x - BORDER, terrain.level.storeys[key[2]], z - BORDER])
+
+
+def field_coordinates(corners: Floats, corner: Floats, slot: int) -> Floats:
+    """For each vertex: its place in the field's texture, and its height above the storey's floor."""
+    local = corners[..., POSITION] - corner + LOOK_OUT * corners[..., NORMAL] * (1, 0, 1)
+    texels = (local[..., ::2] / TEXEL).clip(0.5, SLOT_TEXELS - 0.5) + np.array(
+        divmod(slot, SLOTS_ACROSS)[::-1]
+    ) * SLOT_TEXELS
+    return np.concatenate([texels / (SLOT_TEXELS * SLOTS_ACROSS), local[..., 1:2]], axis=-1)
+
+
+class LightField:
+    def __init__(self, context: Context, theme: Theme, per_lamp: bool) -> None:
+        self._context, self._theme = context, theme
+        self._textures = [context.texture((SLOT_TEXELS * SLOTS_ACROSS,) * 2, 4) for _ in range(1 + per_lamp)]
+        # Baking into a small target and copying spares tiled and software renderers a pass over the whole field.
+        self._slots = [context.texture((SLOT_TEXELS,) * 2, 4) for _ in self._textures]
+        self._framebuffer = context.framebuffer(self._slots)
+        self._walls = context.texture((256, MOST_WALLS // 256), 4, dtype="f4")
+        self._walls.filter = moderngl.NEAREST, moderngl.NEAREST
+        self._bake = Program(context, "screen.vert", "bake/light_field.frag", SUN=theme.sky is not None)
+        self._bake.set(walls=WALLS_UNIT, shadow_heights=SHADOW_UNIT, slot_metres=SLOT_METRES, texel_metres=TEXEL)
+        self._shadows = Target(context, (2 * SLOT_TEXELS,) * 2)
+        self._cast = Program(context, "bake/shadow.vert", "bake/shadow.frag")
+        self._cast.set(slot_metres=SLOT_METRES)
+
+    def use(self) -> None:
+        for unit, texture in enumerate(self._textures, LIGHT_UNIT):
+            texture.use(unit)
+
+    def bake(self, key: Key, slot: int, terrain: Terrain, lamps: list[Lamp | None]) -> None:
+        corner = slot_corner(key, terrain)
+        x, z = crossing(key[0] + 0.5, key[1] + 0.5)
+        if self._theme.sky is not None:
+            self._cast_shadows(terrain, corner, x, z)
+
+        reach = max(
+            [SLOT_METRES / 2 + 1.1]
+            + [max(abs(lamp.position[0] - x), abs(lamp.position[2] - z)) + 0.2 for lamp in lamps if lamp]
+        )
+        walls = (terrain.walls(x, z, reach, key[2]) - corner[::2]).reshape(-1, 4)
+        if len(walls) > MOST_WALLS:  # only in a finely sculpted model, where the longest matter most
+            walls = walls[np.argsort(-np.abs(walls[:, :2] - walls[:, 2:]).sum(axis=1))[:MOST_WALLS]]
+        rows = np.zeros((len(walls) // 256 + (len(walls) < MOST_WALLS), 256, 4), "f4")
+        rows.reshape(-1, 4)[: len(walls)] = walls
+        self._walls.write(rows, (0, 0, 256, len(rows)))
+        self._walls.use(WALLS_UNIT)
+        lights = [
+            (
+                lamp.position[0] - corner[0],
+                lamp.position[2] - corner[2],
+                lamp.reach,
+                sum(lamp.colour) / sum(self._theme.lamp),
+            )
+            if lamp
+            else (0, 0, 1, 0)
+            for lamp in lamps
+        ]
+        self._bake.set(wall_count=len(walls), lamps=np.array(lights))
+        self._framebuffer.use()
+        self._context.enable_only(moderngl.NOTHING)
+        self._bake.cover()
+        row, column = divmod(slot, SLOTS_ACROSS)
+        for texture, baked in zip(self._textures, self._slots, strict=True):
+            texture.write(baked.read(), (column * SLOT_TEXELS, row * SLOT_TEXELS, SLOT_TEXELS, SLOT_TEXELS))
+
+    def _cast_shadows(self, terrain: Terrain, corner: Floats, x: float, z: float) -> None:
+        sun = np.array(self._theme.sun_direction)
+        sweep = -sun * min((terrain.top - corner[1]) / sun[1], LONGEST_SHADOW)
+        near = terrain.triangles(x - sweep[0] / 2, z - sweep[2] / 2, SLOT_METRES / 2 + np.abs(sweep[::2]).max() / 2)
+        triangles = near[near[:, 0, NORMAL] @ sun > -0.3][:, :, POSITION] - corner
+        triangles = triangles[triangles[:, :, 1].max(axis=1) > 0.03]
+        starts, ends = triangles.reshape(-1, 3), np.roll(triangles, -1, axis=1).reshape(-1, 3)
+        raised = np.maximum(starts[:, 1], ends[:, 1]) > 0.03
+        starts, ends = starts[raised], ends[raised]
+        volumes = np.concatenate([triangles, at_corners(starts, ends, ends + sweep, starts + sweep)])
+
+        self._shadows.framebuffer.use()
+        self._shadows.framebuffer.clear()
+        if len(volumes):
+            buffer = self._context.buffer(volumes.astype("f4"))
+            array = self._cast.array(buffer, "3f", "in_position")
+            self._context.enable_only(moderngl.BLEND)
+            self._context.blend_equation = moderngl.MAX
+            array.render()
+            self._context.blend_equation = moderngl.FUNC_ADD
+            array.release()
+            buffer.release()
+        self._shadows.colour.use(SHADOW_UNIT)
+
+    def release(self) -> None:
+        for part in (
+            self._framebuffer,
+            *self._textures,
+            *self._slots,
+            self._walls,
+            self._bake,
+            self._shadows,
+            self._cast,
+        ):
+            part.release()

@@ -1,0 +1,90 @@
+"""The view as an array, with no window and no display."""
+
+import math
+from types import TracebackType
+
+import numpy as np
+
+from maze.arrays import Coordinates, Floats, Pixels, as_point
+from maze.errors import MazeError
+from maze.level.level import Level
+from maze.render.camera import NEAR, Camera
+from maze.render.gl import Target, headless_context
+from maze.render.renderer import Renderer
+from maze.render.scene import Moment
+
+
+class OffscreenView:
+    """Draws a level as the window would. Close it, or use it in a `with` block. Several may be open at once."""
+
+    def __init__(
+        self,
+        level: Level,
+        size: tuple[int, int] = (1280, 720),
+        quality: str = "auto",
+        *,
+        theme: str | None = None,
+        effect: str = "none",
+    ) -> None:
+        self._size = int(size[0]), int(size[1])
+        if min(self._size) < 1:
+            raise ValueError(f"size must be two positive numbers, not {size!r}")
+        self._context = headless_context()
+        self._closed = False
+        self._last_eye = (math.inf, 0.0, 0.0)
+        try:
+            with self._context:
+                if max(self._size) > (largest := self._context.info["GL_MAX_TEXTURE_SIZE"]):
+                    raise MazeError(f"this graphics driver draws at most {largest} pixels a side")
+                self._renderer = Renderer(self._context, level, quality, theme, effect)
+                self._target = Target(self._context, self._size, depth=True)
+        except BaseException:
+            self._context.release()
+            raise
+
+    def render(self, position: Coordinates, yaw: float, pitch: float = 0.0) -> Pixels:
+        """The view of someone whose feet are at this position, as (height, width, 3) RGB."""
+        if not all(map(math.isfinite, (*position, yaw, pitch))):
+            raise ValueError("position, yaw and pitch must be finite")
+        return self._draw(Camera(as_point(position), float(yaw), float(pitch)), Moment())
+
+    def _draw(self, camera: Camera, moment: Moment) -> Pixels:
+        if self._closed:
+            raise ValueError("this view is closed")
+        # Drivers hand over four channels several times faster than three, so the result is a view of those.
+        pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)
+        with self._context:
+            if 0 < math.dist(camera.eye, self._last_eye) < 0.5 and pixels.size > 500_000:
+                self._renderer.scene.build_ahead()
+            self._depth_holder = self._renderer.draw(self._target.framebuffer, self._size, camera, moment)
+            self._target.framebuffer.read_into(pixels, components=4)
+        self._last_eye = camera.eye
+        return pixels[::-1, :, :3]
+
+    def _depth(self) -> Floats:
+        """For the last frame: metres ahead of the eye, up to where the fog ends."""
+        stored = np.empty(self._size[::-1], np.float32)
+        with self._context:
+            self._depth_holder.read_into(stored, components=1, attachment=-1, dtype="f4")
+        far = self._renderer.theme.far
+        return (NEAR * far / (far - stored[::-1] * (far - NEAR))).clip(0, far)
+
+    def _show(self, level: Level) -> None:
+        with self._context:
+            self._renderer.show(level)
+
+    def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            with self._context:
+                self._renderer.release()
+                self._target.release()
+            self._context.release()
+
+    def __enter__(self) -> "OffscreenView":
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

@@ -1,0 +1,165 @@
+"""The level as it is drawn: squares of it, each built on the GPU when first needed and dropped when long unseen."""
+
+import math
+from collections import OrderedDict
+
+import moderngl
+import numpy as np
+
+from maze.arrays import Floats, Point
+from maze.level.geometry import flat
+from maze.render import atlas, props
+from maze.render.clipping import clipped
+from maze.render.gl import Context, Program
+from maze.render.glows import Glow
+from maze.render.lamps import PATCH, Key, Lamp, Lamps, crossing, patch_at, seed_of
+from maze.render.light_field import SLOTS, LightField, field_coordinates, slot_corner
+from maze.render.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrain, lay_theme
+from maze.render.themes import Theme
+
+OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
+RESORT_AFTER = 0.8  # metres
+VERTEX = "3f 3f 3f 3f 3f", "in_position in_normal in_texel in_tint in_field"
+
+
+class Space:
+    """The model space that vertices are stored in, and the world as the shaders see it: about the level's middle."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.origin = terrain.level.bounds.mean(axis=0).round()
+        self._linear = terrain.level.world[:3, :3]
+        self._inverse = np.linalg.inv(self._linear)
+        self.world = np.eye(4)
+        self.world[:3, :3] = self._linear
+        self.normal_matrix = self._inverse.T
+
+    def vertices(self, corners: Floats, field: Floats) -> Floats:
+        vertices = np.concatenate([corners, field], axis=-1)
+        vertices[..., POSITION] = (corners[..., POSITION] - self.origin) @ self._inverse
+        vertices[..., NORMAL] = corners[..., NORMAL] @ self._linear.T
+        return vertices.astype("f4")
+
+
+class Patch:
+    def __init__(
+        self,
+        context: Context,
+        vertices: Floats,
+        corners: Floats,
+        slot: int,
+        lamps: list[Lamp | None],
+        glows: list[Glow],
+    ) -> None:
+        self.slot, self.lamps, self.glows = slot, lamps, glows
+        self._context = context
+        self._middles = corners[:, :, POSITION].mean(axis=1).astype("f4")
+        self._behind = np.abs(corners[:, 0, 4]).astype("f4") * 1e4  # floors and ceilings hide nothing
+        self._buffers = (
+            [context.buffer(vertices), context.buffer(reserve=12 * len(vertices), dynamic=True)]
+            if len(vertices)
+            else []
+        )
+        self._arrays: dict[Program, moderngl.VertexArray] = {}
+        self._sorted_from = (math.inf,) * 3
+
+    def draw(self, program: Program, eye: Point) -> None:
+        """Near to far, so that the depth test spares the shader what is hidden."""
+        if not self._buffers:
+            return
+        viewpoint = tuple(round(value / RESORT_AFTER) * RESORT_AFTER for value in eye)
+        if viewpoint != self._sorted_from and (len(self._middles) < 4000 or self._sorted_from[0] == math.inf):
+            offsets = self._middles - np.array(viewpoint, "f4")
+            order = np.argsort(np.vecdot(offsets, offsets) + self._behind).astype("i4")
+            self._buffers[1].write(order[:, None] * 3 + np.arange(3, dtype="i4"))
+            self._sorted_from = viewpoint
+        if program not in self._arrays:
+            self._arrays[program] = program.array(self._buffers[0], *VERTEX, self._buffers[1])
+        self._arrays[program].render()
+
+    def release(self) -> None:
+        for part in (*self._arrays.values(), *self._buffers):
+            part.release()
+
+
+class Patches:
+    def __init__(self, context: Context, terrain: Terrain, theme: Theme, field: LightField) -> None:
+        self.space = Space(terrain)
+        self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
+        self._lamps = Lamps(terrain, theme)
+        self._built: OrderedDict[Key, Patch] = OrderedDict()
+
+    def __contains__(self, key: Key) -> bool:
+        return key in self._built
+
+    def __getitem__(self, key: Key) -> Patch:
+        if key not in self._built:
+            slot = len(self._built)
+            if slot == SLOTS:
+                _, oldest = self._built.popitem(last=False)
+                oldest.release()
+                slot = oldest.slot
+            self._built[key] = self._build(key, slot)
+        self._built.move_to_end(key)
+        return self._built[key]
+
+    def _build(self, key: Key, slot: int) -> Patch:
+        corners = self._cut_out(key)
+        lamps = self._lamps.around(key) if len(corners) else []
+        solids, glows = self._furnish(key, lamps) if len(corners) else ([], [])
+        if len(corners):
+            self._field.bake(key, slot, self._terrain, lamps)
+        corners = np.concatenate([corners, *solids])
+        field = field_coordinates(corners, slot_corner(key, self._terrain), slot)
+        return Patch(self._context, self.space.vertices(corners, field), corners, slot, lamps, glows)
+
+    def _cut_out(self, key: Key) -> Floats:
+        terrain, level, storey = self._terrain, self._terrain.level, key[2]
+        x, z = crossing(key[0] + 0.5, key[1] + 0.5)
+        half = PATCH / 2 + OVERLAP
+        corners = terrain.triangles(x, z, half)
+        for axis, middle in ((0, x), (2, z)):
+            corners = clipped(clipped(corners, axis, middle - half, 1), axis, middle + half, -1)
+        if storey > 0:
+            corners = clipped(corners, 1, level.storeys[storey] - 0.05 - OVERLAP, 1)
+        if storey + 1 < len(level.storeys):
+            corners = clipped(corners, 1, level.storeys[storey + 1] - 0.05, -1)
+        elif self._theme.sky is None and len(corners):
+            ceiling = np.ones((2, 3, WIDTH))
+            ceiling[:, :, POSITION] = flat(
+                np.array([[x - half, z - half]]), np.array([[x + half, z + half]]), terrain.top
+            )[:, ::-1]
+            ceiling[:, :, NORMAL] = 0, -1, 0
+            lay_theme(ceiling, ceiling[:, 0, NORMAL], level, layer=atlas.CEILING)
+            corners = np.concatenate([corners, ceiling])
+        corners[:, :, UV] -= np.floor(corners[:, :1, UV])  # small numbers keep their precision in float32
+        if self._theme.variety:
+            walls = corners[:, 0, LAYER] == atlas.WALL
+            corners[walls, :, TINT] *= 1 + self._theme.variety * _district_tint(corners[walls])
+        return corners
+
+    def _furnish(self, key: Key, lamps: list[Lamp | None]) -> tuple[list[Floats], list[Glow]]:
+        solids: list[Floats] = []
+        glows: list[Glow] = []
+        storeys = self._terrain.level.storeys
+        ceiling = None if self._theme.sky or key[2] + 1 < len(storeys) else self._terrain.top
+        for lamp in lamps:
+            if lamp and lamp.fitted and patch_at(*lamp.position[::2]) == key[:2]:
+                parts, shine = props.fitting(lamp, self._theme, ceiling)
+                solids, glows = solids + parts, glows + shine
+        x, z = crossing(key[0] + 0.5, key[1] + 0.5)
+        places = self._lamps.places(x, z, 2.0, key[2])
+        mount = self._lamps.mount(places, x, z, key[2], props.BANNER_HALF_WIDTH + 0.1) if len(places) else None
+        if mount and all(math.dist(mount.at[::2], lamp.position[::2]) > 0.9 for lamp in lamps if lamp):
+            solids.append(props.banner(mount, seed_of(key, 1), self._theme))
+        return solids, glows
+
+    def release(self) -> None:
+        for patch in self._built.values():
+            patch.release()
+        self._built.clear()
+
+
+def _district_tint(corners: Floats) -> Floats:
+    """A colour cast that drifts over tens of metres, so that one part of a maze can be told from another."""
+    points = corners[:, :, 0:3:2]
+    return np.sin(points @ np.array([[0.11, -0.05, 0.07], [0.06, 0.04, -0.12]]) + (0, 2, 4)) * (1, 0.35, 1)

@@ -1,0 +1,119 @@
+"""The small things on the walls: lamp fittings, and banners to find one's way by. Nothing collides with them."""
+
+from functools import cache
+
+import numpy as np
+
+from maze.arrays import Floats, Point, area_vectors, unit
+from maze.level.geometry import at_corners
+from maze.render import atlas, glows
+from maze.render.glows import Glow
+from maze.render.lamps import LAMP_HEIGHT, OFF_WALL, Lamp, Mount
+from maze.render.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
+from maze.render.themes import Colour, Theme
+
+IRON, WOOD = (0.035, 0.033, 0.033), (0.16, 0.08, 0.035)
+BANNER_COLOURS = (
+    (1.0, 0.07, 0.05),
+    (0.08, 0.25, 1.0),
+    (1.0, 0.7, 0.06),
+    (0.06, 0.7, 0.55),
+    (0.6, 0.12, 0.9),
+    (1.0, 0.3, 0.04),
+)
+BANNER_HALF_WIDTH = 0.36
+
+
+def painted(triangles: Floats, colour: Colour, cell: int = atlas.PLAIN, within: Floats | None = None) -> Floats:
+    corners = np.empty((len(triangles), 3, WIDTH))
+    corners[:, :, POSITION], corners[:, :, NORMAL] = triangles, unit(area_vectors(triangles))[:, None]
+    corners[:, :, UV] = atlas.cell_uvs(cell, np.full(2, 0.5) if within is None else within)
+    corners[:, :, LAYER], corners[:, :, TINT] = atlas.PROPS, colour
+    return corners
+
+
+def rod(start: Point, end: Point, radii: tuple[float, float], colour: Colour, sides: int = 5) -> Floats:
+    """A tapering, capped rod."""
+    axis = unit(np.subtract(end, start))
+    across = unit(np.cross(axis, (1, 0, 0) if abs(axis[0]) < 0.9 else (0, 0, 1)))
+    angles = (np.arange(sides + 1)[:, None] + 0.5) * 2 * np.pi / sides
+    ring = np.cos(angles) * across + np.sin(angles) * np.cross(axis, across)
+    low, high = start + ring * radii[0], end + ring * radii[1]
+    caps = [(low[0], low[i + 1], low[i]) for i in range(1, sides - 1)] + [
+        (high[0], high[i], high[i + 1]) for i in range(1, sides - 1)
+    ]
+    return painted(np.concatenate([at_corners(low[:-1], low[1:], high[1:], high[:-1]), caps]), colour)
+
+
+@cache
+def _fitting(kind: str, on_wall: bool) -> Floats:
+    """About the light itself, with the wall towards -Z."""
+    wall = -OFF_WALL
+    if kind == "torch" and on_wall:
+        parts = [
+            rod((0, -0.62, wall + 0.06), (0, -0.16, -0.03), (0.018, 0.03), WOOD),
+            rod((0, -0.2, -0.045), (0, -0.1, 0), (0.035, 0.062), IRON),
+            rod((0, -0.4, wall), (0, -0.4, -0.13), (0.04, 0.02), IRON, 4),
+        ]
+    elif kind == "torch":
+        parts = [rod((0, -0.22, 0), (0, -0.1, 0), (0.05, 0.15), IRON, 6)]
+        parts += [rod((x, -0.1, 0), (0, 0.62, 0), (0.006, 0.006), IRON, 3) for x in (-0.13, 0.13)]
+    else:
+        parts = [
+            rod((0, 0.11, 0), (0, 0.2, 0), (0.13, 0.015), IRON, 4),
+            rod((0, -0.14, 0), (0, -0.11, 0), (0.05, 0.085), IRON, 4),
+            rod((0, -0.11, 0), (0, 0.11, 0), (0.06, 0.085), (1.5, 1.05, 0.45), 4),
+            rod((0, 0.2, 0.02), (0, 0.14, wall), (0.012, 0.012), IRON, 3),
+        ]
+    return np.concatenate(parts)
+
+
+def placed(corners: Floats, at: Point, normal: Point) -> Floats:
+    """Turned so that +Z points along a level normal, and moved."""
+    turn = np.array([(normal[2], 0, -normal[0]), (0, 1, 0), normal])
+    moved = corners.copy()
+    moved[:, :, POSITION], moved[:, :, NORMAL] = corners[:, :, POSITION] @ turn + at, corners[:, :, NORMAL] @ turn
+    return moved
+
+
+def fitting(lamp: Lamp, theme: Theme, ceiling: float | None) -> tuple[list[Floats], list[Glow]]:
+    x, y, z = lamp.position
+    if theme.fitting == "panel":
+        low_enough = ceiling is not None and ceiling - y < 3
+        return [], [
+            glows.lying(glows.PANEL, (x, ceiling - 0.01, z), 0.7, (1.6, 1.6, 1.55))
+        ] if ceiling and low_enough else []
+    if theme.fitting == "lantern" and lamp.mount is None:
+        return [], []
+    solid = placed(
+        _fitting(theme.fitting, lamp.mount is not None), lamp.position, lamp.mount.normal if lamp.mount else (0, 0, 1)
+    )
+    shine = [glows.standing(glows.HALO, lamp.position, 2 * OFF_WALL, 0.8, (0.9, 0.42, 0.1))]
+    if theme.fitting == "torch":
+        shine.append(glows.standing(glows.FLAME, (x, y + 0.06, z), 0.22, 0.38, (3.2, 1.15, 0.2), lamp.seed % 61))
+    return [solid], shine
+
+
+@cache
+def _banner(emblem: int, colour: Colour, framed: bool) -> Floats:
+    side, top, out = BANNER_HALF_WIDTH, LAMP_HEIGHT + 0.1, 0.04
+    bottom = top - 2 * side
+    square = np.array([(-side, bottom, out), (side, bottom, out), (side, top, out), (-side, top, out)])
+    within = np.array([(0.0, 1), (1, 1), (1, 0), (0, 0)])
+    parts = [painted(at_corners(*square[:, None]), colour, emblem, at_corners(*within[:, None]))]
+    if framed:
+        radius = (side + 0.03) * np.sqrt(2)
+        return np.concatenate(
+            [*parts, rod((0, top - side, 0), (0, top - side, out - 0.008), (radius, radius), IRON, 4)]
+        )
+    tails = np.array([[square[0], (0, bottom - 0.3, out), square[1]]])
+    dim = (0.27 * colour[0], 0.27 * colour[1], 0.27 * colour[2])
+    return np.concatenate(
+        [*parts, painted(tails, dim), rod((-side - 0.07, top, out), (side + 0.07, top, out), (0.018, 0.018), IRON, 4)]
+    )
+
+
+def banner(mount: Mount, seed: int, theme: Theme) -> Floats:
+    """One of 48, so that few places look alike."""
+    colour = BANNER_COLOURS[seed // atlas.EMBLEMS % len(BANNER_COLOURS)]
+    return placed(_banner(seed % atlas.EMBLEMS, colour, theme.fitting == "panel"), mount.at, mount.normal)

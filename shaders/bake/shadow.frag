@@ -1,0 +1,4 @@
+in float height;
+out vec4 fragment;
+
+void main() { fragment = vec4(height); }

@@ -1,0 +1,5 @@
+uniform mat4 view;
+uniform mat4 projection;
+uniform vec3 eye;
+
+vec4 on_screen(vec3 in_world) { return projection * view * vec4(in_world, 1.0); }

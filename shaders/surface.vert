@@ -1,0 +1,43 @@
+// Takes a wall, floor or prop from model space through the world, view and projection transforms.
+#include "common/camera.glsl"
+#include "common/lighting.glsl"
+
+uniform mat4 world;
+uniform mat3 normal_matrix;  // the inverse transpose of `world`: under uneven scale, `world` itself would tilt normals
+
+in vec3 in_position;
+in vec3 in_normal;
+in vec3 in_texel;  // u, v and the layer of the texture array
+in vec3 in_tint;
+in vec3 in_field;  // where to look in the light field, and the height above the storey's floor
+
+out vec3 from_eye;
+out vec2 uv;
+flat out float layer;
+out vec3 field_at;
+#if LOW
+flat out vec3 tint;
+out float eye_above;  // the eye's distance from this surface's plane
+flat out vec3 facing;  // how much it catches of the ambient light and of the sun, and whether it is a wall
+#else
+out vec3 tint;
+out vec3 normal;
+#endif
+
+void main() {
+    vec3 in_world = (world * vec4(in_position, 1.0)).xyz;
+    vec3 world_normal = normalize(normal_matrix * in_normal);
+    gl_Position = on_screen(in_world);
+
+    from_eye = in_world - eye;
+    uv = in_texel.xy;
+    layer = in_texel.z;
+    tint = in_tint;
+    field_at = in_field;
+#if LOW
+    eye_above = -dot(world_normal, from_eye);
+    facing = vec3(ambient_share(world_normal), max(dot(world_normal, sun_direction), 0.0), 1.0 - abs(world_normal.y));
+#else
+    normal = world_normal;
+#endif
+}
