@@ -19,7 +19,7 @@ void main() { float lit = max(dot(normalize(normal), normalize(-at)), 0.0) / (1.
 class PandaView:
     """Given the very same chunks of triangles that we draw, and a ceiling, as our default theme has."""
 
-    def __init__(self, level, size):
+    def __init__(self, level, size, far):
         core.loadPrcFileData("", "load-display p3headlessgl\naudio-library-name null\nsync-video 0\nnotify-level error")
         pipe = core.GraphicsPipeSelection.get_global_ptr().make_default_pipe()
         self._engine = core.GraphicsEngine(pipe)
@@ -42,7 +42,7 @@ class PandaView:
         self._scene.set_shader(core.Shader.make(core.Shader.SL_GLSL, VERTEX, FRAGMENT))
         lens = core.PerspectiveLens()
         lens.set_fov(96, 64)
-        lens.set_near_far(0.05, 56)
+        lens.set_near_far(0.05, far)
         self._camera = self._scene.attach_new_node(core.Camera("eye", lens))
         self._buffer.make_display_region().set_camera(self._camera)
         self._size = size

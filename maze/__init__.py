@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from maze.collision.collider import Collider
+    from maze.collision.mask import Mask
     from maze.collision.verdict import Collision
     from maze.collision.walker import Walker
     from maze.errors import MazeError
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from maze.level.level import Level
     from maze.render.offscreen import OffscreenView
 
-__all__ = ["Collider", "Collision", "Command", "Game", "Level", "MazeError", "OffscreenView", "Walker", "load"]
+__all__ = ["Collider", "Collision", "Command", "Game", "Level", "Mask", "MazeError", "OffscreenView", "Walker", "load"]
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
@@ -26,6 +27,7 @@ _HOMES = {
     "Command": "game.command",
     "Game": "game.game",
     "Level": "level.level",
+    "Mask": "collision.mask",
     "MazeError": "errors",
     "OffscreenView": "render.offscreen",
     "Walker": "collision.walker",

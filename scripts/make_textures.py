@@ -137,7 +137,7 @@ def garden_wall():
 
 def garden_floor():
     layout = cobbles(7, 0.36, 0.016)
-    colour, height, roughness = stonework(layout, ([176, 168, 150], [204, 184, 148]), [86, 74, 52], 0.0, 0.014, 0.6)
+    colour, height, roughness = stonework(layout, ([140, 134, 120], [168, 150, 120]), [86, 74, 52], 0.0, 0.014, 0.6)
     blades = noise(0.012, 0.6)
     grass = smooth(0.0, 0.012, 0.017 + 0.012 * noise(0.8, 0.8) + 0.006 * blades - layout[1])
     green = mix([58, 96, 36], [122, 152, 62], smooth(-1.6, 1.6, blades + 0.5 * noise(0.3)))

@@ -1,15 +1,14 @@
-// Light that is added to the picture. The shapes are numbered as in maze/render/glows.py.
+// Light that is added to the picture. SHAPE names one of the functions below.
 #include "common/output.glsl"
 #include "common/fog.glsl"
 
 uniform sampler2DArray colour_maps;
-uniform float props_layer;
 uniform float time;
 
 in vec2 at;
 in vec3 from_eye;
 flat in vec3 colour;
-flat in vec2 shape;
+flat in float variant;
 
 float halo() {
     float fade = max(1.0 - length(at), 0.0);
@@ -18,7 +17,7 @@ float halo() {
 
 float flame() {
     float up = at.y * 0.5 + 0.5;
-    float phase = time * 9.0 + shape.y;
+    float phase = time * 9.0 + variant;
     float sway = (sin(up * 7.0 - phase) + 0.6 * sin(up * 15.0 - phase * 1.7)) * 0.16 * up;
     float width = 2.1 * sqrt(up) * (1.0 - up) * (1.0 - 0.4 * up);
     float core = max(1.0 - abs(at.x + sway) / (width + 0.001), 0.0);
@@ -40,13 +39,16 @@ float beam() {
     return side * side * side * streaks * (1.0 - up) * (1.0 - up) * smoothstep(0.4, 1.6, length(from_eye.xz));
 }
 
+float lettering() {
+    vec2 cell = vec2(mod(variant, 4.0), floor(variant / 4.0));
+    float ink = texture(colour_maps, vec3((cell + 0.5 + at * vec2(0.49, -0.2)) / 4.0, PROPS_LAYER)).r;
+    return ink * ink;
+}
+
 void main() {
-    vec2 cell = vec2(mod(shape.y, 4.0), floor(shape.y / 4.0));
-    float lettering = texture(colour_maps, vec3((cell + 0.5 + at * vec2(0.49, -0.2)) / 4.0, props_layer)).r;
-    float strengths[6] = float[](halo(), flame(), panel(), ring(), beam(), lettering * lettering);
-    float strength = strengths[int(shape.x)] * clarity(dot(from_eye, from_eye));
+    float strength = SHAPE() * clarity(dot(from_eye, from_eye));
 #if LOW
-    fragment = vec4(1.0 - exp(-1.3 * colour * strength), 1.0);  // added to a picture that is already tone-mapped
+    fragment = vec4(colour * strength / (0.6 + 0.7 * colour * strength), 1.0);  // added to a picture that is already tone-mapped
 #else
     fragment = vec4(colour * strength, 1.0);
 #endif

@@ -5,12 +5,12 @@ in vec3 in_centre;
 in vec3 in_across;  // half the quad's width; pointing up, it means that the quad turns to face the eye
 in vec3 in_up;
 in vec3 in_colour;
-in vec2 in_shape;  // which shape, and a number that varies it
+in float in_variant;
 
 out vec2 at;
 out vec3 from_eye;
 flat out vec3 colour;
-flat out vec2 shape;
+flat out float variant;
 
 void main() {
     at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2.0 - 1.0;
@@ -20,5 +20,5 @@ void main() {
     gl_Position = on_screen(in_world);
     from_eye = in_world - eye;
     colour = in_colour;
-    shape = in_shape;
+    variant = in_variant;
 }

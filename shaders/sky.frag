@@ -3,10 +3,6 @@
 
 uniform mat3 screen_to_world;
 uniform sampler2DArray colour_maps;
-uniform float cloud_layer;
-uniform vec3 fog_colour;
-uniform vec3 sky_colour;
-uniform vec3 sun_direction;
 uniform float time;
 
 in vec2 uv;
@@ -16,10 +12,10 @@ void main() {
     float up = clamp((ray.y - 0.04) * 2.4, 0.0, 1.0);
     up *= 2.0 - up;
     vec2 overhead = ray.xz / (max(ray.y, 0.0) + 0.22) * 0.16 + time * 0.002;
-    vec2 cloud = textureLod(colour_maps, vec3(overhead, cloud_layer), 0.0).rg;
+    vec2 cloud = textureLod(colour_maps, vec3(overhead, CLOUD_LAYER), 0.0).rg;
 
-    float near_sun = 1.0 - dot(ray, sun_direction);
-    vec3 sky = sky_colour + vec3(1.0, 0.85, 0.6) * (0.004 / (near_sun + 0.0004) + 9.0 * step(near_sun, 0.0005));
+    float near_sun = 1.0 - dot(ray, SUN_DIRECTION);
+    vec3 sky = SKY_COLOUR + vec3(1.0, 0.85, 0.6) * (0.004 / (near_sun + 0.0004) + 9.0 * step(near_sun, 0.0005));
     sky = mix(sky, vec3(0.7, 0.76, 0.9) + cloud.g * vec3(1.3, 1.2, 0.95), cloud.r * 0.9);
-    fragment = vec4(finished(mix(fog_colour, sky, up)), 1.0);
+    fragment = vec4(finished(mix(FOG_COLOUR, sky, up)), 1.0);
 }

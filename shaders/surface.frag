@@ -41,7 +41,7 @@ void main() {
     float wall = 1.0 - abs(flat_normal.y);
     float from_edge = min(field_at.z, abs(ceiling_height - field_at.z));
     float open = min(field.r * (1.0 + 0.45 * wall), 1.0) * (1.0 - 0.4 * wall * max(1.0 - from_edge * 1.6, 0.0));
-    vec3 light = albedo * ambient * ambient_share(n);
+    vec3 light = albedo * AMBIENT * ambient_share(n);
 
     for (int i = 0; i < 4; i++) {
         vec3 offset = lamp_places[i].xyz - from_eye;
@@ -53,13 +53,13 @@ void main() {
 
     vec3 offset = carried_from_eye - from_eye;
     float squared = dot(offset, offset);
-    vec3 strength = carried_colour * falloff(squared) + flashlight_cone(-dot(to_eye, gaze), distance_squared);
+    vec3 strength = CARRIED_COLOUR * falloff(squared) + flashlight_cone(-dot(to_eye, gaze), distance_squared);
     light += strength * reflected(albedo, roughness, n, offset * inversesqrt(squared), to_eye);
     light *= open;
 #if SUN
-    float turned_to_sun = clamp(dot(flat_normal, sun_direction) * 8.0, 0.0, 1.0);
-    light += sun_colour * turned_to_sun * sunlit(field, field_at.z) * reflected(albedo, roughness, n, sun_direction, to_eye);
+    float turned_to_sun = clamp(dot(flat_normal, SUN_DIRECTION) * 8.0, 0.0, 1.0);
+    light += SUN_COLOUR * turned_to_sun * sunlit(field, field_at.z) * reflected(albedo, roughness, n, SUN_DIRECTION, to_eye);
 #endif
 
-    fragment = vec4(mix(fog_colour, light, clarity(distance_squared)), 1.0);
+    fragment = vec4(mix(FOG_COLOUR, light, clarity(distance_squared)), 1.0);
 }

@@ -18,7 +18,9 @@ out vec3 field_at;
 #if LOW
 flat out vec3 tint;
 out float eye_above;  // the eye's distance from this surface's plane
-flat out vec3 facing;  // how much it catches of the ambient light and of the sun, and whether it is a wall
+flat out vec4 facing;  // the ambient light and lamplight that it catches, and two terms for how that varies with height
+flat out float sun_facing;
+uniform float lamp_flicker;
 #else
 out vec3 tint;
 out vec3 normal;
@@ -32,12 +34,15 @@ void main() {
     from_eye = in_world - eye;
     uv = in_texel.xy;
     layer = in_texel.z;
-    tint = in_tint;
     field_at = in_field;
 #if LOW
-    eye_above = -dot(world_normal, from_eye);
-    facing = vec3(ambient_share(world_normal), max(dot(world_normal, sun_direction), 0.0), 1.0 - abs(world_normal.y));
+    float wall = 1.0 - abs(world_normal.y);
+    tint = sqrt(in_tint);
+    eye_above = max(-dot(world_normal, from_eye), 0.0);
+    facing = vec4(STRENGTHS.x * ambient_share(world_normal), STRENGTHS.y * lamp_flicker * (0.55 + 0.45 * wall), 1.0 + 0.45 * wall, 0.15 * wall);
+    sun_facing = STRENGTHS.w * max(dot(world_normal, SUN_DIRECTION), 0.0);
 #else
+    tint = in_tint;
     normal = world_normal;
 #endif
 }

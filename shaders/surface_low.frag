@@ -1,11 +1,10 @@
-// Per-pixel lighting at quality `low`: the carried light is computed here, and the fixed lights are read from the field.
-#include "common/output.glsl"
+// Per-pixel lighting at quality `low`. The carried light is computed here; fixed lights are read from the field.
+// On a processor every division and root shows in the frame rate, so this has one of each.
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
 
 uniform sampler2DArray colour_maps;
 uniform sampler2D light_field;  // openness, baked lamplight, shadow height, sun on the floor
-uniform vec3 lamp_colour;
 
 in vec3 from_eye;
 in vec2 uv;
@@ -13,32 +12,40 @@ flat in float layer;
 in vec3 field_at;
 flat in vec3 tint;
 in float eye_above;
-flat in vec3 facing;
+flat in vec4 facing;
+flat in float sun_facing;
+
+out vec4 fragment;
 
 void main() {
-    vec3 albedo = to_linear(texture(colour_maps, vec3(uv, layer)).rgb) * tint;
+    vec3 albedo = texture(colour_maps, vec3(uv, layer)).rgb * tint;
     vec4 field = texture(light_field, field_at.xy);
+
+    // The carried light is at the eye, so the one cosine, eye_above / distance, gives both diffuse and highlight.
     float distance_squared = dot(from_eye, from_eye);
-    float nearness = inversesqrt(distance_squared);
-
-    // The light is at the eye, so one cosine serves for both the diffuse term and the highlight.
-    float cosine = max(eye_above * nearness, 0.0);
-    float highlight = cosine * cosine;
+    float nearness = 1.0 / (distance_squared + 0.3);
+    float diffuse = eye_above * nearness;
+    float highlight = diffuse * eye_above;
     highlight *= highlight;
-    highlight *= highlight;
-    float carried = cosine * falloff(distance_squared) * (1.0 + 0.3 * highlight * highlight);
+    float carried = STRENGTHS.z * diffuse * (1.0 + 0.5 * highlight * highlight);
 
-    float wall = facing.z;
-    float below_lamp = field_at.z - 2.0;
-    float lamplight = field.g * field.g * max(1.0 - 0.14 * below_lamp * below_lamp, 0.2);
-    float open = min(field.r * (1.0 + 0.45 * wall), 1.0) * (1.0 - 0.4 * wall * max(1.0 - field_at.z * 1.6, 0.0));
-    vec3 light = ambient * (facing.x * open) + lamp_colour * (lamplight * open) + carried_colour * (carried * open);
+    float below_lamp = field_at.z - 1.9;
+    float open = field.r * max(facing.z - facing.w * below_lamp * below_lamp, 0.3);
+    vec3 lights = vec3(facing.x, facing.y * field.g * field.g, carried) * open;
+    float total = lights.x + lights.y + lights.z;
+    vec3 light = mat3(HUES) * lights;
 #if FLASHLIGHT
-    light += cosine * flashlight_cone(dot(from_eye, gaze) * nearness, distance_squared);
+    float beam = diffuse * flashlight_cone(dot(from_eye, gaze) * sqrt(nearness), distance_squared) / sqrt(nearness);
+    total += beam;
+    light += beam;
 #endif
 #if SUN
-    light += sun_colour * (facing.y * sunlit(field, field_at.z));
+    float sun = sun_facing * sunlit(field, field_at.z);
+    total += sun;
+    light += HUES[3] * sun;
 #endif
 
-    fragment = vec4(finished(mix(fog_colour, albedo * light, clarity(distance_squared))), 1.0);
+    // The lights were added in linear space. One factor both tone-maps their sum and gamma-encodes it.
+    vec3 lit = albedo * light * inversesqrt(total * (0.72 + 0.2 * total));
+    fragment = vec4(mix(FOG_DISPLAY, lit, clarity(distance_squared)), 1.0);
 }

@@ -43,7 +43,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _report(level: "Level") -> dict[str, Any]:
     reading, solvable = level.reading, bool(len(level.route_line))
-    route = reading.in_file(level.route_line)
+    route = reading.in_file(level.wayfinder.cell_route() if reading.cells else level.route_line)
+    if level.wayfinder.ignores_hazards:
+        level.warnings.append("the maze is too large for routes to be checked against its hazards")
     return {
         "format": reading.format,
         "cells": reading.cells,
@@ -54,7 +56,7 @@ def _report(level: "Level") -> dict[str, Any]:
         if reading.cells
         else route.round(1 if reading.flat else 6).tolist(),
         "walked": None,
-        "warnings": [*level.warnings, *level.obstacles],
+        "warnings": [*level.warnings, *level.wayfinder.obstacles()],
     }
 
 

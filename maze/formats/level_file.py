@@ -6,14 +6,17 @@ import tomllib
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from maze.choices import THEMES
 from maze.errors import MazeError
 from maze.formats import registry
-from maze.formats.options import FLAGS, Options, text
+from maze.formats.options import FLAGS, Options, between, text
 from maze.formats.source import Source
-from maze.level.level import Level
+from maze.level.level import Level, Look
 
 VERSION = 1
-KEYS = ("version", "name", "map", "source", "goals", *FLAGS)
+KEYS = ("version", "name", "map", "source", "goals", "theme", "textures", "legend", "items", *FLAGS)
 MOST_NESTED = 8
 
 
@@ -21,9 +24,56 @@ def read(source: Source, options: Options) -> Level:
     document = _parse(source)
     flags = {name: document.get(name) for name in FLAGS} | {"goal": document.get("goal", document.get("goals"))}
     options = replace(options, format=None).over(Options.checked(flags))
+    entries = _entries(source, document)
+    options = replace(options, reserved=frozenset(symbol for symbol, _ in entries if symbol))
     level = _read_map(source, document, options) if "map" in document else _read_source(source, document, options)
+    if entries:
+        from maze.formats.level_items import read_items
+
+        level.items += read_items(source, level, entries, level.reading.spots)
+    _read_look(source, document, level.look)
     level.name = text("name", document["name"]) if "name" in document else source.path.stem
     return level
+
+
+def _entries(source: Source, document: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    legend, items = document.get("legend", {}), document.get("items", [])
+    if not isinstance(legend, dict) or not isinstance(items, list):
+        raise MazeError("write the legend as a [legend] table, and each other item as an [[items]] table")
+    entries = [*legend.items(), *(("", item) for item in items)]
+    for symbol, table in entries:
+        from maze.formats.level_items import KEYS as ITEM_KEYS
+
+        if not isinstance(table, dict) or (symbol in legend and (len(symbol) != 1 or symbol.isspace())):
+            raise MazeError(
+                f'line {_line_of(source, symbol or "items")}: expected one symbol and its item, as in a = {{ key = "red" }}'
+            )
+        check_keys(source, table, ITEM_KEYS)
+    return entries
+
+
+def _read_look(source: Source, document: dict[str, Any], look: Look) -> None:
+    look.theme = document.get("theme", look.theme)
+    if look.theme not in (None, *THEMES):
+        raise MazeError(f"line {_line_of(source, 'theme')}: theme must be one of {', '.join(THEMES)}")
+    textures = document.get("textures", {})
+    if not isinstance(textures, dict):
+        raise MazeError('write textures as a [textures] table, as in wall = "bricks.png"')
+    check_keys(source, textures, ("wall", "floor", "ceiling"))
+    for part, given in textures.items():
+        from maze.formats.picture.bitmap import decode
+
+        maps = dict(given) if isinstance(given, dict) else {"colour": given}
+        check_keys(source, maps, ("colour", "normal", "roughness", "metres"))
+        look.texture_metres[part] = between("metres", maps.pop("metres", 2), 0.05, 100)
+        for kind, name in maps.items():
+            try:
+                image = decode(source.companion(text(kind, name)).data).convert("RGB")
+            except MazeError as error:
+                raise MazeError(f"the {part} texture {name}: {error}") from None
+            image.thumbnail((2048, 2048))
+            look.textures[part, kind] = np.asarray(image)
+        look.written[part] = {kind: source.companion(name).path for kind, name in maps.items()}
 
 
 def _parse(source: Source) -> dict[str, Any]:
@@ -67,10 +117,9 @@ def _read_map(source: Source, document: dict[str, Any], options: Options) -> Lev
         raise MazeError(f"line {_line_of(source, 'map')}: map must be the maze as text")
     # Blank lines in front keep the line numbers in messages true to the level file.
     inner = Source(source.path, ("\n" * _line_of(source, "map") + drawn).encode(), source)
-    format_ = registry.recognise(inner, options.format) if options.format else None
-    grid = (
-        format_.read(inner, options) if format_ and format_.name != "level" else registry.read_text_grid(inner, options)
-    )
+    name = options.format or ("svg" if drawn.lstrip().startswith("<") else "level")
+    format_ = registry.recognise(inner, name)
+    grid = registry.read_text_grid(inner, options) if format_.name == "level" else format_.read(inner, options)
     return grid if isinstance(grid, Level) else registry.level_of_grid(grid, "level", options)
 
 

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
@@ -139,6 +140,7 @@ def read_level(source: Source, options: Options) -> Level:
     format_ = recognise(source, options.format)
     result = format_.read(source, options)
     level = level_of_grid(result, format_.name, options) if isinstance(result, Grid) else result
+    level.reading.origin = level.reading.origin or (source.path, replace(options, reserved=frozenset()).stated())
     level.name = level.name or source.path.stem
     return level
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,19 +11,42 @@ from maze.game.command import TICK, Command
 from maze.game.game import Game, wrapped
 
 TURN_SPEED = 4.5
-ARRIVED = 0.3
 PATIENCE = 180  # ticks without coming any nearer
+LONGEST_WAIT = 40 * 60
+WARY = 0.9  # metres from a moving hazard's extent at which to stop and look
 
 
 def autopilot(game: Game, run: bool = True) -> Iterator[Command]:
-    """Commands to step the game with, one by one, until it is finished or the autopilot is stuck."""
-    line = _corners(game.level.route_line)
-    for index in range(1, len(line)):
-        yield from _approach(game, line[index], line[min(index + 1, len(line) - 1)], run)
-        if game.finished or _distance(game, line[index]) > 2 * ARRIVED:
+    """Commands to step the game with, one by one, until it is finished or the autopilot is stuck or hurt."""
+    driver = _Driver(_corners(game.level.route_line), run)
+    safe_until = waited = 0
+    while not game.finished and not game._progress.hurts and waited < LONGEST_WAIT:
+        if game.ticks >= safe_until and _in_danger(game):
+            safe_until = _rehearse(game, driver)
+            if not safe_until:
+                yield from [Command()] * 5
+                waited += 5
+                continue
+            waited = 0
+        if (command := driver.steer(game)) is None:
             return
-    if len(line) and not game.finished:
-        yield Command()
+        yield command
+
+
+def _in_danger(game: Game) -> bool:
+    return any(item.kind == "hazard" and item.moves for _, item in game._surroundings.items.near(game.position, WARY))
+
+
+def _rehearse(game: Game, driver: "_Driver") -> int:
+    """The tick at which going now would get clear, found by playing it out on a copy; 0 if it would hurt."""
+    game, driver = game._copy(), replace(driver)
+    while not game.finished and (command := driver.steer(game)):
+        game.step(command)
+        if game._progress.hurts:
+            return 0
+        if not _in_danger(game):
+            break
+    return game.ticks + 1
 
 
 def _corners(line: Floats) -> list[list[float]]:
@@ -32,22 +56,37 @@ def _corners(line: Floats) -> list[list[float]]:
     return line[np.concatenate([[True], bends, [True]])].tolist()
 
 
-def _distance(game: Game, point: list[float]) -> float:
-    return math.hypot(point[0] - game.position[0], point[2] - game.position[2])
+@dataclass
+class _Driver:
+    line: list[list[float]]
+    run: bool
+    index: int = 0
+    nearest: float = math.inf
+    waited: int = 0
 
-
-def _approach(game: Game, target: list[float], after: list[float], run: bool) -> Iterator[Command]:
-    nearest, waited = math.inf, 0
-    while not game.finished and waited < PATIENCE:
+    def steer(self, game: Game) -> Command | None:
         x, y, z = game.position
-        distance = _distance(game, target)
-        if distance < ARRIVED and y - target[1] < 0.7:
-            return
-        nearest, waited = (distance, 0) if distance < nearest - 0.01 else (nearest, waited + 1)
-        heading = math.atan2(x - target[0], z - target[2])
+        hazards = game._surroundings.items.near(game.position, 0.5)
+        careful = [item.moves for _, item in hazards if item.kind == "hazard"]
+        while self.index < len(self.line):
+            target = self.line[self.index]
+            distance = math.hypot(target[0] - x, target[2] - z)
+            last = self.index == len(self.line) - 1
+            if distance > (0.02 if last else 0.09 if careful else 0.3) or y - target[1] > 0.7:
+                break
+            self.index, self.nearest = self.index + 1, math.inf
+        else:
+            return None if game.ticks or not self.line else Command()
+        self.nearest, self.waited = (distance, 0) if distance < self.nearest - 0.01 else (self.nearest, self.waited + 1)
+        if self.waited > PATIENCE:
+            return None
+
         # The eyes lead into the next turn while the feet, strafing, keep to the line.
-        gaze = heading if distance > 1.2 or after is target else math.atan2(x - after[0], z - after[2])
-        turn = min(max(wrapped(gaze - game.yaw) * 0.14, -TURN_SPEED * TICK), TURN_SPEED * TICK)
+        ahead = next(
+            (point for point in self.line[self.index : self.index + 30] if math.dist(point[::2], (x, z)) > 1.3), target
+        )
+        gaze, heading = (math.atan2(x - point[0], z - point[2]) for point in (ahead, target))
+        turn = min(max(wrapped(gaze - game.yaw) * 0.12, -TURN_SPEED * TICK), TURN_SPEED * TICK)
         off = heading - (game.yaw + turn)
-        pace = min(1.0, 0.35 + distance)
-        yield Command(pace * math.cos(off), -pace * math.sin(off), turn, -0.1 * game.pitch, run)
+        pace = min(1.0, ((0.3 if any(careful) else 0.1) if careful else 0.35) + distance)
+        return Command(pace * math.cos(off), -pace * math.sin(off), turn, -0.1 * game.pitch, self.run)

@@ -1,15 +1,16 @@
 """One run through a level."""
 
+import copy
 import math
+from bisect import bisect
 from typing import NamedTuple
-
-import numpy as np
 
 from maze import body
 from maze.arrays import Point, as_point
 from maze.collision.verdict import Collision
 from maze.collision.walker import Walker
 from maze.game.command import TICK, Command
+from maze.game.progress import Event, Progress
 from maze.game.surroundings import Surroundings
 from maze.level.level import Level
 
@@ -38,7 +39,7 @@ def wrapped(angle: float) -> float:
 class Game:
     """Call `step` sixty times for each second of play.
 
-    Read `position`, `yaw`, `pitch`, `collision`, `time` and `finished`.
+    Read `position`, `yaw`, `pitch`, `collision`, `time`, `keys`, `gems` and `finished`.
     """
 
     def __init__(self, level: Level) -> None:
@@ -47,13 +48,33 @@ class Game:
         self.collision = Collision.NONE
         self.ticks = 0
         self.finished = False
-        self._surroundings = Surroundings(level, level.start)
-        self._walker = Walker(self._surroundings.collider, level.start)
+        self._events: list[Event] = []  # of the last tick
+        self._progress = Progress((level.start, level.yaw))
+        self._surroundings = Surroundings(level)
+        self._put(level.start)
+        self._goals = sorted(level.goals)
+
+    def _put(self, position: Point) -> None:
+        self._surroundings.follow(position, self._is_closed)
+        self._walker = Walker(self._surroundings.collider, position)
         self._walker.move(0, 0)
-        self._goals = np.array(level.goals)
         self._velocity = (0.0, 0.0)
         self._fall_speed = 0.0
         self._step_lag = 0.0  # how far the view trails the feet, to smooth out stairs
+
+    def _copy(self) -> "Game":
+        """An independent run from here on. The surroundings are shared, as each tick restocks them for itself."""
+        other = copy.copy(self)
+        other._walker, other._progress = copy.copy(self._walker), self._progress.copy()
+        return other
+
+    @property
+    def keys(self) -> frozenset[str]:
+        return self._progress.keys
+
+    @property
+    def gems(self) -> int:
+        return self._progress.gems
 
     @property
     def position(self) -> Point:
@@ -76,8 +97,22 @@ class Game:
         self.yaw = wrapped(self.yaw + command.turn)
         self.pitch = min(max(self.pitch + command.look, -STEEPEST_LOOK), STEEPEST_LOOK)
         self._accelerate(command)
+        before = self.position
         self._move()
-        self.finished = self._at_goal()
+        self._events = self._progress.advance(self._surroundings.items, before, self.position, self.yaw, self.time)
+        if any(event.what == "hazard" for event in self._events):
+            position, self.yaw = self._progress.respawn
+            self._put(position)
+        elif self._at_goal():
+            self.finished = True
+            self._events.append(Event("finish"))
+
+    def _is_closed(self, door: int) -> bool:
+        return self._progress.door_drop(door, self.time) < 0.9
+
+    @property
+    def _resting(self) -> bool:
+        return not self._fall_speed and abs(self._step_lag) < 1e-3
 
     def _accelerate(self, command: Command) -> None:
         speed = (RUN_SPEED if command.run else WALK_SPEED) / max(1.0, math.hypot(command.forward, command.strafe))
@@ -89,7 +124,10 @@ class Game:
         self._velocity = (x, z) if math.hypot(x - wish_x, z - wish_z) > 0.02 else (wish_x, wish_z)
 
     def _move(self) -> None:
-        self._surroundings.follow(self.position)
+        if self._velocity == (0, 0) and self._resting:
+            self.collision = Collision.NONE
+            return
+        self._surroundings.follow(self.position, self._is_closed)
         before = self.position[1]
         airborne = self._fall_speed > 0
         # On the ground, the feet follow it down by as much as a step. Beyond that, gravity takes over.
@@ -100,9 +138,14 @@ class Game:
         self._step_lag = min(max((self._step_lag + (0 if airborne else rise)) * 0.85, -body.STEP_UP), body.STEP_UP)
 
     def _at_goal(self) -> bool:
-        offsets = self._goals - self.position
-        near = (np.hypot(offsets[:, 0], offsets[:, 2]) < GOAL_REACH) & (np.abs(offsets[:, 1]) < 1)
-        return any(self._sees(as_point(goal)) for goal in self._goals[near])
+        x, y, z = self.position
+        first, last = bisect(self._goals, (x - GOAL_REACH,)), bisect(self._goals, (x + GOAL_REACH,))
+        near = (
+            goal
+            for goal in self._goals[first:last]
+            if math.dist(goal[::2], (x, z)) < GOAL_REACH and abs(goal[1] - y) < 1
+        )
+        return any(map(self._sees, near))
 
     def _sees(self, point: Point) -> bool:
         x, y, z = self.position

@@ -105,3 +105,17 @@ def plan_surfaces(rings: list[Floats], world: Floats) -> list[Surface]:
     starts, ends = np.concatenate([ring[:-1] for ring in rings]), np.concatenate([ring[1:] for ring in rings])
     floor = flat(starts.min(axis=0, keepdims=True), starts.max(axis=0, keepdims=True), 0)
     return [wrapped(Surface(upright(starts, ends, 0, 1)), world), Surface(floor)]
+
+
+def outlined_level(walls: shapely.Geometry, ends: Floats, format_: str, wall_height: float | None) -> Level:
+    """A level from walls that are already polygons, in metres, between two (x, z) ends."""
+    world = matrix44.create_from_scale([1.0, wall_height or WALL_HEIGHT, 1.0])
+    spaces = shapely.get_parts(walls.envelope.difference(walls))
+    floor = shapely.orient_polygons(spaces[shapely.contains_xy(spaces, *ends[0])][0])
+    surfaces = plan_surfaces([shapely.get_coordinates(ring) for ring in shapely.get_rings(floor)], world)
+    shapely.prepare(floor)
+    triangles = transform(np.concatenate([surface.triangles for surface in surfaces]), world)
+    graph = survey(triangles, lambda positions: shapely.contains_xy(floor, positions[:, 0], positions[:, 2]))
+    start, goal = (graph.nearest(end) for end in lifted(ends, 0))
+    reading = Reading(format_, "marked", matrix44.inverse(world))
+    return Level(MeshGeometry(surfaces, world), world, graph, start, [goal], reading, outline=walls)

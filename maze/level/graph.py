@@ -13,13 +13,26 @@ from maze.arrays import Bools, Coordinates, Floats, Ints
 class WalkGraph:
     """Places in world metres, about `pitch` apart. Links may run one way, as off a ledge."""
 
-    def __init__(self, positions: Floats, neighbours: Ints, pitch: float, costs: Floats | None = None) -> None:
+    def __init__(self, positions: Floats, links: sparse.csr_array, pitch: float, weighted: bool = False) -> None:
+        """Unless it is `weighted`, its places are the cells of a grid and every link is as long as any other."""
+        self.positions, self.links, self.pitch, self.weighted = positions, links, pitch, weighted
+
+    @classmethod
+    def of_neighbours(
+        cls, positions: Floats, neighbours: Ints, pitch: float, costs: Floats | None = None
+    ) -> "WalkGraph":
         """Each row of `neighbours` lists the places that one place leads to, padded with -1."""
-        self.positions, self.pitch, self.weighted = positions, pitch, costs is not None
         linked = neighbours >= 0
         firsts = np.concatenate([[0], np.cumsum(linked.sum(axis=1, dtype=np.int8), dtype=np.int32)]).astype(np.int32)
         weights = np.ones(firsts[-1]) if costs is None else costs[linked].astype(float)
-        self.links = sparse.csr_array((weights, neighbours[linked], firsts), shape=(len(positions),) * 2)
+        links = sparse.csr_array((weights, neighbours[linked], firsts), shape=(len(positions),) * 2)
+        return cls(positions, links, pitch, costs is not None)
+
+    def with_costs(self, factors: Floats) -> "WalkGraph":
+        """The same, with each place that much dearer to enter."""
+        links = self.links.copy()
+        links.data *= factors[links.indices]
+        return WalkGraph(self.positions, links, self.pitch, weighted=True)
 
     @classmethod
     def of_cells(cls, open_: Bools, east: Bools, south: Bools, pitch: float) -> "WalkGraph":
@@ -34,7 +47,7 @@ class WalkGraph:
             neighbours[here, side], neighbours[there, side + 2] = there, here
         positions = np.zeros((len(rows), 3))
         positions[:, 0], positions[:, 2] = (columns + 0.5) * pitch, (rows + 0.5) * pitch
-        return cls(positions, neighbours, pitch)
+        return cls.of_neighbours(positions, neighbours, pitch)
 
     @cached_property
     def regions(self) -> Ints:
@@ -78,11 +91,15 @@ class WalkGraph:
 
     def path(self, start: int, goals: Sequence[int] | Ints, closed: Ints | None = None) -> Ints:
         """The places from the start to the nearest goal; empty if there is no way."""
-        order, before = self.explore(start, closed)
+        return self.trace(*self.explore(start, closed), goals)
+
+    @staticmethod
+    def trace(order: Ints, before: Ints, goals: Sequence[int] | Ints) -> Ints:
+        """The same, from what `explore` found."""
         reached = order[np.isin(order, goals)]
         path = [int(reached[0])] if len(reached) else []
-        while path and path[-1] != start:
-            path.append(before.item(path[-1]))
+        while path and (place := before.item(path[-1])) >= 0:
+            path.append(place)
         return np.array(path[::-1], np.int64)
 
     def farthest(self, start: int) -> int:
@@ -90,7 +107,7 @@ class WalkGraph:
         order, _ = self.explore(start)
         return int(order[self.regions[order] == self.regions[start]][-1])
 
-    def line(self, path: Ints) -> Floats:
+    def line(self, path: Ints, keep: Bools) -> Floats:
         """A path as points to walk by: every cell of a grid, but only the bends of a finely sampled floor."""
         points = self.positions[path]
         if not self.weighted or len(path) < 3:
@@ -102,5 +119,5 @@ class WalkGraph:
             numbered.simplify(min(self.pitch, 0.25), preserve_topology=False), include_z=True
         )
         # Keep the foot and the head of each flight of stairs as well.
-        climbing = np.convolve(np.abs(np.diff(points[:, 1])), np.ones(5))[2:-2] > 0.02
-        return points[np.union1d(bends[:, 2].astype(int), np.flatnonzero(np.diff(climbing)) + 1)]
+        climbing = np.convolve(np.abs(np.diff(points[:, 1], prepend=points[0, 1])), np.ones(5))[2:-2] > 0.02
+        return points[np.union1d(bends[:, 2].astype(int), np.flatnonzero(np.append(False, np.diff(climbing)) | keep))]

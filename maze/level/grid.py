@@ -93,7 +93,9 @@ def grid_level(grid: Grid, format_: str, cell_metres: float | None = None, wall_
         [pitch, wall_height or WALL_HEIGHT, pitch]
     )
     geometry = TileGeometry(solid, _edges(columns, grid.rooms), _edges(rows, grid.rooms))
-    reading = Reading(format_, ends.origin, matrix44.inverse(world), cells=grid.cells, warnings=warnings)
+    reading = Reading(
+        format_, ends.origin, matrix44.inverse(world), cells=grid.cells, warnings=warnings, spots=grid.spots
+    )
     facing = None if grid.named.get("given", ([], []))[0] else grid.facing
     return Level(geometry, world, graph, ends.start, ends.goals, reading, facing=facing)
 

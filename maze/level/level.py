@@ -10,6 +10,8 @@ import numpy as np
 from maze.arrays import Coordinates, Floats, Ints, Pixels, Point, as_point, transform
 from maze.level.geometry import Geometry, section, sight
 from maze.level.graph import WalkGraph
+from maze.level.items import Item
+from maze.level.wayfinder import Wayfinder
 
 
 @dataclass
@@ -24,6 +26,8 @@ class Reading:
     warnings: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     digest: str = ""
+    spots: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # where a legend's symbols stand
+    origin: tuple[Path, dict[str, Any]] | None = None  # the file that holds the walls, and the flags it was read with
     flags: dict[str, Any] = field(default_factory=dict)
 
     def in_file(self, points: Floats) -> Floats:
@@ -38,6 +42,7 @@ class Look:
     theme: str | None = None
     textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
     texture_metres: dict[str, float] = field(default_factory=dict)
+    written: dict[str, dict[str, Path]] = field(default_factory=dict)  # the files that they came from
 
 
 @dataclass(eq=False, repr=False)
@@ -53,6 +58,8 @@ class Level:
     storeys: tuple[float, ...] = (0.0,)  # the height of each floor
     facing: float | None = None
     name: str = ""
+    items: list[Item] = field(default_factory=list)
+    outline: Any = None  # its walls as a shapely polygon in the world, where those are known exactly
     look: Look = field(default_factory=Look)
 
     @property
@@ -63,9 +70,9 @@ class Level:
     def goals(self) -> list[Point]:
         return [as_point(goal) for goal in self.graph.positions[self.goal_places]]
 
-    @property
+    @cached_property
     def route(self) -> list[Point]:
-        """Points from the start to the nearest goal; empty if there is no way."""
+        """Points from the start, by any keys that are needed, to the nearest goal; empty if there is no way."""
         return [(x, y, z) for x, y, z in self.route_line.tolist()]
 
     @property
@@ -73,17 +80,21 @@ class Level:
         return self.reading.warnings
 
     @cached_property
+    def wayfinder(self) -> Wayfinder:
+        return Wayfinder(self)
+
+    @cached_property
     def route_line(self) -> Floats:
-        return self.graph.line(self.graph.path(self.start_place, self.goal_places))
+        return self.wayfinder.route()
 
     @property
     def route_length(self) -> float:
         return float(np.linalg.norm(np.diff(self.route_line, axis=0), axis=1).sum())
 
-    @property
-    def obstacles(self) -> list[str]:
-        """Why there is no route, if there is none."""
-        return [] if len(self.route_line) else ["there is no route from the start to a goal"]
+    def headroom(self, floor: float) -> float:
+        """The metres from a floor to the next storey, or to the top of the walls."""
+        above = [storey for storey in self.storeys if storey > floor + 1]
+        return max((above[0] - 0.06 if above else float(self.bounds[1, 1])) - floor, 1.0)
 
     @cached_property
     def yaw(self) -> float:

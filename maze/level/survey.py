@@ -52,7 +52,7 @@ def survey(triangles: Floats, allowed: Callable[[Floats], Bools] | None = None) 
     level_sides = np.where(feet[:, None] - feet[sides] <= step, sides, -1)
     neighbours = np.hstack([sides, _corners(level_sides)])
     lengths = np.repeat(np.array([1, np.sqrt(2)], np.float32), 4) * pitch
-    return WalkGraph(positions, neighbours, pitch, lengths * _crampedness(level_sides, pitch)[neighbours])
+    return WalkGraph.of_neighbours(positions, neighbours, pitch, lengths * _crampedness(level_sides, pitch)[neighbours])
 
 
 def _check_effort(triangles: Floats, pitch: float) -> None:

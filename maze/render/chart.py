@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from maze.arrays import Floats, runs
+from maze.arrays import Floats, runs, transform
+from maze.level.items import COLOURS, Item, bundled_sprite
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan, storey_of
 
@@ -69,6 +70,9 @@ def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, path
     for path in paths:
         draw_path(pen, level, storey, sheet, path)
     radius = max(0.62 / sheet.pixel, min(sheet.size) / 130)
+    for item in level.items:
+        if storey_of(level, item.position[1]) == storey:
+            draw_item(panel, sheet, item)
     for letter, colour, places in (("S", START, [level.start]), ("E", GOAL, level.goals)):
         for x, y, z in places:
             if storey_of(level, y) == storey:
@@ -87,3 +91,25 @@ def draw_badge(pen: ImageDraw.ImageDraw, at: Floats, radius: float, colour: Colo
     centre = (float(at[0]), float(at[1]))
     pen.circle(centre, radius, colour)
     pen.text(centre, letter, "white", ImageFont.load_default(max(1.0, 1.45 * radius)), anchor="mm")
+
+
+def draw_item(panel: Image.Image, sheet: Sheet, item: Item, time: float = 0.0) -> None:
+    """Hazards to scale; doors as bars and pickups as icons, each with its key's symbol."""
+    position, angle = item.pose(time)
+    if item.kind == "door":
+        corners = transform(item.slab(1)[-2:] * (1, 1, max(1, 0.5 / item.depth)), item.placing(time))
+        for triangle in sheet.pixels(corners[..., ::2]):
+            ImageDraw.Draw(panel).polygon(triangle.ravel().tolist(), COLOURS[item.colour])
+    sprite = item.icon or item.sprite or bundled_sprite(f"plate_{item.colour}")
+    pixels = (
+        item.size / sheet.pixel
+        if item.kind == "hazard"
+        else max(1.5 / sheet.pixel * (0.7 if item.kind == "door" else 1), 9)
+    )
+    image = Image.fromarray(sprite.pixels)
+    zoom = pixels / max(image.size)
+    image = image.resize((max(1, round(image.width * zoom)), max(1, round(image.height * zoom))), reducing_gap=2)
+    if item.kind == "hazard":
+        image = image.rotate(np.degrees(angle), Image.Resampling.BILINEAR, expand=True)
+    left, top = np.rint(sheet.pixels(np.array(position[::2])) - np.array(image.size) / 2).astype(int).tolist()
+    panel.paste(image.convert(panel.mode), (left, top), image)

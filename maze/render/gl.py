@@ -40,12 +40,23 @@ def _source(name: str) -> str:
     return _INCLUDE.sub(lambda match: _source(match[1]), (SHADERS / name).read_text("utf-8"))
 
 
+def _glsl(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return str(int(value))
+    array = np.asarray(value, float)
+    kind = ("float", "vec", "mat")[array.ndim] + "x".join(map(str, array.shape))
+    return f"{kind}({', '.join(map(repr, array.ravel().tolist()))})"
+
+
 class Program:
     """A compiled pair of shaders. Setting a uniform that the compiler found unused, or to its old value, does nothing."""
 
-    def __init__(self, context: Context, vertex: str, fragment: str, **switches: bool) -> None:
-        defines = {"LOW": False, "SUN": False, "FLASHLIGHT": False} | switches
-        header = "#version 330 core\n" + "".join(f"#define {name} {int(on)}\n" for name, on in defines.items())
+    def __init__(self, context: Context, vertex: str, fragment: str, **constants: Any) -> None:
+        header = "#version 330 core\n" + "".join(
+            f"#define {name} {_glsl(value)}\n" for name, value in constants.items()
+        )
         self.gl = context.program(vertex_shader=header + _source(vertex), fragment_shader=header + _source(fragment))
         self._uniforms = {name: member for name in self.gl if isinstance(member := self.gl[name], moderngl.Uniform)}
         self._values: dict[str, Any] = {}

@@ -1,28 +1,29 @@
 """Things that shine, as quads whose light is added to the picture."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import moderngl
 import numpy as np
 
-from maze.arrays import Point
+from maze.arrays import Floats, Point
 from maze.level.level import Level
 from maze.render import atlas
 from maze.render.gl import Context, Program
 from maze.render.themes import Colour
 
-HALO, FLAME, PANEL, RING, BEAM, SIGN = range(6)
+HALO, FLAME, PANEL, RING, BEAM, SIGN = "halo", "flame", "panel", "ring", "beam", "lettering"
 START_COLOUR, GOAL_COLOUR = (0.1, 1.3, 0.45), (2.6, 1.6, 0.25)
-Glow = tuple[float, ...]
+Glow = tuple[str, tuple[float, ...]]
 
 
-def standing(shape: int, centre: Point, width: float, height: float, colour: Colour, variant: float = 0) -> Glow:
+def standing(shape: str, centre: Point, width: float, height: float, colour: Colour, variant: float = 0) -> Glow:
     """Upright, and turning to face the eye."""
-    return (*centre, 0, width / 2, 0, 0, height / 2, 0, *colour, shape, variant)
+    return shape, (*centre, 0, width / 2, 0, 0, height / 2, 0, *colour, variant)
 
 
-def lying(shape: int, centre: Point, width: float, colour: Colour) -> Glow:
-    return (*centre, width / 2, 0, 0, 0, 0, width / 2, *colour, shape, 0)
+def lying(shape: str, centre: Point, width: float, colour: Colour) -> Glow:
+    return shape, (*centre, width / 2, 0, 0, 0, 0, width / 2, *colour, 0)
 
 
 def at_ends(level: Level, open_sky: bool) -> list[tuple[Point, list[Glow]]]:
@@ -42,31 +43,36 @@ def at_ends(level: Level, open_sky: bool) -> list[tuple[Point, list[Glow]]]:
 
 
 class GlowPainter:
-    def __init__(self, context: Context, low: bool) -> None:
-        self.program = Program(context, "glow.vert", "glow.frag", LOW=low)
-        self.program.set(props_layer=atlas.PROPS)
-        self._context = context
-        self._buffer = context.buffer(reserve=56, dynamic=True)
-        self._array = self.program.array(
-            self._buffer, "3f 3f 3f 3f 2f/i", "in_centre in_across in_up in_colour in_shape"
-        )
-        self._shown: Sequence[Glow] = ()
+    """Each shape has a program of its own, compiled when first needed: software renderers run every branch."""
 
-    def draw(self, glows: Sequence[Glow], origin: np.ndarray) -> None:
-        if not glows:
-            return
-        if glows != self._shown:
-            values = np.array(glows)
-            values[:, :3] -= origin
-            self._buffer.orphan(values.size * 4)
-            self._buffer.write(values.astype("f4"))
-            self._shown = glows
+    def __init__(self, context: Context, constants: dict[str, Any]) -> None:
+        self._context, self._constants = context, constants
+        self._painters: dict[str, tuple[Program, moderngl.Buffer, moderngl.VertexArray]] = {}
+
+    def draw(self, glows: Sequence[Glow], origin: Floats, uniforms: dict[str, Any]) -> None:
+        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         self._context.blend_func = moderngl.ONE, moderngl.ONE
-        self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(glows))
+        by_shape: dict[str, list[tuple[float, ...]]] = {}
+        for shape, values in glows:
+            by_shape.setdefault(shape, []).append(values)
+        for shape in sorted(by_shape):
+            program, buffer, array = self.prepare(shape)
+            quads = np.array(by_shape[shape])
+            quads[:, :3] -= origin
+            buffer.orphan(quads.size * 4)
+            buffer.write(quads.astype("f4"))
+            program.set(**uniforms)
+            array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(quads))
 
-    def forget(self) -> None:
-        self._shown = ()
+    def prepare(self, shape: str) -> tuple[Program, moderngl.Buffer, moderngl.VertexArray]:
+        if shape not in self._painters:
+            program = Program(self._context, "glow.vert", "glow.frag", SHAPE=shape, **self._constants)
+            buffer = self._context.buffer(reserve=52, dynamic=True)
+            array = program.array(buffer, "3f 3f 3f 3f 1f/i", "in_centre in_across in_up in_colour in_variant")
+            self._painters[shape] = program, buffer, array
+        return self._painters[shape]
 
     def release(self) -> None:
-        for part in (self._array, self._buffer, self.program):
-            part.release()
+        for parts in self._painters.values():
+            for part in reversed(parts):
+                part.release()

@@ -44,10 +44,10 @@ class LightField:
         self._framebuffer = context.framebuffer(self._slots)
         self._walls = context.texture((256, MOST_WALLS // 256), 4, dtype="f4")
         self._walls.filter = moderngl.NEAREST, moderngl.NEAREST
-        self._bake = Program(context, "screen.vert", "bake/light_field.frag", SUN=theme.sky is not None)
+        self._bake = Program(context, "screen.vert", "bake/light_field.frag", **theme.constants(low=False))
         self._bake.set(walls=WALLS_UNIT, shadow_heights=SHADOW_UNIT, slot_metres=SLOT_METRES, texel_metres=TEXEL)
         self._shadows = Target(context, (2 * SLOT_TEXELS,) * 2)
-        self._cast = Program(context, "bake/shadow.vert", "bake/shadow.frag")
+        self._cast = Program(context, "bake/shadow.vert", "bake/shadow.frag", **theme.constants(low=False))
         self._cast.set(slot_metres=SLOT_METRES)
 
     def use(self) -> None:

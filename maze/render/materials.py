@@ -74,7 +74,7 @@ def _array(context: Context, images: list[Image.Image], quality: str) -> moderng
     array = context.texture_array((SIZE, SIZE, len(images)), 4, np.stack([np.asarray(image) for image in images]))
     array.build_mipmaps()
     array.filter = (
-        moderngl.LINEAR_MIPMAP_NEAREST if quality == "low" else moderngl.LINEAR_MIPMAP_LINEAR,
+        moderngl.NEAREST_MIPMAP_NEAREST if quality == "low" else moderngl.LINEAR_MIPMAP_LINEAR,
         moderngl.LINEAR,
     )
     if quality == "high":

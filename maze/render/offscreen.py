@@ -10,8 +10,8 @@ from maze.errors import MazeError
 from maze.level.level import Level
 from maze.render.camera import NEAR, Camera
 from maze.render.gl import Target, headless_context
+from maze.render.moment import Moment
 from maze.render.renderer import Renderer
-from maze.render.scene import Moment
 
 
 class OffscreenView:

@@ -2,12 +2,14 @@
 
 import math
 from collections import OrderedDict
+from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
 from maze.arrays import Floats, Point
 from maze.level.geometry import flat
+from maze.level.plan import storey_of
 from maze.render import atlas, props
 from maze.render.clipping import clipped
 from maze.render.gl import Context, Program
@@ -40,17 +42,10 @@ class Space:
         return vertices.astype("f4")
 
 
-class Patch:
-    def __init__(
-        self,
-        context: Context,
-        vertices: Floats,
-        corners: Floats,
-        slot: int,
-        lamps: list[Lamp | None],
-        glows: list[Glow],
-    ) -> None:
-        self.slot, self.lamps, self.glows = slot, lamps, glows
+class Body:
+    """Triangles on the GPU."""
+
+    def __init__(self, context: Context, vertices: Floats, corners: Floats) -> None:
         self._context = context
         self._middles = corners[:, :, POSITION].mean(axis=1).astype("f4")
         self._behind = np.abs(corners[:, 0, 4]).astype("f4") * 1e4  # floors and ceilings hide nothing
@@ -81,11 +76,24 @@ class Patch:
             part.release()
 
 
+class Patch(NamedTuple):
+    slot: int
+    body: Body
+    doors: list[tuple[int, float, Body]]  # each one's number among the items, its height, and its part in this patch
+    lamps: list[Lamp | None]
+    glows: list[Glow]
+
+    def release(self) -> None:
+        for body in (self.body, *(body for _, _, body in self.doors)):
+            body.release()
+
+
 class Patches:
     def __init__(self, context: Context, terrain: Terrain, theme: Theme, field: LightField) -> None:
         self.space = Space(terrain)
         self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
         self._lamps = Lamps(terrain, theme)
+        self._doors = [(index, item) for index, item in enumerate(terrain.level.items) if item.kind == "door"]
         self._built: OrderedDict[Key, Patch] = OrderedDict()
 
     def __contains__(self, key: Key) -> bool:
@@ -108,17 +116,24 @@ class Patches:
         solids, glows = self._furnish(key, lamps) if len(corners) else ([], [])
         if len(corners):
             self._field.bake(key, slot, self._terrain, lamps)
-        corners = np.concatenate([corners, *solids])
-        field = field_coordinates(corners, slot_corner(key, self._terrain), slot)
-        return Patch(self._context, self.space.vertices(corners, field), corners, slot, lamps, glows)
+
+        def uploaded(corners: Floats) -> Body:
+            field = field_coordinates(corners, slot_corner(key, self._terrain), slot)
+            return Body(self._context, self.space.vertices(corners, field), corners)
+
+        level, doors = self._terrain.level, []
+        for index, door in self._doors:
+            (x0, z0, x1, z1), height = door.extent, level.headroom(door.position[1])
+            (left, top), (right, bottom) = patch_at(x0, z0), patch_at(x1, z1)
+            if left <= key[0] <= right and top <= key[1] <= bottom and storey_of(level, door.position[1]) == key[2]:
+                doors.append((index, height, uploaded(_within(props.door(door, height), key))))
+        return Patch(slot, uploaded(np.concatenate([corners, *solids])), doors, lamps, glows)
 
     def _cut_out(self, key: Key) -> Floats:
         terrain, level, storey = self._terrain, self._terrain.level, key[2]
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
         half = PATCH / 2 + OVERLAP
-        corners = terrain.triangles(x, z, half)
-        for axis, middle in ((0, x), (2, z)):
-            corners = clipped(clipped(corners, axis, middle - half, 1), axis, middle + half, -1)
+        corners = _within(terrain.triangles(x, z, half), key)
         if storey > 0:
             corners = clipped(corners, 1, level.storeys[storey] - 0.05 - OVERLAP, 1)
         if storey + 1 < len(level.storeys):
@@ -157,6 +172,13 @@ class Patches:
         for patch in self._built.values():
             patch.release()
         self._built.clear()
+
+
+def _within(corners: Floats, key: Key) -> Floats:
+    half = PATCH / 2 + OVERLAP
+    for axis, middle in zip((0, 2), crossing(key[0] + 0.5, key[1] + 0.5), strict=True):
+        corners = clipped(clipped(corners, axis, middle - half, 1), axis, middle + half, -1)
+    return corners
 
 
 def _district_tint(corners: Floats) -> Floats:

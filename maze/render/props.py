@@ -1,11 +1,13 @@
 """The small things on the walls: lamp fittings, and banners to find one's way by. Nothing collides with them."""
 
+import math
 from functools import cache
 
 import numpy as np
 
-from maze.arrays import Floats, Point, area_vectors, unit
+from maze.arrays import Floats, Point, area_vectors, as_point, unit
 from maze.level.geometry import at_corners
+from maze.level.items import COLOURS, Item
 from maze.render import atlas, glows
 from maze.render.glows import Glow
 from maze.render.lamps import LAMP_HEIGHT, OFF_WALL, Lamp, Mount
@@ -117,3 +119,21 @@ def banner(mount: Mount, seed: int, theme: Theme) -> Floats:
     """One of 48, so that few places look alike."""
     colour = BANNER_COLOURS[seed // atlas.EMBLEMS % len(BANNER_COLOURS)]
     return placed(_banner(seed % atlas.EMBLEMS, colour, theme.fitting == "panel"), mount.at, mount.normal)
+
+
+def door(item: Item, height: float) -> Floats:
+    """Planks in iron bands, with the colour and the symbol of its key on every side."""
+    colour = as_point([(part / 255) ** 2 * 1.5 for part in COLOURS[item.colour]])
+    slab = item.slab(height - 0.002)
+    within = at_corners(*np.tile(np.array([(0.0, 1), (1, 1), (1, 0), (0, 0)])[:, None], (1, len(slab) // 2, 1)))
+    parts = [
+        painted(slab, (0.3 + 0.12 * colour[0], 0.17 + 0.12 * colour[1], 0.08 + 0.12 * colour[2]), atlas.PLANKS, within)
+    ]
+    sides = [((0, 0, 1), item.size, item.depth), ((0, 0, -1), item.size, item.depth)]
+    sides += [((1, 0, 0), item.depth, item.size), ((-1, 0, 0), item.depth, item.size)] if item.depth > 1 else []
+    for normal, width, depth in sides:
+        face = [rod((-width / 2, y, 0), (width / 2, y, 0), (0.05, 0.05), IRON, 4) for y in (0.35, height - 0.35)]
+        sign = _banner(list(COLOURS).index(item.colour), colour, True).copy()
+        sign[:, :, 1] -= 0.3
+        parts.append(placed(np.concatenate([*face, sign]), as_point(np.multiply(normal, depth / 2)), normal))
+    return placed(np.concatenate(parts), item.position, (math.sin(item.angle), 0, math.cos(item.angle)))

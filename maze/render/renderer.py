@@ -6,8 +6,9 @@ from maze import choices
 from maze.level.level import Level
 from maze.render.camera import Camera
 from maze.render.gl import Context, is_software
+from maze.render.moment import Moment
 from maze.render.post import PostChain
-from maze.render.scene import Moment, Scene
+from maze.render.scene import Scene
 from maze.render.themes import DEFAULT_THEME, THEMES
 
 

@@ -1,10 +1,16 @@
 """The three looks. Colours are linear light, and may be brighter than one."""
 
+import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+
+from maze.render import atlas
 
 Colour = tuple[float, float, float]
 DEFAULT_THEME = "dungeon"
+LOW_SHARES = (1, 0.55, 0.9, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,33 @@ class Theme:
     vignette: float
     sky: Colour | None = None  # without one, there is a ceiling
     sun: Colour = (0.0, 0.0, 0.0)
-    sun_direction: tuple[float, float, float] = (0.47, 0.8, 0.373)
+    sun_direction: tuple[float, float, float] = (0.4, 0.865, 0.3)
+
+    def constants(self, low: bool) -> dict[str, Any]:
+        """For compiling into shaders: a software renderer would fetch a uniform anew for every few pixels."""
+        lights = np.array([self.ambient, self.lamp, self.carried, self.sun])
+        brightness = lights @ (0.2126, 0.7152, 0.0722)
+        return {
+            "LOW": low,
+            "SUN": self.sky is not None,
+            "AMBIENT": self.ambient,
+            "CARRIED_COLOUR": self.carried,
+            "SUN_COLOUR": self.sun,
+            "SUN_DIRECTION": self.sun_direction,
+            "SKY_COLOUR": self.sky or self.fog,
+            "FOG_COLOUR": self.fog,
+            "FOG_DISPLAY": self.backdrop(low=True),
+            "FOG_REACH": self.far**-2,
+            # For `low`: the ambient light, lamps, carried light and sun, each as a brightness and a gamma-encoded hue.
+            "STRENGTHS": brightness * LOW_SHARES,
+            "HUES": np.sqrt(lights / np.maximum(brightness, 1e-6)[:, None]),
+            "CLOUD_LAYER": atlas.CEILING,
+            "PROPS_LAYER": atlas.PROPS,
+        }
+
+    def backdrop(self, low: bool) -> list[float]:
+        """The fog's colour; at `low`, where no pass is to come, tone-mapped as in common/colour.glsl."""
+        return [math.sqrt(part / math.sqrt(0.6 + part * part)) if low else part for part in self.fog]
 
 
 THEMES = {
@@ -39,7 +71,7 @@ THEMES = {
     ),
     "garden": Theme(
         name="garden",
-        ambient=(0.62, 0.72, 0.86),
+        ambient=(0.4, 0.49, 0.66),
         carried=(0.16, 0.16, 0.13),
         lamp=(0.9, 0.6, 0.25),
         fitting="lantern",
@@ -49,7 +81,7 @@ THEMES = {
         variety=0.2,
         vignette=0.25,
         sky=(0.1, 0.27, 0.85),
-        sun=(2.0, 1.7, 1.15),
+        sun=(2.3, 1.9, 1.2),
     ),
     "hall": Theme(
         name="hall",

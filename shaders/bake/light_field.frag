@@ -31,8 +31,11 @@ void main() {
         vec2 closest = a + span * clamp(-dot(a, span) / dot(span, span), 0.0, 1.0);
         float apart = length(closest) + 1e-6;
         float close_by = max(1.0 - apart / CORNER_REACH, 0.0);
-        vec4 side = max(vec4(closest, -closest) / apart, 0.0);
-        hemmed = max(hemmed, side * side * close_by * close_by);
+        // Only a wall that faces this spot counts: one seen end-on may well lie behind another.
+        vec2 square_on = closest - span * dot(closest, span) / dot(span, span);
+        vec4 side = max(vec4(square_on, -square_on) / apart, 0.0);
+        float facing = dot(square_on, square_on) / (apart * apart);
+        hemmed = max(hemmed, side * side * facing * facing * close_by * close_by);
         nearest = min(nearest, apart);
 
         // A wall that the way to a lamp crosses hides it. One that it only just misses dims it, for a soft edge.

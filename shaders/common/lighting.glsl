@@ -1,11 +1,8 @@
 // The lighting equations, shared by every shader that lights something. docs/rendering.md derives them.
+// Names in capitals are the theme's, compiled in by maze/render/themes.py.
 
-uniform vec3 ambient;
-uniform vec3 carried_colour;
 uniform float flashlight;  // its strength; zero when it is off
 uniform vec3 gaze;
-uniform vec3 sun_direction;  // towards the sun
-uniform vec3 sun_colour;
 
 const float SHADOW_RANGE = 8.0;  // metres above the floor that the light field's shadow height can express
 

@@ -1,0 +1,82 @@
+"""Frame cost at 1280x720, quality low, with read-back: beside Panda3D, and in a small maze beside a huge one."""
+
+import multiprocessing
+import sys
+import time
+from pathlib import Path
+
+import mazes
+import numpy as np
+from timing import report
+
+import maze
+
+SIZE = (1280, 720)
+TURN, ROUNDS = 100, 3
+
+
+def serve(pipe, path, engine, theme):
+    """Each view has a process to itself, since the two engines cannot share a GL display."""
+    level = maze.load(path)
+    if engine == "panda":
+        from peer_panda import PandaView
+
+        view = PandaView(level, SIZE, far=theme or 1000)
+    else:
+        view = maze.OffscreenView(level, SIZE, engine, theme=theme)
+    poses = iter(mazes.run_through(level, TURN * (ROUNDS + 1)))
+    while pipe.recv():
+        times = []
+        for _ in range(TURN):
+            pose, began = next(poses), time.perf_counter()
+            view.render(*pose)
+            times.append(time.perf_counter() - began)
+        pipe.send((times, resident_mib()))
+
+
+def resident_mib():
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
+
+
+def measure(cases):
+    """The views take turns, so that a slow spell of the machine hits them alike. The first turn is warm-up."""
+    context, pipes = multiprocessing.get_context("spawn"), {}
+    for case in cases:
+        pipes[case], theirs = context.Pipe()
+        context.Process(target=serve, args=(theirs, mazes.png(case[0]), *case[1:]), daemon=True).start()
+    turns = {case: [] for case in cases}
+    for _ in range(ROUNDS + 1):
+        for case, pipe in pipes.items():
+            pipe.send(True)
+            turns[case].append(pipe.recv())
+    for pipe in pipes.values():
+        pipe.send(False)
+    return {
+        case: (np.concatenate([times for times, _ in own[1:]]) * 1e3, [mib for _, mib in own[1:]])
+        for case, own in turns.items()
+    }
+
+
+def main():
+    ours = [(rooms, "low", "dungeon") for rooms in (10, 100, 1000)]
+    peers = [(rooms, "panda", None) for rooms in (10, 100)]
+    results = measure([*ours, *peers, (100, "panda", 42), (10, "low", "garden"), (10, "low", "hall")])
+    for (rooms, engine, theme), (times, _) in results.items():
+        print(
+            f"{2 * rooms + 1} tiles, {engine} {theme or ''}: mean {times.mean():.1f} ms, median {np.median(times):.1f} ms"
+        )
+    mean = {case[:2]: results[case][0].mean() for case in (*ours, *peers)}
+    times, memory = results[ours[2]]
+    return all(
+        [
+            report("our speed / Panda3D's, 21 tiles", mean[10, "panda"] / mean[10, "low"], at_least=1),
+            report("our speed / Panda3D's, 201 tiles", mean[100, "panda"] / mean[100, "low"], at_least=2),
+            report("frame in 1000x1000 rooms / in 10x10", mean[1000, "low"] / mean[10, "low"], at_most=1.25),
+            report("99th percentile / median, 1000x1000", np.quantile(times, 0.99) / np.median(times), at_most=2),
+            report("memory at the end / at the start", memory[-1] / memory[0], at_most=1.05),
+        ]
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(not main())

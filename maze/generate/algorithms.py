@@ -1,0 +1,171 @@
+"""Each algorithm picks the links to open so that exactly one way joins any two cells."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from maze.arrays import Bools, Ints
+from maze.generate.dice import Dice
+
+
+class Cells(NamedTuple):
+    """`links` are the pairs of neighbouring cells. Only a full square grid has a `size`, in columns and rows."""
+
+    total: int
+    links: Ints
+    size: tuple[int, int] | None = None
+
+
+def _neighbours(cells: Cells, dice: Dice) -> tuple[list[int], list[int], Ints]:
+    """Cell c's neighbours, shuffled, are others[firsts[c]:firsts[c + 1]], by the links at the same places."""
+    here, there = cells.links.ravel(), cells.links[:, ::-1].ravel()
+    order = np.argsort(here.astype(np.int64) << 32 | dice.numbers(len(here)) >> 30, kind="stable")
+    firsts = np.append(0, np.cumsum(np.bincount(here, minlength=cells.total)))
+    return firsts.tolist(), there[order].tolist(), order // 2
+
+
+def backtracker(cells: Cells, dice: Dice) -> Ints:
+    """Wanders until it is boxed in, then backs up: long winding corridors."""
+    firsts, others, links = _neighbours(cells, dice)
+    untried, visited, taken = firsts[:-1], bytearray(cells.total), []
+    trail = [dice.below(cells.total)]
+    visited[trail[0]] = 1
+    while trail:
+        cell = trail[-1]
+        for place in range(untried[cell], firsts[cell + 1]):
+            if not visited[other := others[place]]:
+                visited[other], untried[cell] = 1, place + 1
+                taken.append(place)
+                trail.append(other)
+                break
+        else:
+            trail.pop()
+    return links[taken]
+
+
+def kruskal(cells: Cells, dice: Dice) -> Ints:
+    """Opens walls in random order, unless they would close a loop: many short dead ends."""
+    from scipy import sparse
+    from scipy.sparse import csgraph
+
+    order = dice.shuffled(len(cells.links))
+    ranks = sparse.coo_array(
+        (np.arange(1.0, len(order) + 1), cells.links[order].astype(np.int32).T), shape=(cells.total,) * 2
+    )
+    return order[csgraph.minimum_spanning_tree(ranks).data.astype(int) - 1]
+
+
+def prim(cells: Cells, dice: Dice) -> Ints:
+    """Grows outward from one cell, at a random spot of its edge: corridors that radiate."""
+    firsts, others, links = _neighbours(cells, dice)
+    visited, taken = bytearray(cells.total), []
+    cell = dice.below(cells.total)
+    visited[cell] = 1
+    frontier = list(range(firsts[cell], firsts[cell + 1]))
+    for number in dice.stream():
+        if not frontier:
+            break
+        pick = number % len(frontier)
+        place, frontier[pick] = frontier[pick], frontier[-1]
+        frontier.pop()
+        if not visited[cell := others[place]]:
+            visited[cell] = 1
+            taken.append(place)
+            frontier += [onward for onward in range(firsts[cell], firsts[cell + 1]) if not visited[others[onward]]]
+    return links[taken]
+
+
+def wilson(cells: Cells, dice: Dice) -> Ints:
+    """Random walks with their loops erased: every possible maze is equally likely."""
+    firsts, others, links = _neighbours(cells, dice)
+    counts = np.diff(firsts).tolist()
+    joined, left_by, numbers = bytearray(cells.total), [0] * cells.total, dice.stream()
+    root = (cells.total + (cells.size[0] if cells.size and cells.size[1] % 2 == 0 else 0)) // 2 % cells.total
+    joined[root] = 1  # any root gives the same odds; one in the middle is found soonest
+    for start in range(cells.total):
+        cell = start
+        while not joined[cell]:  # keeping only the last way out of each cell is what erases the loops
+            left_by[cell] = place = firsts[cell] + next(numbers) % counts[cell]
+            cell = others[place]
+        cell = start
+        while not joined[cell]:
+            joined[cell] = 1
+            cell = others[left_by[cell]]
+    return links[left_by[:root] + left_by[root + 1 :]]
+
+
+def eller(cells: Cells, dice: Dice) -> Ints:
+    """Works a row at a time, knowing only which cells of that row are already joined."""
+    east, south = _closed_grid(cells)
+    rows, columns = len(east), south.shape[1]
+    groups, numbers = list(range(columns)), dice.stream()
+    for row in range(rows):
+        leader = {group: group for group in groups}
+        for column in range(columns - 1):
+            a, b = _find(leader, groups[column]), _find(leader, groups[column + 1])
+            if a != b and (row == rows - 1 or next(numbers) & 1):
+                leader[b], east[row, column] = a, True
+        members: dict[int, list[int]] = {}
+        for column, group in enumerate(groups):
+            members.setdefault(_find(leader, group), []).append(column)
+        groups = list(range((row + 1) * columns, (row + 2) * columns))
+        for group, own in members.items() if row < rows - 1 else ():
+            for column in [own[next(numbers) % len(own)], *(column for column in own if next(numbers) % 4 == 0)]:
+                south[row, column], groups[column] = True, group
+    return _opened(east, south)
+
+
+def _find(leader: dict[int, int], group: int) -> int:
+    while leader[group] != group:
+        leader[group] = leader[leader[group]]
+        group = leader[group]
+    return group
+
+
+def division(cells: Cells, dice: Dice) -> Ints:
+    """Splits the floor with a wall that has one door, and then each half: long straight walls."""
+    east, south = _closed_grid(cells)
+    chambers, numbers = [(0, 0, south.shape[1], len(east))], dice.stream()
+    while chambers:
+        x, y, width, height = chambers.pop()
+        if width == height == 1:
+            continue
+        if width > height or (width == height and next(numbers) & 1):
+            cut = 1 + next(numbers) % (width - 1)
+            east[y + next(numbers) % height, x + cut - 1] = True
+            chambers += (x, y, cut, height), (x + cut, y, width - cut, height)
+        else:
+            cut = 1 + next(numbers) % (height - 1)
+            south[y + cut - 1, x + next(numbers) % width] = True
+            chambers += (x, y, width, cut), (x, y + cut, width, height - cut)
+    return _opened(east, south)
+
+
+def _closed_grid(cells: Cells) -> tuple[Bools, Bools]:
+    assert cells.size is not None
+    columns, rows = cells.size
+    return np.zeros((rows, columns - 1), bool), np.zeros((rows - 1, columns), bool)
+
+
+def _opened(east: Bools, south: Bools) -> Ints:
+    """A square grid lists its eastward links first, each kind in reading order."""
+    return np.flatnonzero(np.append(east, south))
+
+
+def braid(cells: Cells, opened: Bools, share: float, dice: Dice) -> None:
+    """Open one more wall at this share of the dead ends, which makes loops."""
+    firsts, _, links = _neighbours(cells, dice)
+    ways = np.bincount(cells.links[opened].ravel(), minlength=cells.total)
+    dead_ends = np.flatnonzero(ways == 1)
+    for cell in dead_ends[dice.shuffled(len(dead_ends))[: round(share * len(dead_ends))]].tolist():
+        closed = [link for link in links[firsts[cell] : firsts[cell + 1]] if not opened[link]]
+        if ways[cell] == 1 and closed:
+            opened[closed[0]] = True
+            ways[cells.links[closed[0]]] += 1
+
+
+ALGORITHMS: dict[str, Callable[[Cells, Dice], Ints]] = {
+    algorithm.__name__: algorithm for algorithm in (backtracker, kruskal, prim, wilson, eller, division)
+}
+SQUARE_ONLY = ("eller", "division")

@@ -1,0 +1,29 @@
+"""Randomness that is the same on every platform and in every release.
+
+NumPy promises that only of a bit generator's raw output, so everything here is derived from that.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from maze.arrays import Ints
+
+
+class Dice:
+    def __init__(self, seed: int) -> None:
+        self._bits = np.random.PCG64(seed % 2**128)
+
+    def numbers(self, count: int) -> Ints:
+        """Each from 0 to below 2**62."""
+        return (self._bits.random_raw(count) >> 2).astype(np.int64)
+
+    def below(self, limit: int) -> int:
+        return int(self._bits.random_raw() >> 2) % limit
+
+    def shuffled(self, count: int) -> Ints:
+        return np.argsort(self.numbers(count), kind="stable")
+
+    def stream(self) -> Iterator[int]:
+        while True:
+            yield from (self.numbers(2048) >> 32).tolist()

@@ -1,0 +1,82 @@
+"""Adds keys, doors and hazards to a maze in a way that cannot make it unsolvable."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from maze.arrays import Ints, Point, as_point
+from maze.errors import MazeError
+from maze.generate.dice import Dice
+from maze.level.geometry import section, sight
+from maze.level.items import COLOURS, Item
+from maze.level.level import Level
+from maze.level.placing import make_item
+from maze.level.wayfinder import Wayfinder
+
+APART = 2.3  # metres between items
+
+
+def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
+    """Each key lies where one can walk with the keys before it. Hazards can be timed, and sit in straight corridors."""
+    if not 0 <= keys <= len(COLOURS) or not 0 <= hazards <= 1000:
+        raise MazeError(f"a maze can have up to {len(COLOURS)} keys and 1000 hazards")
+    graph = level.graph
+    path = graph.path(level.start_place, level.goal_places)
+    taken = [level.start, *level.goals]
+
+    def is_free(point: Point) -> bool:
+        return bool(np.linalg.norm(np.subtract(taken, point), axis=1).min() > APART)
+
+    def corridor_near(share: float, places: Ints) -> Point | None:
+        for index in np.argsort(np.abs(np.arange(len(places)) - share * len(places)), kind="stable")[:400]:
+            point = as_point(graph.positions[places[index]])
+            if is_free(point) and (middle := _corridor_middle(level, point)):
+                taken.append(middle)
+                return middle
+        return None
+
+    spots = [corridor_near((index + 1.6) / (keys + 1), path) for index in range(keys)]
+    spots.sort(key=lambda spot: np.linalg.norm(graph.positions[path] - spot, axis=1).argmin() if spot else 0)
+    items: list[Item] = [
+        make_item(level, {"door": colour}, spot) for colour, spot in zip(COLOURS, spots, strict=False) if spot
+    ]
+    doors, seen = list(items), np.empty(0, int)
+    for index, door in enumerate(doors):
+        open_ground = Wayfinder(replace(level, items=doors[index:])).reachable()
+        # The far end of the newly opened part, off the route if it has such a place.
+        ranked = open_ground[np.argsort(2 * np.isin(open_ground, seen) + np.isin(open_ground, path), kind="stable")]
+        fresh = max(1, int((~np.isin(ranked, seen) & ~np.isin(ranked, path)).sum()))
+        points = (as_point(graph.positions[place]) for place in np.append(ranked[:fresh][::-1], ranked[fresh:]))
+        if spot := next(filter(is_free, points), None):
+            taken.append(spot)
+            items.append(make_item(level, {"key": door.colour}, _off_walls(level, spot)))
+        else:
+            items.remove(door)
+        seen = open_ground
+    for index in range(hazards):
+        if spot := corridor_near((index + 0.7) / (hazards + 0.4), path):
+            items.append(make_item(level, {"hazard": "blade" if dice.below(2) or graph.weighted else "lava"}, spot))
+
+    placed = [sum(item.kind == kind for item in items) for kind in ("door", "hazard")]
+    if placed != [keys, hazards]:
+        level.warnings.append(f"there was room for only {placed[0]} doors and {placed[1]} hazards")
+    return replace(level, items=items)
+
+
+def _off_walls(level: Level, point: Point) -> Point:
+    from maze.level.drawing import roomy_place
+
+    return as_point(level.graph.positions[roomy_place(level.graph, np.array(point))])
+
+
+def _corridor_middle(level: Level, point: Point) -> Point | None:
+    """The middle of the corridor here, if it has a wall on both sides and runs on both ways."""
+    angles = np.arange(0, 2 * np.pi, np.pi / (12 if level.graph.weighted else 2))
+    directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
+    reaches = sight(section(level.triangles_near(point, 4), 1.0), np.array(point[::2]), directions).reshape(2, -1)
+    across = int(reaches.sum(axis=0).argmin())
+    along = (across + reaches.shape[1] // 2) % reaches.shape[1]
+    if not 1.9 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3:
+        return None
+    x, z = np.array(point[::2]) + directions[across] * (reaches[0, across] - reaches[1, across]) / 2
+    return as_point((x, point[1], z))

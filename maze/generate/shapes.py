@@ -1,0 +1,158 @@
+"""The floors that mazes are carved in. Each gives a graph of cells, and turns the opened links into a level."""
+
+import math
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from maze.arrays import Bools, Floats, Ints
+from maze.errors import MazeError
+from maze.generate.algorithms import Cells
+from maze.level.grid import Grid, grid_level, lattice
+from maze.level.level import Level
+
+if TYPE_CHECKING:
+    import shapely
+
+ROOM_METRES = 2.6
+WALL_METRES = 0.24
+
+
+class Shape(Protocol):
+    cells: Cells
+
+    def level(self, opened: Bools, gates: bool, wall_height: float | None = None) -> Level:
+        """With `gates`, the outer wall is open beside the ends, as it should be on paper."""
+
+
+class Squares:
+    """Square rooms wherever a mask is true. The maze runs from its first room, in reading order, to its last."""
+
+    def __init__(self, mask: Bools) -> None:
+        self._mask = mask
+        numbers = np.cumsum(mask).reshape(mask.shape) - 1
+        self._east, self._south = mask[:, :-1] & mask[:, 1:], mask[:-1] & mask[1:]
+        links = [
+            np.stack([numbers[:, :-1][self._east], numbers[:, 1:][self._east]], axis=1),
+            np.stack([numbers[:-1][self._south], numbers[1:][self._south]], axis=1),
+        ]
+        self.cells = Cells(
+            int(mask.sum()), np.concatenate(links), (mask.shape[1], mask.shape[0]) if mask.all() else None
+        )
+
+    def grid(self, opened: Bools, gates: bool) -> Grid:
+        rows, columns = self._mask.shape
+        horizontal, vertical = np.ones((rows + 1, columns), bool), np.ones((rows, columns + 1), bool)
+        eastward = int(self._east.sum())
+        vertical[:, 1:-1][self._east], horizontal[1:-1][self._south] = ~opened[:eastward], ~opened[eastward:]
+        start, goal = (int(self._mask[0].argmax()), 0), (columns - 1 - int(self._mask[-1, ::-1].argmax()), rows - 1)
+        horizontal[0, start[0]] = horizontal[-1, goal[0]] = not gates
+        solid = lattice(horizontal, vertical)
+        solid[::2, ::2], solid[1::2, 1::2] = True, ~self._mask
+        return Grid(solid, rooms=True, named={"marked": ([start], [goal])}, has_outside=False)
+
+    def level(self, opened: Bools, gates: bool, wall_height: float | None = None) -> Level:
+        return grid_level(self.grid(opened, gates), "generated", None, wall_height)
+
+
+class Outlined:
+    """Cells of any outline, in metres: the wall between each linked pair, the outer wall, and the ends."""
+
+    def __init__(self, cells: Cells, between: list[Floats], rim: list[Floats], ends: Floats, gates: list[int]) -> None:
+        self.cells, self._between, self._rim, self._ends, self._gates = cells, between, rim, ends, gates
+
+    def level(self, opened: Bools, gates: bool, wall_height: float | None = None) -> Level:
+        import shapely
+
+        from maze.level.drawing import outlined_level
+
+        def solid(lines: list[Floats]) -> "shapely.Geometry":
+            merged = shapely.line_merge(shapely.MultiLineString([line.round(6) for line in lines]))
+            pieces = shapely.buffer(shapely.get_parts(merged), WALL_METRES / 2, cap_style="square", join_style="mitre")
+            return shapely.union_all(pieces, grid_size=0.001).simplify(0.004)
+
+        inner = [wall for wall, is_open in zip(self._between, opened, strict=True) if not is_open]
+        level = outlined_level(solid(inner + self._rim), self._ends, "generated", wall_height)
+        if gates:
+            level.outline = solid(inner + [wall for index, wall in enumerate(self._rim) if index not in self._gates])
+        return level
+
+
+def square(columns: int, rows: int) -> Shape:
+    return Squares(np.ones((rows, columns), bool))
+
+
+def silhouette(ink: Floats, columns: int, rows: int) -> Shape:
+    """The largest piece of a picture's dark part, at most this many rooms each way."""
+    from PIL import Image
+    from scipy import ndimage
+
+    if not (ink > 0.5).any():
+        raise MazeError("the picture has no silhouette: it should be dark on light, or opaque on transparent")
+    ink = ink[ndimage.find_objects((ink > 0.5).astype(np.uint8))[0]]
+    zoom = min(columns / ink.shape[1], rows / ink.shape[0])
+    size = max(1, round(ink.shape[1] * zoom)), max(1, round(ink.shape[0] * zoom))
+    pieces, count = ndimage.label(
+        np.asarray(Image.fromarray(ink.astype(np.float32)).resize(size, Image.Resampling.BOX)) > 0.5
+    )
+    mask = pieces == (np.bincount(pieces.ravel())[1:].argmax() + 1 if count else -1)
+    if mask.sum() < 2:
+        raise MazeError("the silhouette is too thin for this few rooms; give more with --cells")
+    return Squares(mask[ndimage.find_objects(mask.astype(np.uint8))[0]])
+
+
+def hexagonal(columns: int, rows: int) -> Shape:
+    """Rows of pointed hexagons, every second one shifted by half a room."""
+    row, column = np.divmod(np.arange(rows * columns), columns)
+    centres = np.stack([column + row % 2 / 2, row * math.sqrt(0.75)], axis=1) * 1.15 * ROOM_METRES
+    angles = np.radians(np.arange(7) * 60 - 30)
+    corners = centres[:, None] + np.stack([np.cos(angles), np.sin(angles)], axis=1) * 1.15 * ROOM_METRES / math.sqrt(3)
+    links: list[Ints] = []
+    between: list[Floats] = []
+    rim: list[Floats] = []
+    gates = []
+    # East, south-east, south-west, and then their opposites, which only matter at the edge.
+    for side, (right, down) in enumerate(
+        [(1, 0), (row % 2, 1), (row % 2 - 1, 1), (-1, 0), (row % 2 - 1, -1), (row % 2, -1)]
+    ):
+        beside = (column + right >= 0) & (column + right < columns) & (row + down >= 0) & (row + down < rows)
+        if side < 3:
+            links.append(np.stack([np.arange(len(row)), (row + down) * columns + column + right], axis=1)[beside])
+            between += list(corners[beside, side : side + 2])
+        gates += [len(rim)] if side == 3 else [len(rim) + rows - 1] if side == 0 else []
+        rim += list(corners[~beside, side : side + 2])
+    return Outlined(Cells(len(row), np.concatenate(links)), between, rim, centres[[0, -1]], gates)
+
+
+def round_(columns: int, rows: int) -> Shape:
+    """Rings about a centre room, about this many rooms across. A ring's rooms double when they grow too wide."""
+    rings = max(1, (min(columns, rows) - 1) // 2)
+    counts = [1, 6]
+    for ring in range(2, rings + 1):
+        counts.append(counts[-1] * (2 if 2 * math.pi * ring / counts[-1] >= 1.7 else 1))
+    firsts = np.append(0, np.cumsum(counts)).tolist()
+
+    def at(ring: float, turns: Floats) -> Floats:
+        radius = (ring + 0.15) * ROOM_METRES
+        return np.stack([np.sin(turns * math.tau), -np.cos(turns * math.tau)], axis=-1) * radius
+
+    def arc(ring: int, index: int, count: int) -> Floats:
+        pieces = 2 ** max(1, math.ceil(math.log2(48 * math.sqrt(ring) / count)))
+        return at(ring - 0.3, (index + np.linspace(0, 1, pieces + 1)) / count)
+
+    links, between = [], []
+    for ring in range(1, rings + 1):
+        count = counts[ring]
+        for index in range(count):
+            cell, edge = firsts[ring] + index, np.array((index + 1) / count)
+            links += [
+                (cell, firsts[ring - 1] + index * counts[ring - 1] // count),
+                (cell, firsts[ring] + (index + 1) % count),
+            ]
+            between += [arc(ring, index, count), np.stack([at(ring - 0.3, edge), at(ring + 0.7, edge)])]
+    rim = [arc(rings + 1, index, counts[-1]) for index in range(counts[-1])]
+    ends = np.stack([at(rings + 0.2, np.array(0.5 / counts[-1])), np.zeros(2)])
+    return Outlined(Cells(firsts[-1], np.array(links)), between, rim, ends, [0])
+
+
+SHAPES = {"square": square, "hexagonal": hexagonal, "round": round_}

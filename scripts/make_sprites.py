@@ -1,0 +1,107 @@
+"""Makes the hazards and pickups in assets/sprites."""
+
+import make_textures as textures
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
+from scipy import ndimage
+
+from maze.level.items import COLOURS
+
+FOLDER = textures.FOLDER.parent / "sprites"
+SIZE = 256
+V, U = np.indices((SIZE, SIZE)) / (SIZE - 1) * 2 - 1
+RADIUS, ANGLE = np.hypot(U, V), np.arctan2(V, U)
+
+
+def noise(size, roughness=0.7):
+    return textures.noise(size, roughness)[::4, ::4]
+
+
+def save(name, colour, solid):
+    # Clear pixels take their solid neighbours' colour, or filtering would give each sprite a dark fringe.
+    nearest = ndimage.distance_transform_edt(~solid, return_distances=False, return_indices=True)
+    pixels = np.dstack([np.broadcast_to(colour, (SIZE, SIZE, 3))[tuple(nearest)], solid * 255])
+    Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).save(FOLDER / f"{name}.png", optimize=True)
+
+
+def molten(solid):
+    inward = ndimage.distance_transform_edt(np.pad(solid, 1))[1:-1, 1:-1]
+    heat = textures.smooth(0, 13, inward) * (
+        0.55 + 0.45 * textures.smooth(1.3, 0, np.abs(noise(0.6, 0.2))) + 0.07 * noise(0.12)
+    )
+    stops = np.array([(52, 14, 10), (170, 28, 8), (250, 96, 10), (255, 180, 40), (255, 240, 150)])
+    return np.dstack([np.interp(heat, (0, 0.3, 0.58, 0.88, 1.1), channel) for channel in stops.T])
+
+
+def hazards():
+    ragged = 0.045 * noise(0.5, 0.15)
+    outline = (np.abs(V) + 1.4 * ragged < 0.8 - 0.1 * U**2) & (np.abs(U) < 0.99)
+    path = np.abs(U - 0.26 * np.sin(V * 3.4)) < 0.43 + ragged.clip(-0.03, 0.06) / 2
+    islands = noise(0.45, -0.6) > 1.45
+    save("lava", molten(lava := outline & ~path & ~islands), lava)
+    pool = (
+        (RADIUS + 1.5 * ragged + 0.07 * np.sin(3 * ANGLE) < 0.8)
+        & (np.hypot(U - 0.15, V + 0.1) + ragged > 0.3)
+        & ~islands
+    )
+    save("pool", molten(pool), pool)
+
+    sweep = (ANGLE + 0.45 * RADIUS + np.pi / 2) % np.pi - np.pi / 2
+    across = RADIUS * np.sin(sweep)
+    width = 0.1 * np.sqrt(np.maximum(1 - RADIUS**3, 0)) - 0.03 * (RADIUS * 9 % 1) * (across > 0)
+    edge = textures.smooth(0.3, 1, np.abs(across) / np.maximum(width, 1e-3))
+    steel = textures.mix([120, 128, 140], [250, 252, 255], edge)
+    steel = textures.mix(steel, [215, 40, 30], textures.smooth(0.72, 0.8, RADIUS))
+    hub = RADIUS < 0.1
+    save("blade", textures.mix(steel, np.array([70, 60, 50]), hub * (0.6 + 4 * RADIUS)), (np.abs(across) < width) | hub)
+    ember = 0.72 + 0.22 * np.abs(np.sin(4.5 * ANGLE + 2 * RADIUS)) ** 3 > RADIUS
+    save("ember", textures.mix([255, 250, 210], [235, 50, 15], textures.smooth(0.1, 0.8, RADIUS)), ember)
+
+
+def drawn(paint):
+    image = Image.new("L", (4 * SIZE,) * 2)
+    paint(ImageDraw.Draw(image), lambda points: ((np.asarray(points) + 1) * 2 * SIZE).ravel().tolist())
+    return image.reduce(4)
+
+
+def embossed(name, shape, colour):
+    soft = shape.filter(ImageFilter.GaussianBlur(5))
+    light = np.asarray(soft, float) - np.asarray(ImageChops.offset(soft, 4, 5), float)
+    rim = textures.smooth(135, 175, np.asarray(soft, float))
+    save(name, (np.array(colour) + 1.1 * light[..., None]) * (0.4 + 0.6 * rim)[..., None], np.asarray(shape) > 127)
+
+
+def plate(name, emblem, colour):
+    marks = np.maximum(
+        np.asarray(drawn(lambda pen, at: pen.polygon(at(emblem * 0.42), 255))) / 255,
+        textures.smooth(0.07, 0.04, np.abs(RADIUS - 0.86)),
+    )
+    save(name, textures.mix(np.array(colour) * 0.3, colour, marks), RADIUS < 0.98)
+
+
+def pickups():
+    for emblem, (name, colour) in zip(textures.EMBLEMS, COLOURS.items(), strict=False):
+
+        def key(pen, at, emblem=emblem):
+            pen.polygon(at(emblem * 0.45 + (0, -0.45)), 255)
+            for box in ((-0.07, -0.3, 0.07, 0.95), (0, 0.78, 0.34, 0.91), (0, 0.53, 0.27, 0.66)):
+                pen.rectangle(at(box), 255)
+            pen.polygon(at(emblem * 0.17 + (0, -0.45)), 0)
+
+        embossed(f"key_{name}", drawn(key), colour)
+        plate(f"plate_{name}", emblem, colour)
+    cut = np.array([(-0.45, -0.62), (0.45, -0.62), (0.8, -0.2), (0, 0.8), (-0.8, -0.2)])
+    facets = np.floor(np.where(V < -0.2, U / (0.6 + 0.5 * (V + 0.6)), U / np.maximum(0.8 - V, 0.01) * 1.25) * 2)
+    shade = 0.55 + 0.3 * (V < -0.2) + 0.2 * np.cos(facets * 2.2 + 3 * (V < -0.2))
+    save(
+        "gem",
+        textures.mix([10, 120, 190], [210, 255, 255], shade**2),
+        np.asarray(drawn(lambda pen, at: pen.polygon(at(cut), 255))) > 127,
+    )
+    plate("plate_gem", cut, (90, 215, 240))
+    plate("checkpoint", np.array([(-0.7, -1.1), (1, -0.5), (-0.45, 0.1), (-0.45, 1.1), (-0.7, 1.1)]), (215, 225, 240))
+
+
+if __name__ == "__main__":
+    hazards()
+    pickups()

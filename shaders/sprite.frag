@@ -1,0 +1,19 @@
+// Sprites shine by themselves, so that a hazard shows in the darkest corner. Clear pixels here are clear in the mask.
+#include "common/output.glsl"
+#include "common/fog.glsl"
+
+uniform sampler2D picture;
+uniform vec3 glow;
+uniform float time;
+
+in vec2 uv;
+in vec3 from_eye;
+
+void main() {
+    vec4 texel = texture(picture, uv);
+    if (texel.a < 0.5) discard;
+    vec3 colour = to_linear(texel.rgb);
+    float heat = max(colour.r - colour.b - 0.5, 0.0);
+    colour *= glow * (1.0 + heat * (1.2 + 0.8 * sin(time * 1.7 + uv.x * 11.0 + 3.0 * sin(uv.y * 9.0))));
+    fragment = vec4(finished(mix(FOG_COLOUR, colour, clarity(dot(from_eye, from_eye)))), 1.0);
+}
