@@ -63,7 +63,7 @@ def main():
     results = measure([*ours, *peers, (100, "panda", 42), (10, "low", "garden"), (10, "low", "hall")])
     for (rooms, engine, theme), (times, _) in results.items():
         print(
-            f"{2 * rooms + 1} tiles, {engine} {theme or ''}: mean {times.mean():.1f} ms, median {np.median(times):.1f} ms"
+            f"{2 * rooms + 1} tiles, {engine} {theme or ''}: mean {times.mean():.1f} ms, median {np.median(times):.1f}"
         )
     mean = {case[:2]: results[case][0].mean() for case in (*ours, *peers)}
     times, memory = results[ours[2]]

@@ -1,12 +1,17 @@
 """Writing files without ever harming what is already there."""
 
+import io
 import os
 import secrets
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from maze.errors import MazeError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 def check_not_input(output: Path, inputs: Iterable[Path]) -> None:
@@ -33,3 +38,17 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}") from None
+
+
+def write_image(path: Path, image: "Image", format_: str) -> None:
+    file = io.BytesIO()
+    image.save(file, format_, quality=92)
+    write_atomically(path, file.getvalue())
+
+
+def relative_to(target: Path, naming_file: Path) -> str:
+    """How one file should name another, so that a folder of them can be moved or sent as a whole."""
+    try:
+        return Path(os.path.relpath(target.resolve(), naming_file.resolve().parent)).as_posix()
+    except ValueError:  # on another drive
+        return target.resolve().as_posix()

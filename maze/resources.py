@@ -1,6 +1,8 @@
-"""Finds the shaders and assets."""
+"""Finds the shaders, assets and bundled levels."""
 
+import tomllib
 from pathlib import Path
+from typing import NamedTuple
 
 _PACKAGE = Path(__file__).parent
 # A wheel holds them inside the package, a checkout beside it.
@@ -8,4 +10,23 @@ _ROOT = _PACKAGE if (_PACKAGE / "shaders").is_dir() else _PACKAGE.parent
 
 SHADERS = _ROOT / "shaders"
 ASSETS = _ROOT / "assets"
-FIRST_LEVEL = ASSETS / "levels" / "courtyard.txt"
+LEVELS = ASSETS / "levels"
+
+
+class Bundled(NamedTuple):
+    path: Path
+    name: str
+    companions: list[str]
+
+    @property
+    def thumbnail(self) -> Path:
+        return self.path.with_suffix(".jpg")
+
+
+def bundled_levels() -> list[Bundled]:
+    """In order of difficulty."""
+    documents = {path: tomllib.loads(path.read_text("utf-8")) for path in sorted(LEVELS.glob("*.toml"))}
+    return [
+        Bundled(path, level["name"], [level["source"]] if "source" in level else [])
+        for path, level in documents.items()
+    ]

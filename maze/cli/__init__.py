@@ -15,6 +15,9 @@ COMMANDS = {
     "play": "walk a maze in a window (the default)",
     "check": "say how a file was read and whether it can be solved",
     "render": "save a picture of the view from the start, or of the plan",
+    "generate": "make a new maze, and walk it or save it",
+    "convert": "save a maze as text, a level file, a printable picture or a 3D model",
+    "replay": "watch, verify, film or plot a recorded run",
     "doctor": "report the GL driver, the display and the ray engine",
 }
 

@@ -26,7 +26,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="any maze file")
     parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
     parser.add_argument("--walk", action="store_true", help="have the autopilot walk the route through the real game")
-    parser.add_argument("--record", type=Path, metavar="RUN.csv", help="record that walk (implies --walk)")
+    shared.add_recording_flags(parser, "record that walk (implies --walk)")
+    parser.add_argument(
+        "--soak", type=int, metavar="MOVES", help="try this many random moves on its walls, and report any fault"
+    )
     shared.add_reading_flags(parser)
 
 
@@ -35,10 +38,17 @@ def run(args: argparse.Namespace) -> int:
     report = _report(level)
     seconds = None
     if args.walk or args.record:
-        seconds = _walk(level, args.record)
+        seconds = _walk(level, args.record, args.label)
         report["walked"] = seconds is not None
+    if args.soak:
+        from maze.game.soak import soak
+
+        with waiting("soaking") as advance:
+            faults = soak(level, args.soak, advance)
+        report["soak"] = {"moves": args.soak, "faults": len(faults)}
+        report["warnings"] += faults[:5]
     print(json.dumps(report) if args.json else _readable(args.file, level, report, seconds))
-    return 0 if report["solvable"] and report["walked"] is not False else 1
+    return 0 if report["solvable"] and report["walked"] is not False and not report.get("soak", {}).get("faults") else 1
 
 
 def _report(level: "Level") -> dict[str, Any]:
@@ -60,7 +70,7 @@ def _report(level: "Level") -> dict[str, Any]:
     }
 
 
-def _walk(level: "Level", record: Path | None) -> float | None:
+def _walk(level: "Level", record: Path | None, label: str | None) -> float | None:
     """The seconds of game time that the autopilot took, if it arrived."""
     from maze.game.autopilot import autopilot
     from maze.game.game import RUN_SPEED, Game
@@ -68,7 +78,11 @@ def _walk(level: "Level", record: Path | None) -> float | None:
 
     game = Game(level)
     with ExitStack() as stack:
-        step = stack.enter_context(Recorder(record, game, datetime.now().astimezone())).step if record else game.step
+        step = (
+            stack.enter_context(Recorder(record, game, datetime.now().astimezone(), label)).step
+            if record
+            else game.step
+        )
         advance = stack.enter_context(waiting("walking"))
         expected = 1.15 * level.route_length / RUN_SPEED + 1
         for command in autopilot(game):
@@ -97,5 +111,7 @@ def _readable(path: Path, level: "Level", report: dict[str, Any], seconds: float
     ]
     if report["walked"] is not None:
         rows.append(("walked", f"yes, in {seconds:.1f} s" if report["walked"] else "no"))
+    if "soak" in report:
+        rows.append(("soak", "{faults} faults in {moves:,} moves".format(**report["soak"])))
     rows += [("warning", warning) for warning in report["warnings"]]
     return "\n".join([str(path), *(f"  {name:8}{value}" for name, value in rows)])

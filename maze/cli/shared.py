@@ -6,11 +6,14 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from maze import choices
 from maze.cli.progress import waiting
-from maze.resources import FIRST_LEVEL
+from maze.resources import bundled_levels
 
 if TYPE_CHECKING:
+    from maze.app.stage import Presentation
     from maze.level.level import Level
+    from maze.render.offscreen import OffscreenView
 
 READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale")
 LARGEST_SIDE = 8192
@@ -47,7 +50,7 @@ def reading_flags(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def load_level(args: argparse.Namespace, quiet: bool = False) -> "Level":
-    path: Path = args.file or FIRST_LEVEL
+    path: Path = args.file or bundled_levels()[0].path
     with waiting(f"reading {path.name}"):
         from maze.formats.registry import load
 
@@ -59,3 +62,31 @@ def load_level(args: argparse.Namespace, quiet: bool = False) -> "Level":
 
 def warn(message: str) -> None:
     print(f"maze: warning: {message}", file=sys.stderr)
+
+
+def add_look_flags(parser: argparse.ArgumentParser, window: bool = False) -> None:
+    parser.add_argument("--size", type=size, metavar="WxH", help="in pixels, as in 1280x720")
+    if window:
+        parser.add_argument("--fullscreen", action="store_true", help="fill the screen (F11 switches)")
+    parser.add_argument("--quality", choices=choices.QUALITIES, help="auto, the default, suits the graphics driver")
+    parser.add_argument("--theme", choices=choices.THEMES, help="default: the level's own, or dungeon")
+    parser.add_argument("--effect", choices=choices.EFFECTS, help="a post-processing effect")
+
+
+def add_recording_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--record", type=Path, metavar="RUN.csv", help=purpose)
+    parser.add_argument("--label", metavar="TEXT", help="kept in the recording: a participant, say")
+
+
+def presentation(args: argparse.Namespace) -> "Presentation":
+    from maze.app.stage import Presentation
+
+    return Presentation(args.size or (1280, 720), args.fullscreen, args.quality, args.theme, args.effect)
+
+
+def offscreen_view(level: "Level", args: argparse.Namespace, size: tuple[int, int]) -> "OffscreenView":
+    from maze.render.offscreen import OffscreenView
+
+    return OffscreenView(
+        level, args.size or size, args.quality or "auto", theme=args.theme, effect=args.effect or "none"
+    )

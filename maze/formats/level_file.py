@@ -30,7 +30,7 @@ def read(source: Source, options: Options) -> Level:
     if entries:
         from maze.formats.level_items import read_items
 
-        level.items += read_items(source, level, entries, level.reading.spots)
+        level = replace(level, items=level.items + read_items(source, level, entries, level.reading.spots))
     _read_look(source, document, level.look)
     level.name = text("name", document["name"]) if "name" in document else source.path.stem
     return level
@@ -46,7 +46,7 @@ def _entries(source: Source, document: dict[str, Any]) -> list[tuple[str, dict[s
 
         if not isinstance(table, dict) or (symbol in legend and (len(symbol) != 1 or symbol.isspace())):
             raise MazeError(
-                f'line {_line_of(source, symbol or "items")}: expected one symbol and its item, as in a = {{ key = "red" }}'
+                f'line {_line_of(source, symbol or "items")}: expected an item such as a = {{ key = "red" }}'
             )
         check_keys(source, table, ITEM_KEYS)
     return entries

@@ -75,10 +75,7 @@ def read(source: Source, options: Options) -> Grid:
     _report_strays(page, down, columns, warnings)
 
     tall, wide = int(rows[1] - rows[0]), int(columns[1] - columns[0])
-    if wide > 1:
-        horizontal = across[rows][:, columns[:-1] + wide // 2]
-    else:
-        horizontal = arms[rows][:, columns[:-1]] & RIGHT > 0
+    horizontal = across[rows][:, columns[:-1] + wide // 2] if wide > 1 else arms[rows][:, columns[:-1]] & RIGHT > 0
     if tall > 1:
         vertical = down[rows[:-1] + tall // 2][:, columns]
     else:

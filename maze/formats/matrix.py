@@ -80,11 +80,10 @@ def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = F
         target[: len(row)] = row
     first_column = 0
     if trim:
-        if (short := len(numbered[-1][1])) < width - 1 and {len(row) for _, row in numbered[:-1]} == {width}:
-            if not np.array([name == "" for name in names])[codes[:-1, :-1]].any():
-                raise MazeError(
-                    f"line {numbered[-1][0]}: {short} cells where the others have {width}; is the file cut off?"
-                )
+        short, others = len(numbered[-1][1]), {len(row) for _, row in numbered[:-1]}
+        full = not np.array([name == "" for name in names])[codes[:-1, :-1]].any()
+        if short < width - 1 and others == {width} and full:
+            raise MazeError(f"line {numbered[-1][0]}: {short} cells where the others have {width}; is the file cut off?")
         codes, first_column = _matrix_columns(codes, names)
     lines = [number for number, _ in numbered]
     symbols = Symbols(codes, names, lambda row, column: f"line {lines[row]}, cell {first_column + column + 1}")

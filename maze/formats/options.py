@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 from maze.errors import MazeError
 
@@ -49,7 +49,7 @@ class Options:
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(float(min(abs(value), 1e300))) < 1e15
+    return isinstance(value, Real) and not isinstance(value, bool) and abs(cast(float, value)) < 1e15
 
 
 def spot(name: str, value: Any) -> Spot:

@@ -69,7 +69,7 @@ def share_of(symbols: set[str]) -> Callable[[str], float]:
 
 
 def find_page(lines: list[str], belongs: Callable[[str], bool], warnings: list[str]) -> Page:
-    """The paragraph with the most maze in it. Only its ends are trimmed: a slip in the middle must not cut it in two."""
+    """The paragraph with the most maze in it. Only its ends are trimmed, so that a slip cannot cut it in two."""
     paragraphs: list[list[int]] = [[]]
     for index, line in enumerate(lines):
         if line.strip():

@@ -109,10 +109,13 @@ def _read(document: Node, source: Source) -> TiledMap:
             result.layers.append(Layer(str(layer.get("name", "")), visible, tiles, _tags(layer)))
         for item in layer.get("objects", []) if visible else []:
             across, down = float(item.get("width", 0)), float(item.get("height", 0))
-            x, y = float(item["x"]) + across / 2, float(item["y"]) + (-down if "gid" in item else down) / 2
+            middle_x, middle_y = (
+                float(item["x"]) + across / 2,
+                float(item["y"]) + (-down if "gid" in item else down) / 2,
+            )
             tile_width = float(document["tileheight" if orientation == "isometric" else "tilewidth"])
             tags = _tags(item) | {str(item.get("name", "")).lower()}
-            result.objects.append((tags, x / tile_width - left, y / float(document["tileheight"]) - top))
+            result.objects.append((tags, middle_x / tile_width - left, middle_y / float(document["tileheight"]) - top))
     if any(layer.get("chunks") for layer, _ in layers):
         _crop(result)
     return result
@@ -167,7 +170,7 @@ def _decode(data: str | list[int], layer: Node, columns: int, rows: int) -> Ints
         tiles = np.concatenate([np.array(line.replace(",", " ").split(), np.uint32) for line in data.split("\n")])
     if len(tiles) != columns * rows:
         raise MazeError(
-            f"layer {name!r} is {columns}x{rows}, but its data has {'more' if len(tiles) > columns * rows else len(tiles)} tiles"
+            f"layer {name!r} is {columns}x{rows}, but has {'more' if len(tiles) > columns * rows else 'fewer'} tiles"
         )
     return tiles.reshape(rows, columns)
 

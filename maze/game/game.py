@@ -49,6 +49,7 @@ class Game:
         self.ticks = 0
         self.finished = False
         self._events: list[Event] = []  # of the last tick
+        self._last_touch: Game | None = None  # the run as it was on last touching a hazard, for the F3 view
         self._progress = Progress((level.start, level.yaw))
         self._surroundings = Surroundings(level)
         self._put(level.start)
@@ -61,6 +62,17 @@ class Game:
         self._velocity = (0.0, 0.0)
         self._fall_speed = 0.0
         self._step_lag = 0.0  # how far the view trails the feet, to smooth out stairs
+
+    def _carry_on_from(self, earlier: "Game") -> None:
+        """After the maze was edited: stand where one stood in the old one, or at the nearest free spot."""
+        graph, (x, y, z) = self.level.graph, earlier.position
+        nearest = as_point(graph.positions[graph.nearest(earlier.position)])
+        self._put(nearest)
+        close = max(abs(nearest[0] - x), abs(nearest[2] - z)) <= max(graph.pitch / 2, 0.3) + 1e-6
+        if close and abs(nearest[1] - y) < body.STEP_UP and self._sees((x, y, z)):
+            self._put((x, y, z))
+        self.yaw, self.pitch, self.ticks = earlier.yaw, earlier.pitch, earlier.ticks
+        self._progress.keys = earlier.keys
 
     def _copy(self) -> "Game":
         """An independent run from here on. The surroundings are shared, as each tick restocks them for itself."""
@@ -101,6 +113,8 @@ class Game:
         self._move()
         self._events = self._progress.advance(self._surroundings.items, before, self.position, self.yaw, self.time)
         if any(event.what == "hazard" for event in self._events):
+            self._last_touch = None
+            self._last_touch = self._copy()
             position, self.yaw = self._progress.respawn
             self._put(position)
         elif self._at_goal():

@@ -1,16 +1,16 @@
 """A run as CSV: `#` lines about it, a header, then a row a tick. docs/recordings.md describes the format."""
 
 import json
-import os
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 from typing import Any
 
 from maze.errors import MazeError
-from maze.files import check_not_input, write_atomically
+from maze.files import check_not_input, relative_to, write_atomically
 from maze.game.command import Command
 from maze.game.game import Game
+from maze.resources import LEVELS
 
 VERSION = 1
 MAGIC = "maze-recording"
@@ -25,7 +25,8 @@ class Recorder:
         check_not_input(path, reading.files)
         about = {
             MAGIC: VERSION,
-            "level": _relative(reading.files[0], path) if reading.files else None,
+            "level": relative_to(reading.files[0], path),
+            "bundled": reading.files[0].name if reading.files[0].parent == LEVELS else None,
             "sha256": reading.digest,
             "options": reading.flags,
             "started": started.isoformat(timespec="seconds"),
@@ -64,14 +65,6 @@ class Recorder:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
-
-
-def _relative(level: Path, recording: Path) -> str:
-    """So that a folder of mazes and runs can be moved or sent as a whole."""
-    try:
-        return Path(os.path.relpath(level.resolve(), recording.resolve().parent)).as_posix()
-    except ValueError:  # on another drive
-        return level.resolve().as_posix()
 
 
 def _one_cell(value: Any) -> str:

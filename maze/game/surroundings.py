@@ -24,11 +24,12 @@ class Surroundings:
         self._doors: set[int] = set()
         self._centre = (math.inf, math.inf)
 
-    def follow(self, position: Point, is_closed: Callable[[int], bool]) -> None:
+    def follow(self, position: Point, is_closed: Callable[[int], bool], margin: float = 0.0) -> None:
+        """`margin` is for a move that is longer than a tick's."""
         level = self._level
-        if math.dist(position[::2], self._centre) > RESTOCK_AFTER:
+        if math.dist(position[::2], self._centre) + margin > RESTOCK_AFTER:
             self._centre = position[::2]
-            wanted = set(level.chunks_near(position, REACH).tolist())
+            wanted = set(level.chunks_near(position, REACH + margin).tolist())
             for index in self._chunks - wanted:
                 self.collider.remove(index)
             for index in sorted(wanted - self._chunks):

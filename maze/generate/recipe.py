@@ -1,6 +1,6 @@
 """Everything that decides a generated maze."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,10 +25,14 @@ class Recipe:
     keys: int = 0
     hazards: int = 0
     silhouette: Floats | None = None  # how dark each pixel of a picture is; it takes the place of `shape`
+    theme: str | None = None
+
+    def seeded(self, seed: int) -> "Recipe":
+        return replace(self, seed=seed)
 
     def carve(self) -> tuple[shapes.Shape, Bools, Dice]:
         """The floor, which of its links are open, and the dice for whatever comes next."""
-        self._check()
+        self.check()
         if self.silhouette is None:
             shape = shapes.SHAPES[self.shape](*self.cells)
         else:
@@ -44,13 +48,15 @@ class Recipe:
         shape, opened, dice = self.carve()
         level = shape.level(opened, gates)
         level.name = f"{self.shape} {self.cells[0]}x{self.cells[1]}, seed {self.seed}"
+        level.look.theme = self.theme
+        level.reading.digest = f"{level.name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {len(opened)}"
         if self.keys or self.hazards:
             from maze.generate.furnishing import furnish
 
             level = furnish(level, self.keys, self.hazards, dice)
         return level
 
-    def _check(self) -> None:
+    def check(self) -> None:
         if self.algorithm not in ALGORITHMS:
             raise MazeError(f"there is no algorithm {self.algorithm!r}; there are {', '.join(ALGORITHMS)}")
         if self.shape not in shapes.SHAPES:

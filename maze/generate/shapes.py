@@ -21,7 +21,7 @@ WALL_METRES = 0.24
 class Shape(Protocol):
     cells: Cells
 
-    def level(self, opened: Bools, gates: bool, wall_height: float | None = None) -> Level:
+    def level(self, opened: Bools, gates: bool) -> Level:
         """With `gates`, the outer wall is open beside the ends, as it should be on paper."""
 
 
@@ -51,8 +51,8 @@ class Squares:
         solid[::2, ::2], solid[1::2, 1::2] = True, ~self._mask
         return Grid(solid, rooms=True, named={"marked": ([start], [goal])}, has_outside=False)
 
-    def level(self, opened: Bools, gates: bool, wall_height: float | None = None) -> Level:
-        return grid_level(self.grid(opened, gates), "generated", None, wall_height)
+    def level(self, opened: Bools, gates: bool) -> Level:
+        return grid_level(self.grid(opened, gates), "generated")
 
 
 class Outlined:
@@ -61,7 +61,7 @@ class Outlined:
     def __init__(self, cells: Cells, between: list[Floats], rim: list[Floats], ends: Floats, gates: list[int]) -> None:
         self.cells, self._between, self._rim, self._ends, self._gates = cells, between, rim, ends, gates
 
-    def level(self, opened: Bools, gates: bool, wall_height: float | None = None) -> Level:
+    def level(self, opened: Bools, gates: bool) -> Level:
         import shapely
 
         from maze.level.drawing import outlined_level
@@ -72,7 +72,7 @@ class Outlined:
             return shapely.union_all(pieces, grid_size=0.001).simplify(0.004)
 
         inner = [wall for wall, is_open in zip(self._between, opened, strict=True) if not is_open]
-        level = outlined_level(solid(inner + self._rim), self._ends, "generated", wall_height)
+        level = outlined_level(solid(inner + self._rim), self._ends, "generated")
         if gates:
             level.outline = solid(inner + [wall for index, wall in enumerate(self._rim) if index not in self._gates])
         return level

@@ -107,9 +107,9 @@ def plan_surfaces(rings: list[Floats], world: Floats) -> list[Surface]:
     return [wrapped(Surface(upright(starts, ends, 0, 1)), world), Surface(floor)]
 
 
-def outlined_level(walls: shapely.Geometry, ends: Floats, format_: str, wall_height: float | None) -> Level:
+def outlined_level(walls: shapely.Geometry, ends: Floats, format_: str) -> Level:
     """A level from walls that are already polygons, in metres, between two (x, z) ends."""
-    world = matrix44.create_from_scale([1.0, wall_height or WALL_HEIGHT, 1.0])
+    world = matrix44.create_from_scale([1.0, WALL_HEIGHT, 1.0])
     spaces = shapely.get_parts(walls.envelope.difference(walls))
     floor = shapely.orient_polygons(spaces[shapely.contains_xy(spaces, *ends[0])][0])
     surfaces = plan_surfaces([shapely.get_coordinates(ring) for ring in shapely.get_rings(floor)], world)

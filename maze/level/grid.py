@@ -63,7 +63,8 @@ def grid_level(grid: Grid, format_: str, cell_metres: float | None = None, wall_
     pitch = cell_metres or (ROOM_METRES if grid.rooms else TILE_METRES)
     step = 2 if grid.rooms else 1
     _check_named(grid)
-    solid, gaps = grid.solid, []
+    solid = grid.solid
+    gaps: list[Cell] = []
     if grid.has_outside:
         kept = [cell for ends in grid.named.values() for cells in ends for cell in cells]
         solid, gaps = wall_off_outside(solid, [(x * step + step - 1, z * step + step - 1) for x, z in kept], grid.rooms)
@@ -92,7 +93,7 @@ def grid_level(grid: Grid, format_: str, cell_metres: float | None = None, wall_
     world = matrix44.create_from_translation([0.5, 0.0, 0.5]) @ matrix44.create_from_scale(
         [pitch, wall_height or WALL_HEIGHT, pitch]
     )
-    geometry = TileGeometry(solid, _edges(columns, grid.rooms), _edges(rows, grid.rooms))
+    geometry = TileGeometry(solid, _edges(columns, grid.rooms), _edges(rows, grid.rooms), grid.rooms)
     reading = Reading(
         format_, ends.origin, matrix44.inverse(world), cells=grid.cells, warnings=warnings, spots=grid.spots
     )

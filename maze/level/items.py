@@ -89,7 +89,7 @@ class Item:
     def extent(self) -> tuple[float, float, float, float]:
         """The least x and z, and the greatest, that it ever covers."""
         places = self._beat[0][:, ::2]
-        x0, z0, x1, z1 = (*(places.min(axis=0) - 0.71 * self.size), *(places.max(axis=0) + 0.71 * self.size))
+        x0, z0, x1, z1 = np.append(places.min(axis=0) - 0.71 * self.size, places.max(axis=0) + 0.71 * self.size)
         return float(x0), float(z0), float(x1), float(z1)
 
     @cached_property

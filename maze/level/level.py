@@ -1,5 +1,6 @@
 """A maze, ready to be walked."""
 
+import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +30,11 @@ class Reading:
     spots: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # where a legend's symbols stand
     origin: tuple[Path, dict[str, Any]] | None = None  # the file that holds the walls, and the flags it was read with
     flags: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def identity(self) -> str:
+        """The same for the same maze read in the same way, wherever its file lies."""
+        return self.digest + (json.dumps(self.flags, sort_keys=True) if self.flags else "")
 
     def in_file(self, points: Floats) -> Floats:
         found = transform(points, self.to_file)

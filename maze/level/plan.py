@@ -46,17 +46,17 @@ def extent(level: Level) -> tuple[Floats, Floats]:
 
 def floor_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     if isinstance(level.geometry, TileGeometry):
-        return _tile_plan(level.geometry, level.world, sheet)
+        return tile_plan(level.geometry, level.world, sheet)
     return _cut_plan(level, storey, sheet)
 
 
-def _tile_plan(tiles: TileGeometry, world: Floats, sheet: Sheet) -> FloorPlan:
+def tile_plan(tiles: TileGeometry, world: Floats, sheet: Sheet, rim: bool = True) -> FloorPlan:
     indices, within = [], []
     for axis, edges in enumerate((tiles.xs, tiles.zs)):
         in_world = edges * world[2 * axis, 2 * axis] + world[3, 2 * axis]
         found = np.searchsorted(in_world, sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel) - 1
         indices.append(found.clip(0, len(edges) - 2))
-        within.append(found == indices[-1])
+        within.append(found == found.clip(0 if rim else 1, len(edges) - (2 if rim else 3)))
     solid, on_level = tiles.solid[np.ix_(indices[1], indices[0])], np.outer(within[1], within[0])
     return FloorPlan(on_level & ~solid, on_level & solid)
 

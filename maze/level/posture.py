@@ -63,7 +63,7 @@ def find_heights(triangles: Floats) -> Heights:
     lengths = areas[steep] / (tops - bottoms)[steep]
     changes = np.bincount(np.searchsorted(heights, bottoms[steep]), lengths, len(heights))
     changes -= np.bincount(np.searchsorted(heights, tops[steep]), lengths, len(heights))
-    amounts = np.cumsum(changes)[:-1]
+    amounts = np.cumsum(changes, dtype=float)[:-1]
     walled = amounts >= 0.5 * weighted_quantile(amounts, amounts * np.diff(heights), 0.7)
     base, top = heights[:-1][walled][0], heights[1:][walled][-1]
 

@@ -12,10 +12,11 @@ RIM = 0.1
 class TileGeometry:
     """Tile (column, row) spans xs[column] to xs[column + 1], and likewise zs. Walls are one unit tall.
 
-    Tiles may differ in size, which is how thin walls are made. A solid rim keeps the player in the world.
+    Tiles may differ in size, which is how `rooms` get their thin walls. A solid rim keeps the player in the world.
     """
 
-    def __init__(self, solid: Bools, xs: Floats, zs: Floats) -> None:
+    def __init__(self, solid: Bools, xs: Floats, zs: Floats, rooms: bool) -> None:
+        self.rooms = rooms
         self.solid = np.pad(solid, 1, constant_values=True)
         self.xs, self.zs = (np.concatenate([[edges[0] - RIM], edges, [edges[-1] + RIM]]) for edges in (xs, zs))
         x, z = (np.append(edges[:-1:CHUNK_TILES], edges[-1]) for edges in (self.xs, self.zs))
@@ -42,22 +43,22 @@ class TileGeometry:
         def corners(across: Ints, down: Ints) -> Floats:
             return np.stack([xs[across], zs[down]], axis=1)
 
-        line, first, last = _row_runs(exposed(1, 0))
+        line, first, last = row_runs(exposed(1, 0))
         walls = [upright(corners(first, line + 1), corners(last, line + 1), 0, 1)]
-        line, first, last = _row_runs(exposed(-1, 0))
+        line, first, last = row_runs(exposed(-1, 0))
         walls.append(upright(corners(last, line), corners(first, line), 0, 1))
-        line, first, last = _row_runs(exposed(0, 1).T)
+        line, first, last = row_runs(exposed(0, 1).T)
         walls.append(upright(corners(line + 1, last), corners(line + 1, first), 0, 1))
-        line, first, last = _row_runs(exposed(0, -1).T)
+        line, first, last = row_runs(exposed(0, -1).T)
         walls.append(upright(corners(line, first), corners(line, last), 0, 1))
 
-        line, first, last = _row_runs(solid)
+        line, first, last = row_runs(solid)
         tops = flat(corners(first, line), corners(last, line + 1), 1)
         floor = flat(self.bounds[index, :1, ::2], self.bounds[index, 1:, ::2], 0)
         return [Surface(np.concatenate([*walls, tops, floor]))]
 
 
-def _row_runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
+def row_runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
     """Each run of True: its row, its first column and the column after its last."""
     rows, columns = np.nonzero(np.diff(flags, axis=1, prepend=False, append=False))
     return rows[::2], columns[::2], columns[1::2]

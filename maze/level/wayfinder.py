@@ -184,7 +184,7 @@ def _near(graph: WalkGraph, item: Item, margin: float) -> Ints:
 
 def _under(graph: WalkGraph, door: Item, margin: float) -> Ints:
     places = _near(graph, door, margin + graph.pitch)
-    right, down = door.local(*graph.positions[places, ::2].T, 0)
+    right, down = door.local(graph.positions[places, 0], graph.positions[places, 2], 0)
     thick = max(door.depth / 2 + margin, 0.75 * graph.pitch if graph.weighted else 0.5 * graph.pitch + 1e-6)
     return places[(np.abs(right) <= door.size / 2 + margin) & (np.abs(down) <= thick)]
 
@@ -201,7 +201,7 @@ def _clearance(item: Item, positions: Floats) -> Floats:
         solid = (np.bincount(rings.ravel(), ~solid.ravel()) == 0)[rings] & (rings < min(solid.shape) / 2)
     if not solid.any():
         return np.full(len(positions), np.inf)
-    at = np.array(item.in_sprite(*positions[:, ::2].T, 0))[::-1] - 0.5
+    at = np.array(item.in_sprite(positions[:, 0], positions[:, 2], 0))[::-1] - 0.5
     nearest = ndimage.distance_transform_edt(~solid, return_distances=False, return_indices=True)
     rows, columns = (np.rint(along).astype(int).clip(0, size - 1) for along, size in zip(at, solid.shape, strict=True))
     return (np.linalg.norm(nearest[:, rows, columns] - at, axis=0) - 1) * item.pixel - body.FOOT_RADIUS

@@ -1,13 +1,14 @@
 """The plan of a level as a picture, with its ends and any paths through it. Needs no GL."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from maze.arrays import Floats, runs, transform
-from maze.level.items import COLOURS, Item, bundled_sprite
+from maze.arrays import Floats, Point, runs, transform
+from maze.level.items import COLOURS, Item, Sprite, bundled_sprite
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan, storey_of
 
@@ -101,15 +102,23 @@ def draw_item(panel: Image.Image, sheet: Sheet, item: Item, time: float = 0.0) -
         for triangle in sheet.pixels(corners[..., ::2]):
             ImageDraw.Draw(panel).polygon(triangle.ravel().tolist(), COLOURS[item.colour])
     sprite = item.icon or item.sprite or bundled_sprite(f"plate_{item.colour}")
-    pixels = (
-        item.size / sheet.pixel
-        if item.kind == "hazard"
-        else max(1.5 / sheet.pixel * (0.7 if item.kind == "door" else 1), 9)
-    )
-    image = Image.fromarray(sprite.pixels)
-    zoom = pixels / max(image.size)
-    image = image.resize((max(1, round(image.width * zoom)), max(1, round(image.height * zoom))), reducing_gap=2)
     if item.kind == "hazard":
-        image = image.rotate(np.degrees(angle), Image.Resampling.BILINEAR, expand=True)
+        draw_sprite(panel, sheet, sprite, (position, angle), item.size / sheet.pixel)
+    else:
+        draw_sprite(panel, sheet, sprite, (position, 0), max((1.0 if item.kind == "door" else 1.5) / sheet.pixel, 9))
+
+
+def draw_sprite(panel: Image.Image, sheet: Sheet, sprite: Sprite, pose: tuple[Point, float], pixels: float) -> None:
+    (position, angle), zoom = pose, min(pixels, 2000) / max(sprite.solid.shape)
+    image = _sized(sprite, max(1, round(sprite.solid.shape[1] * zoom)), max(1, round(sprite.solid.shape[0] * zoom)))
+    image = image.rotate(np.degrees(angle), Image.Resampling.BILINEAR, expand=True)
     left, top = np.rint(sheet.pixels(np.array(position[::2])) - np.array(image.size) / 2).astype(int).tolist()
-    panel.paste(image.convert(panel.mode), (left, top), image)
+    if panel.mode == "RGBA":
+        panel.alpha_composite(image, (left, top))
+    else:
+        panel.paste(image, (left, top), image)
+
+
+@lru_cache(maxsize=32)
+def _sized(sprite: Sprite, width: int, height: int) -> Image.Image:
+    return Image.fromarray(sprite.pixels).resize((width, height), Image.Resampling.BICUBIC)

@@ -51,7 +51,7 @@ def _glsl(value: Any) -> str:
 
 
 class Program:
-    """A compiled pair of shaders. Setting a uniform that the compiler found unused, or to its old value, does nothing."""
+    """A compiled pair of shaders. Setting a uniform that is unused, or to its old value, does nothing."""
 
     def __init__(self, context: Context, vertex: str, fragment: str, **constants: Any) -> None:
         header = "#version 330 core\n" + "".join(
@@ -105,6 +105,16 @@ class Target:
         self.framebuffer = context.framebuffer(self.colour, self.depth)
 
     def release(self) -> None:
-        for part in (self.framebuffer, self.colour, self.depth):
-            if part:
-                part.release()
+        release(self.framebuffer, self.colour, self.depth)
+
+
+def describe(context: Context) -> str:
+    kind = "software, so auto means quality low" if is_software(context) else "a GPU, so auto means quality high"
+    return f"{context.info['GL_RENDERER']}, OpenGL {context.info['GL_VERSION']} ({kind})"
+
+
+def release(*parts: Any) -> None:
+    """GL objects are not freed by the garbage collector. Any that are None are skipped."""
+    for part in parts:
+        if part is not None:
+            part.release()

@@ -85,7 +85,7 @@ class Lamps:
             return lamp(self._goals[key])._replace(
                 colour=as_point([dimming * part for part in GOAL_LIGHT]), fitted=False
             )
-        places = self.places(x, z, 2.2, key[2])
+        places = self.places(x, z, 3.0, key[2])
         if not len(places):
             return None
         mount = None if self._theme.fitting == "panel" else self.mount(places, x, z, key[2], 0.2)
@@ -109,7 +109,7 @@ class Lamps:
 
     def mount(self, places: Floats, x: float, z: float, storey: int, room: float) -> Mount | None:
         """The best spot near a point on the walls that stand closest to these places, and so are in plain sight."""
-        walls = self._terrain.walls(x, z, 4.0, storey)
+        walls = self._terrain.walls(x, z, 5.3, storey)
         if not len(walls) or self._terrain.top - places[0, 1] < LAMP_HEIGHT + 0.15:
             return None
         spans = walls[:, 1] - walls[:, 0]
@@ -129,7 +129,7 @@ class Lamps:
             direction = spans[wall] / lengths[wall]
             at = walls[wall, 0] + direction * min(max(along[place, wall], room), lengths[wall] - room)
             off_centre = max(abs(at[0] - x), abs(at[1] - z))
-            if off_centre < 2.9 and (best is None or off_centre < best[0]):
+            if off_centre < 3.2 and (best is None or off_centre < best[0]):
                 side = math.copysign(1, aside[place, wall])
                 normal = as_point((-direction[1] * side, 0, direction[0] * side))
                 best = off_centre, Mount(as_point((at[0], places[place, 1], at[1])), normal)

@@ -5,7 +5,7 @@ import numpy as np
 
 from maze.arrays import Floats
 from maze.level.geometry import at_corners
-from maze.render.gl import Context, Program, Target
+from maze.render.gl import Context, Program, Target, release
 from maze.render.lamps import PATCH, Key, Lamp, crossing
 from maze.render.terrain import NORMAL, POSITION, Terrain
 from maze.render.themes import Theme
@@ -107,15 +107,15 @@ class LightField:
             buffer = self._context.buffer(volumes.astype("f4"))
             array = self._cast.array(buffer, "3f", "in_position")
             self._context.enable_only(moderngl.BLEND)
-            self._context.blend_equation = moderngl.MAX
+            self._context.blend_equation = moderngl.MAX, moderngl.MAX
             array.render()
-            self._context.blend_equation = moderngl.FUNC_ADD
+            self._context.blend_equation = moderngl.FUNC_ADD, moderngl.FUNC_ADD
             array.release()
             buffer.release()
         self._shadows.colour.use(SHADOW_UNIT)
 
     def release(self) -> None:
-        for part in (
+        release(
             self._framebuffer,
             *self._textures,
             *self._slots,
@@ -123,5 +123,4 @@ class LightField:
             self._bake,
             self._shadows,
             self._cast,
-        ):
-            part.release()
+        )

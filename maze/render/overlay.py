@@ -31,7 +31,7 @@ class Overlay:
     def draw(self, output: moderngl.Framebuffer, size: tuple[int, int], panels: Iterable[Panel]) -> None:
         output.use()
         self._context.enable_only(moderngl.BLEND)
-        self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
+        self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE  # type: ignore[assignment]
         for panel in panels:
             self._texture(panel).use(PICTURE_UNIT)
             width, height = panel.size or panel.image.size

@@ -10,9 +10,10 @@ import numpy as np
 from maze.arrays import Floats, Point
 from maze.level.geometry import flat
 from maze.level.plan import storey_of
+from maze.level.wrapping import TEXTURE_METRES
 from maze.render import atlas, props
 from maze.render.clipping import clipped
-from maze.render.gl import Context, Program
+from maze.render.gl import Context, Program, release
 from maze.render.glows import Glow
 from maze.render.lamps import PATCH, Key, Lamp, Lamps, crossing, patch_at, seed_of
 from maze.render.light_field import SLOTS, LightField, field_coordinates, slot_corner
@@ -55,7 +56,7 @@ class Body:
             else []
         )
         self._arrays: dict[Program, moderngl.VertexArray] = {}
-        self._sorted_from = (math.inf,) * 3
+        self._sorted_from: tuple[float, ...] = (math.inf,)
 
     def draw(self, program: Program, eye: Point) -> None:
         """Near to far, so that the depth test spares the shader what is hidden."""
@@ -72,8 +73,7 @@ class Body:
         self._arrays[program].render()
 
     def release(self) -> None:
-        for part in (*self._arrays.values(), *self._buffers):
-            part.release()
+        release(*self._arrays.values(), *self._buffers)
 
 
 class Patch(NamedTuple):
@@ -146,6 +146,9 @@ class Patches:
             ceiling[:, :, NORMAL] = 0, -1, 0
             lay_theme(ceiling, ceiling[:, 0, NORMAL], level, layer=atlas.CEILING)
             corners = np.concatenate([corners, ceiling])
+        if storey > 0:  # each storey's walls start their texture at its own floor
+            metres = level.look.texture_metres.get("wall", TEXTURE_METRES)
+            corners[corners[:, 0, LAYER] == atlas.WALL, :, UV] += 0, (level.storeys[storey] - level.storeys[0]) / metres
         corners[:, :, UV] -= np.floor(corners[:, :1, UV])  # small numbers keep their precision in float32
         if self._theme.variety:
             walls = corners[:, 0, LAYER] == atlas.WALL

@@ -4,7 +4,7 @@ from typing import Any
 
 import moderngl
 
-from maze.render.gl import Context, Program, Target
+from maze.render.gl import Context, Program, Target, release
 
 PICTURE_UNIT, EXTRA_UNIT = 6, 7
 
@@ -64,5 +64,4 @@ class PostChain:
         self._programs[name].cover()
 
     def release(self) -> None:
-        for part in (*self._programs.values(), *self._targets.values()):
-            part.release()
+        release(*self._programs.values(), *self._targets.values())

@@ -10,7 +10,7 @@ from maze.arrays import Point
 from maze.level.level import Level
 from maze.render import glows, light_field, materials
 from maze.render.camera import Camera
-from maze.render.gl import Context, Program
+from maze.render.gl import Context, Program, release
 from maze.render.glows import GlowPainter
 from maze.render.lamps import Key, Lamp, patch_at
 from maze.render.light_field import LightField
@@ -36,6 +36,8 @@ class Scene:
     def __init__(self, context: Context, level: Level, theme: Theme, quality: str) -> None:
         self._context, self._theme, self._quality, self._low = context, theme, quality, quality == "low"
         self._constants = theme.constants(self._low)
+        red, green, blue = theme.backdrop(self._low)
+        self._backdrop = red, green, blue, 1.0
         self._field = LightField(context, theme, per_lamp=not self._low)
         self._glows = GlowPainter(context, self._constants)
         self._sky = Program(context, "screen.vert", "sky.frag", **self._constants) if theme.sky else None
@@ -57,8 +59,7 @@ class Scene:
         if any(one.look.textures or one.geometry.has_own_look for one in (self._level, level)):
             self._materials.release()
             self._materials = Materials(self._context, self._theme.name, level, self._quality)
-        for part in filter(None, (self._patches, self._sprites)):
-            part.release()
+        release(self._patches, self._sprites)
         self._enter(level)
 
     def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], camera: Camera, moment: Moment) -> None:
@@ -73,7 +74,7 @@ class Scene:
             "time": moment.time % 5000,
         }
         target.use()
-        target.clear(*self._theme.backdrop(self._low), 1.0)
+        target.clear(color=self._backdrop)
         self._materials.use()
         self._field.use()
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -147,7 +148,7 @@ class Scene:
         return self._surfaces[flashlight]
 
     def release(self) -> None:
-        for part in (
+        release(
             self._patches,
             self._field,
             self._glows,
@@ -155,9 +156,7 @@ class Scene:
             self._sprites,
             self._materials,
             *self._surfaces.values(),
-        ):
-            if part is not None:
-                part.release()
+        )
 
 
 def _waver(time: float, seed: int) -> float:

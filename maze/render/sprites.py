@@ -12,7 +12,7 @@ from maze.arrays import Floats
 from maze.level.items import COLOURS, Item, Sprite
 from maze.render import glows
 from maze.render.camera import Camera
-from maze.render.gl import Context, Program
+from maze.render.gl import Context, Program, release
 from maze.render.glows import Glow
 from maze.render.lamps import patch_at
 from maze.render.moment import Moment
@@ -85,5 +85,4 @@ class Sprites:
         self._array.render(moderngl.TRIANGLE_STRIP, vertices=4)
 
     def release(self) -> None:
-        for part in (*self._textures.values(), self._array, self._program):
-            part.release()
+        release(*self._textures.values(), self._array, self._program)

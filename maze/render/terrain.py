@@ -66,7 +66,7 @@ def _extents(points: Floats) -> Floats:
 
 
 def _touching(extents: Floats, x: float, z: float, reach: float) -> np.ndarray:
-    return (extents <= np.array([[x + reach], [z + reach], [reach - x], [reach - z]])).all(axis=0)
+    return np.logical_and.reduce(extents <= np.array([[x + reach], [z + reach], [reach - x], [reach - z]]))
 
 
 class Chunk:
@@ -79,10 +79,10 @@ class Chunk:
 
     @cached_property
     def corners(self) -> Floats:
-        dressed = [
-            _dressed(surface, placed, self._level) for surface, placed in zip(self._surfaces, self._placed, strict=True)
+        parts = [
+            dressed(surface, placed, self._level) for surface, placed in zip(self._surfaces, self._placed, strict=True)
         ]
-        return np.concatenate([np.empty((0, 3, WIDTH)), *dressed])
+        return np.concatenate([np.empty((0, 3, WIDTH)), *parts])
 
     @cached_property
     def extents(self) -> Floats:
@@ -124,7 +124,7 @@ class Chunk:
         return plan[pairs[:, 0], 1:], np.delete(triangles, faces[pairs.ravel()], axis=0)
 
 
-def _dressed(surface: Surface, triangles: Floats, level: Level) -> Floats:
+def dressed(surface: Surface, triangles: Floats, level: Level, backs: bool = True) -> Floats:
     corners = np.ones((len(triangles), 3, WIDTH))
     corners[:, :, POSITION] = triangles
     faces = unit(area_vectors(triangles))
@@ -134,7 +134,7 @@ def _dressed(surface: Surface, triangles: Floats, level: Level) -> Floats:
     if surface.colours is not None:
         corners[:, :, TINT] = (surface.colours / 255) ** 2
     sides = [(corners, faces, surface.along, surface.uvs)]
-    if surface.two_sided:
+    if surface.two_sided and backs:
         back = corners[:, ::-1].copy()
         back[:, :, NORMAL] *= -1
         along, uvs = (None if values is None else values[:, ::-1] for values in (surface.along, surface.uvs))

@@ -122,21 +122,16 @@ def _joined(surfaces: list[Surface]) -> list[Surface]:
     groups: dict[tuple[int, bool], list[Surface]] = {}
     for surface in surfaces:
         groups.setdefault((id(surface.texture), surface.colours is None), []).append(surface)
-    return [
-        replace(
-            group[0],
-            **{
-                name: np.concatenate([getattr(surface, name) for surface in group])
-                for name in ("triangles", "colours", "uvs")
-                if getattr(group[0], name) is not None
-            },
-        )
-        for group in groups.values()
-    ]
+    joined = []
+    for group in groups.values():
+        names = [name for name in ("triangles", "colours", "uvs") if getattr(group[0], name) is not None]
+        arrays: dict[str, Any] = {name: np.concatenate([getattr(surface, name) for surface in group]) for name in names}
+        joined.append(replace(group[0], **arrays))
+    return joined
 
 
 def _without_slivers(surface: Surface) -> Surface:
-    return surface.select(area_vectors(surface.triangles).any(axis=1))
+    return surface.select(np.flatnonzero(area_vectors(surface.triangles).any(axis=1)))
 
 
 def _is_plain(surfaces: list[Surface]) -> bool:

@@ -1,0 +1,83 @@
+"""Loads levels beside the game, so that the window never freezes, and notices when their files are saved."""
+
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+from typing import NamedTuple
+
+from maze.errors import MazeError
+from maze.level.level import Level
+
+Opener = Callable[[], Level]
+LOOK_EVERY = 0.12
+
+
+class Loaded(NamedTuple):
+    result: Level | MazeError
+    opener: Opener
+    is_reload: bool
+
+
+def _stamps(paths: list[Path]) -> list[object]:
+    """By name rather than by handle, since many editors save by renaming a new file over the old."""
+
+    def stamp(path: Path) -> object:
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return status.st_mtime_ns, status.st_size, status.st_ino
+
+    return [stamp(path) for path in paths]
+
+
+class Loader:
+    def __init__(self, level: Level, opener: Opener) -> None:
+        self._done: SimpleQueue[tuple[int, Loaded]] = SimpleQueue()
+        self._ticket = self._answered = 0
+        self._looked = 0.0
+        self.watch(level, opener)
+
+    def watch(self, level: Level, opener: Opener) -> None:
+        self._opener, self._paths = opener, level.reading.files
+        self._loaded = self._seen = _stamps(self._paths)
+
+    def open(self, opener: Opener, is_reload: bool = False) -> None:
+        self._ticket += 1
+        ticket = self._ticket
+
+        def work() -> None:
+            result: Level | MazeError
+            try:
+                result = opener()
+                result.route_line  # noqa: B018  (the slow part of starting it)
+            except MazeError as error:
+                result = error
+            except Exception as error:  # a fault in a reader must not cost the player the game in progress
+                result = MazeError(f"the maze could not be read ({type(error).__name__}: {error})")
+            self._done.put((ticket, Loaded(result, opener, is_reload)))
+
+        threading.Thread(target=work, daemon=True).start()
+
+    @property
+    def busy(self) -> bool:
+        return self._answered != self._ticket
+
+    def poll(self) -> Loaded | None:
+        while not self._done.empty():
+            ticket, loaded = self._done.get()
+            if ticket == self._ticket:
+                self._answered = ticket
+                if isinstance(loaded.result, Level) and (
+                    not loaded.is_reload or loaded.result.reading.files != self._paths
+                ):
+                    self.watch(loaded.result, loaded.opener)
+                return loaded
+        if not self.busy and time.monotonic() > self._looked + LOOK_EVERY:
+            self._looked, before, self._seen = time.monotonic(), self._seen, _stamps(self._paths)
+            if self._seen == before != self._loaded:  # changed, and no longer changing
+                self._loaded = self._seen
+                self.open(self._opener, is_reload=True)
+        return None

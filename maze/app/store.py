@@ -1,0 +1,63 @@
+"""Small versioned JSON files in the user's folders. Trouble with one is reported, and never fatal."""
+
+import json
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from maze.errors import MazeError
+from maze.files import write_atomically
+
+VERSION = 1
+APP_NAME = "maze-explorer"
+
+
+class Store:
+    def __init__(self, path: Path, is_sound: Callable[[dict[str, Any]], bool], tell: Callable[[str], None]) -> None:
+        self._path, self._is_sound, self._tell = path, is_sound, tell
+        self._writable = True
+
+    def read(self) -> dict[str, Any]:
+        if not self._writable:
+            return {}
+        try:
+            values = json.loads(self._path.read_bytes())
+            if type(values["version"]) is int and values["version"] > VERSION:
+                return self._give_up(f"{self._path} is from a newer release and is left alone")
+            if values["version"] == VERSION and self._is_sound(values):
+                return values
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except OSError as error:
+            return self._give_up(f"{self._path} cannot be read ({error.strerror})")
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+            pass
+        return self._set_aside()
+
+    def update(self, change: Callable[[dict[str, Any]], None]) -> None:
+        """Reads afresh first, so that what another window has saved meanwhile is kept."""
+        values = {"version": VERSION} | self.read()
+        change(values)
+        if not self._writable:
+            return
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(self._path, json.dumps(values, indent=1).encode())
+        except (OSError, MazeError) as error:
+            self._give_up(str(error))
+
+    def _set_aside(self) -> dict[str, Any]:
+        names = (self._path.with_suffix(f".damaged-{number}.json") for number in count(1))
+        aside = next(name for name in names if not name.exists())
+        try:
+            self._path.rename(aside)
+        except OSError:
+            return self._give_up(f"{self._path} is damaged and cannot be moved aside")
+        self._tell(f"{self._path.name} was damaged, and has been set aside as {aside}")
+        return {}
+
+    def _give_up(self, cause: str) -> dict[str, Any]:
+        self._writable = False
+        self._tell(f"{cause}; changes will not be saved")
+        return {}

@@ -1,0 +1,68 @@
+"""maze doctor"""
+
+import argparse
+import os
+import platform
+from collections.abc import Callable
+from importlib.metadata import version
+from importlib.util import find_spec
+
+from maze.errors import MazeError
+
+EXTRAS = {"models": ("collada", "lxml", "networkx"), "tiled": ("zstandard",), "gym": ("gymnasium",), "video": ("av",)}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    """It has no flags."""
+
+
+def run(args: argparse.Namespace) -> int:
+    import platformdirs
+
+    from maze.app.store import APP_NAME
+    from maze.app.window import has_display
+    from maze.collision.engines import engine_name
+
+    display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or ("present" if has_display() else "none")
+    rows = {
+        "version": f"maze-explorer {version('maze-explorer')}",
+        "platform": f"Python {platform.python_version()}, {platform.system()} {platform.machine()}",
+        "display": display,
+        "GL, offscreen": _attempt(_offscreen),
+        "GL, window": _attempt(_window),
+        "ray engine": engine_name(),
+        "extras": ", ".join(
+            f"{name} {'yes' if all(map(find_spec, needs)) else 'no'}" for name, needs in EXTRAS.items()
+        ),
+        "settings": platformdirs.user_config_dir(APP_NAME, False),
+        "best times": platformdirs.user_data_dir(APP_NAME, False),
+    }
+    print("\n".join(f"{name:15}{value}" for name, value in rows.items()))
+    return 0
+
+
+def _attempt(probe: Callable[[], str]) -> str:
+    try:
+        return probe()
+    except MazeError as error:
+        return f"unavailable: {error}"
+
+
+def _offscreen() -> str:
+    from maze.render.gl import describe, headless_context
+
+    context = headless_context()
+    with context:
+        description = describe(context)
+    context.release()
+    return description
+
+
+def _window() -> str:
+    from maze.app.window import Window
+    from maze.render.gl import describe
+
+    window = Window((64, 64), visible=False)
+    description = describe(window.context)
+    window.close()
+    return description

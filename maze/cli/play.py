@@ -1,0 +1,26 @@
+"""maze play"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from maze.cli import shared
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)"
+    )
+    shared.add_look_flags(parser, window=True)
+    parser.add_argument("--autopilot", action="store_true", help="watch it walk to the exit, then close")
+    shared.add_recording_flags(parser, "write the run to this file as it goes")
+    shared.add_reading_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from maze.app.application import Application, Wishes
+    from maze.formats.registry import load
+
+    level = shared.load_level(args)
+    opener = partial(load, level.reading.files[0], **shared.reading_flags(args))
+    return Application(level, opener, shared.presentation(args), Wishes(args.autopilot, args.record, args.label)).run()

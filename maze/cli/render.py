@@ -1,0 +1,40 @@
+"""maze render"""
+
+import argparse
+from pathlib import Path
+
+from maze.cli import shared
+
+FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)"
+    )
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write")
+    parser.add_argument("--map", action="store_true", help="draw the plan, ends and route instead, which needs no GL")
+    shared.add_look_flags(parser)
+    shared.add_reading_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from PIL import Image
+
+    from maze.export.writer import check_suffix
+    from maze.files import check_not_input, write_image
+
+    suffix = check_suffix(args.output, tuple(FORMATS))
+    level = shared.load_level(args)
+    check_not_input(args.output, level.reading.files)
+    if args.map:
+        from maze.render import chart
+
+        for problem in level.wayfinder.obstacles():
+            shared.warn(problem)
+        image = chart.chart(level, args.size or chart.natural_size(level), [chart.Path(level.route_line, chart.ROUTE)])
+    else:
+        with shared.offscreen_view(level, args, (1280, 720)) as view:
+            image = Image.fromarray(view.render(level.start, level.yaw))
+    write_image(args.output, image, FORMATS[suffix])
+    return 0

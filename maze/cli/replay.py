@@ -1,0 +1,118 @@
+"""maze replay"""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from maze.cli import shared
+from maze.cli.progress import waiting
+from maze.errors import MazeError
+
+if TYPE_CHECKING:
+    from maze.game.replay import Recording
+    from maze.level.level import Level
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("recording", type=Path, metavar="RUN.csv", help="a file written by --record")
+    parser.add_argument(
+        "--verify", action="store_true", help="play it again from its commands and confirm every position"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="OUT", help="an animation (.gif, .webp, .mp4) or a plot (.png)"
+    )
+    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
+    parser.add_argument("--maze", type=Path, metavar="FILE", help="the maze file, if it has moved")
+    shared.add_look_flags(parser, window=True)
+    parser.epilog = "With none of --verify, -o and --json, the run plays in a window."
+
+
+def run(args: argparse.Namespace) -> int:
+    from maze.game import replay
+
+    recording = _read(args.recording)
+    try:
+        level = _level(recording, args.maze)
+    except replay.ChangedMazeError as error:
+        print(f"maze: {error}", file=sys.stderr)
+        return 1
+    report = replay.summary(level, recording) | {"verified": None}
+    if args.verify:
+        with waiting("verifying"):
+            difference = replay.first_difference(level, recording)
+        report["verified"] = difference is None
+        if difference:
+            print(f"maze: {args.recording}: {difference}", file=sys.stderr)
+    if args.output:
+        _write(level, recording, args)
+    print(json.dumps(report) if args.json else _readable(args.recording, report), flush=True)
+    if args.verify or args.output or args.json:
+        return int(report["verified"] is False)
+    from maze.app.cinema import Cinema
+
+    return Cinema(level, recording, shared.presentation(args)).run()
+
+
+def _read(path: Path) -> "Recording":
+    from maze.formats.source import Source
+    from maze.formats.text import decode
+    from maze.game.replay import read_recording
+
+    try:
+        text = decode(Source(path).data)
+    except MazeError as error:
+        raise MazeError(f"{path}: {error}") from None
+    return read_recording(path, text)
+
+
+def _level(recording: "Recording", moved_to: Path | None) -> "Level":
+    from maze.formats.registry import load
+    from maze.game.replay import ChangedMazeError
+
+    flags, path = recording.about.get("options", {}), moved_to or recording.level_path()
+    if not isinstance(flags, dict) or flags.keys() - set(shared.READING_FLAGS):
+        raise MazeError(f"{recording.path}: its options line is damaged")
+    try:
+        level = load(path, **flags)
+    except MazeError as error:
+        kind = ChangedMazeError if path.exists() else MazeError
+        raise kind(f"{recording.path}: its maze file has changed or is missing: {error}") from None
+    recording.check_level(level)
+    return level
+
+
+def _write(level: "Level", recording: "Recording", args: argparse.Namespace) -> None:
+    from maze.export import film
+    from maze.export.writer import check_suffix
+    from maze.files import check_not_input, write_atomically, write_image
+
+    suffix = check_suffix(args.output, (".png", *film.TICKS_A_FRAME))
+    check_not_input(args.output, [recording.path, *level.reading.files])
+    if suffix == ".png":
+        write_image(args.output, film.plot(level, recording, args.size), "PNG")
+        return
+    with waiting(f"filming {args.output.name}") as advance, shared.offscreen_view(level, args, (480, 270)) as view:
+        data, speed = film.film(view, level, recording, suffix, advance)
+    write_atomically(args.output, data)
+    if speed > 1:
+        shared.warn(f"the run is long, so it is shown {speed} times as fast; .mp4 has no such limit")
+
+
+def _readable(path: Path, report: dict[str, Any]) -> str:
+    efficiency = (
+        report["efficiency"]
+        and f"{report['efficiency']:.0%} of it was needed (shortest route {report['shortest']:.1f} m)"
+    )
+    rows = {
+        "label": report["label"],
+        "started": report["started"],
+        "time": f"{report['time']:.2f} s, {'finished' if report['finished'] else 'not finished'}",
+        "distance": f"{report['distance']:.1f} m",
+        "efficiency": efficiency or "none: the run did not finish",
+        "wall contacts": f"{report['wall_contacts']}, for {report['wall_seconds']:.2f} s in all",
+        "verified": {None: None, True: "yes, every position to a millimetre", False: "no"}[report["verified"]],
+        "warning": "; ".join(report["warnings"]),
+    }
+    return "\n".join([str(path), *(f"  {name:15}{value}" for name, value in rows.items() if value)])

@@ -1,0 +1,1 @@
+"""Writes a level, or a run through one, in other formats."""

@@ -1,0 +1,43 @@
+"""A level's ground floor as polygons of wall, in world metres, for paper and for printers."""
+
+import numpy as np
+import shapely
+
+from maze.level.level import Level
+from maze.level.plan import Sheet, extent, floor_plan
+from maze.level.tiles import TileGeometry, row_runs
+
+WELD = 0.002  # joins walls that touch only at a corner, where no solid could be made
+
+
+def wall_outline(level: Level) -> shapely.Geometry:
+    if level.outline is not None:
+        return level.outline
+    walls = _of_tiles(level.geometry, level) if isinstance(level.geometry, TileGeometry) else _traced(level)
+    return walls.buffer(WELD, join_style="mitre").simplify(WELD / 10)
+
+
+def _of_tiles(tiles: TileGeometry, level: Level) -> shapely.Geometry:
+    xs, zs = (
+        edges[1:-1] * level.world[axis, axis] + level.world[3, axis] for edges, axis in ((tiles.xs, 0), (tiles.zs, 2))
+    )
+    solid = tiles.solid[1:-1, 1:-1]
+    rows, firsts, lasts = row_runs(solid)
+    return shapely.union_all(shapely.box(xs[firsts], zs[rows], xs[lasts], zs[rows + 1]))
+
+
+def _traced(level: Level) -> shapely.Geometry:
+    import contourpy
+    from scipy import ndimage
+
+    low, high = extent(level)
+    pixel = max(0.04, float((high - low).max()) / 5000)
+    width, height = ((high - low + 2) / pixel).astype(int).tolist()
+    sheet = Sheet(low - 1, pixel, (width, height))
+    field = ndimage.gaussian_filter(floor_plan(level, 0, sheet).walls.astype(np.float32), 0.8)
+    filled = contourpy.contour_generator(z=field, fill_type="OuterOffset").filled(0.35, 2)
+    pieces = []
+    for points, offsets in zip(*filled, strict=True):
+        outer, *holes = np.split(sheet.corner + (points + 0.5) * pixel, offsets[1:-1])
+        pieces.append(shapely.Polygon(outer, holes).simplify(0.6 * pixel))
+    return shapely.union_all(shapely.make_valid(pieces))

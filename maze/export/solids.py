@@ -1,0 +1,132 @@
+"""3D models: textured GLB and OBJ in metres with Y up, and a watertight STL in millimetres with Z up."""
+
+import re
+from typing import Any
+
+import numpy as np
+import shapely
+import trimesh
+from PIL import Image
+
+from maze.arrays import Floats, transform
+from maze.collision.engines import soup
+from maze.export.outline import wall_outline
+from maze.level.geometry import lifted, upright
+from maze.level.level import Level
+from maze.level.tiles import TileGeometry
+from maze.render import atlas
+from maze.render.terrain import LAYER, POSITION, TINT, UV, dressed
+from maze.render.themes import DEFAULT_THEME
+from maze.resources import ASSETS
+
+MILLIMETRES_A_METRE = 4.0
+PLATE, PLATE_MARGIN = 0.4, 0.25
+
+
+def _scene(level: Level, theme: str | None) -> trimesh.Scene:
+    surfaces = [
+        surface
+        for index in range(len(level.chunk_bounds))
+        for surface in level.geometry.chunk(index)
+        if surface.visible
+    ]
+    corners = np.concatenate(
+        [dressed(surface, transform(surface.triangles, level.world), level, backs=False) for surface in surfaces]
+    )
+    scene = trimesh.Scene()
+    for layer in np.unique(corners[:, 0, LAYER]).astype(int).tolist():
+        own = corners[corners[:, 0, LAYER] == layer]
+        mesh = soup(own[:, :, POSITION])
+        if atlas.PROPS <= layer < atlas.FIRST_OWN:
+            name = f"painted_{layer}"
+            mesh.visual = trimesh.visual.ColorVisuals(
+                mesh, vertex_colors=(np.sqrt(own[:, :, TINT]) * 255).reshape(-1, 3).astype(np.uint8)
+            )
+        else:
+            name = atlas.PARTS[layer] if layer < atlas.PROPS else f"texture_{layer}"
+            material = trimesh.visual.material.SimpleMaterial(
+                _picture(level, theme, layer), diffuse=(255, 255, 255, 255), name=name
+            )
+            mesh.visual = trimesh.visual.TextureVisuals(uv=own[:, :, UV].reshape(-1, 2) * (1, -1), material=material)
+        scene.add_geometry(mesh, geom_name=name, node_name=name)
+    return scene
+
+
+def _picture(level: Level, theme: str | None, layer: int) -> Image.Image:
+    if layer >= atlas.FIRST_OWN:
+        return Image.fromarray(level.geometry.textures[layer - atlas.FIRST_OWN])
+    if (own := level.look.textures.get((atlas.PARTS[layer], "colour"))) is not None:
+        return Image.fromarray(own)
+    return Image.open(
+        ASSETS / "textures" / f"{theme or level.look.theme or DEFAULT_THEME}_{atlas.PARTS[layer]}_colour.jpg"
+    )
+
+
+def _marks(level: Level) -> dict[str, Any]:
+    return {"start": level.start} | {
+        f"goal_{number}" if number > 1 else "goal": goal for number, goal in enumerate(level.goals, 1)
+    }
+
+
+def glb(level: Level, theme: str | None) -> bytes:
+    def two_sided(tree: dict[str, Any]) -> None:
+        for material in tree.get("materials", []):
+            material["doubleSided"], material["pbrMetallicRoughness"]["metallicFactor"] = True, 0
+
+    scene = _scene(level, theme)
+    for name, place in _marks(level).items():
+        scene.graph.update(frame_to=name, matrix=trimesh.transformations.translation_matrix(place))
+    return trimesh.exchange.gltf.export_glb(scene, tree_postprocessor=two_sided)
+
+
+def obj(level: Level, theme: str | None, stem: str) -> tuple[bytes, dict[str, bytes]]:
+    """The model, and its companions by name. OBJ has no empty nodes, so each mark is a tiny triangle."""
+    stem = re.sub(r"[^\w.-]", "_", stem)
+    scene = _scene(level, theme)
+    for mesh in scene.geometry.values():
+        if mesh.visual.kind == "texture":
+            mesh.visual.material.name = f"{stem}_{mesh.visual.material.name}"
+    for name, place in _marks(level).items():
+        scene.add_geometry(
+            soup(place + np.array([[(-0.1, 0.01, 0.1), (0.1, 0.01, 0.1), (0, 0.01, -0.1)]])), geom_name=name
+        )
+        scene.geometry[name].metadata["name"] = name
+    text, files = trimesh.exchange.obj.export_obj(
+        scene, include_normals=False, return_texture=True, mtl_name=f"{stem}.mtl", header=None, digits=5
+    )
+    return text.encode(), files
+
+
+def stl(level: Level) -> bytes:
+    """The ground floor's walls standing on a plate, as one closed surface."""
+    walls = shapely.orient_polygons(shapely.set_precision(wall_outline(level), 1e-3))
+    plate = (
+        shapely.box(*walls.buffer(PLATE_MARGIN, join_style="mitre").bounds)
+        if isinstance(level.geometry, TileGeometry)
+        else walls.convex_hull.buffer(PLATE_MARGIN, quad_segs=2)
+    )
+    plate = shapely.orient_polygons(plate)
+    height = min(level.headroom(level.storeys[0]), 4.0)
+    triangles = [
+        _cap(walls, height),
+        _cap(plate.difference(walls), 0),
+        _cap(plate, -PLATE)[:, ::-1],
+        _sides(walls, 0, height),
+        _sides(plate, -PLATE, 0),
+    ]
+    upright_in_millimetres = (
+        (np.concatenate(triangles) + np.array([0, PLATE, 0]))[..., [0, 2, 1]] * (1, -1, 1) * MILLIMETRES_A_METRE
+    )
+    return trimesh.exchange.stl.export_stl(soup(upright_in_millimetres - upright_in_millimetres.min(axis=(0, 1))))
+
+
+def _cap(area: shapely.Geometry, height: float) -> Floats:
+    pieces = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(area)), exterior_cw=True)
+    return lifted(shapely.get_coordinates(pieces).reshape(-1, 4, 2)[:, :3], height)
+
+
+def _sides(area: shapely.Geometry, bottom: float, top: float) -> Floats:
+    rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(area))]
+    return upright(
+        np.concatenate([ring[1:] for ring in rings]), np.concatenate([ring[:-1] for ring in rings]), bottom, top
+    )

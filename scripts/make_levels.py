@@ -1,0 +1,102 @@
+"""Makes the bundled levels that are not typed out, and every level's thumbnail."""
+
+import math
+
+import numpy as np
+import trimesh
+from PIL import Image
+
+import maze
+from maze.export import paper, text
+from maze.generate.recipe import Recipe
+from maze.resources import LEVELS, bundled_levels
+
+ROOM, STOREY, WALL, STEPS = 3.0, 3.2, 0.2, 18
+# Arrows are a flight of stairs that rises their way, and `o` is the opening above it.
+GROUND = """
++-+-+-+-+-+-+-+
+|S    |   |   |
++-+-+ + + + + +
+|   |   |   | |
++ + +-+-+-+-+ +
+| |           |
++ +-+-+-+-+-+-+
+|  > >|   |   |
++-+-+-+-+ + + +
+|     |< <  | |
++ +-+ +-+-+-+ +
+|E  |         |
++-+-+-+-+-+-+-+
+"""
+UPPER = """
++-+-+-+-+-+-+-+
+|       |     |
++ +-+-+ + +-+-+
+|   |   |     |
++-+ + +-+-+-+ +
+|   |   |     |
++ +-+-+ + +-+ +
+| |o o    |   |
++ +-+-+-+-+-+ +
+|      o o|   |
++-+-+ +-+-+ +-+
+|     |       |
++-+-+-+-+-+-+-+
+"""
+
+
+def box(x0, z0, x1, z1, bottom, top):
+    return trimesh.creation.box(bounds=[(x0, bottom, z0), (x1, top, z1)])
+
+
+def storey(plan, floor):
+    parts, marks = [], {}
+    lines = plan.strip().split("\n")
+    for row, line in enumerate(lines):
+        for column, symbol in enumerate(line):
+            x, z, half = column * ROOM / 2, row * ROOM / 2, ROOM / 2
+            if symbol in "-|":
+                across, down = (half + WALL / 2, WALL / 2) if symbol == "-" else (WALL / 2, half + WALL / 2)
+                parts.append(box(x - across, z - down, x + across, z + down, floor, floor + STOREY - 0.2 * (floor == 0)))
+            elif row % 2 and column % 2 and symbol != "o":
+                parts.append(box(x - half, z - half, x + half, z + half, floor - 0.2, floor))
+            if symbol in "SE":
+                marks["start" if symbol == "S" else "goal"] = x, floor, z
+            if line[column : column + 3] in ("> >", "< <"):
+                heights = np.arange(1, STEPS + 1)[:: 1 if symbol == ">" else -1] * STOREY / STEPS
+                edges = np.linspace(x - half, x + 3 * half, STEPS + 1)
+                parts += [box(edges[i], z - half, edges[i + 1], z + half, 0, height) for i, height in enumerate(heights)]
+    return parts, marks
+
+
+def upstairs():
+    (below, marks), (above, _) = storey(GROUND, 0), storey(UPPER, STOREY)
+    scene = trimesh.Scene({"house": trimesh.util.concatenate(below + above)})
+    for name, place in marks.items():
+        scene.graph.update(frame_to=name, matrix=trimesh.transformations.translation_matrix(place))
+    (LEVELS / "upstairs.glb").write_bytes(scene.export(file_type="glb"))
+
+
+def the_hive():
+    level = Recipe((13, 13), "wilson", "hexagonal", seed=11, braid=0.15, keys=3, hazards=5, theme="garden").level()
+    level.name = "The Hive"
+    header = "# The last and largest: six ways out of every room, three keys, and blades. Made by scripts/make_levels.py.\n"
+    (LEVELS / "8-the-hive.toml").write_bytes(header.encode() + text.level_file(level, LEVELS / "8-the-hive.toml"))
+
+
+def thumbnail(bundled, share):
+    level = maze.load(bundled.path)
+    line = level.route_line
+    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+    here, ahead = ([np.interp(share * along[-1] + on, along, line[:, axis]) for axis in range(3)] for on in (0, 3))
+    with maze.OffscreenView(level, (1280, 720), "high") as view:
+        pixels = view.render(here, math.atan2(here[0] - ahead[0], here[2] - ahead[2]), -0.12)
+    Image.fromarray(pixels).resize((416, 234), Image.Resampling.LANCZOS).save(bundled.thumbnail, quality=82)
+
+
+if __name__ == "__main__":
+    (LEVELS / "rose-window.svg").write_bytes(paper.svg(Recipe((13, 13), "backtracker", "round", seed=5).level(gates=True)))
+    upstairs()
+    the_hive()
+    for bundled, share in zip(bundled_levels(), (0.82, 0.0, 0.0, 0.1, 0.42, 0.02, 0.01, 0.3), strict=True):
+        thumbnail(bundled, share)
