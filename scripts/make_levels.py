@@ -78,7 +78,7 @@ def upstairs():
 
 
 def the_hive():
-    level = Recipe((13, 13), "wilson", "hexagonal", seed=11, braid=0.15, keys=3, hazards=5, theme="garden").level()
+    level = Recipe((13, 13), "backtracker", "hexagonal", seed=11, keys=3, hazards=5, theme="garden").level()
     level.name = "The Hive"
     header = "# The last and largest: six ways out of every room, three keys, and blades. Made by scripts/make_levels.py.\n"
     (LEVELS / "8-the-hive.toml").write_bytes(header.encode() + text.level_file(level, LEVELS / "8-the-hive.toml"))
@@ -95,8 +95,8 @@ def thumbnail(bundled, share):
 
 
 if __name__ == "__main__":
-    (LEVELS / "rose-window.svg").write_bytes(paper.svg(Recipe((13, 13), "backtracker", "round", seed=5).level(gates=True)))
+    (LEVELS / "rose-window.svg").write_bytes(paper.svg(Recipe((15, 15), "backtracker", "round", seed=5).level(gates=True)))
     upstairs()
     the_hive()
-    for bundled, share in zip(bundled_levels(), (0.82, 0.0, 0.0, 0.1, 0.42, 0.02, 0.01, 0.3), strict=True):
+    for bundled, share in zip(bundled_levels(), (0.42, 0.1, 0.0, 0.04, 0.36, 0.27, 0.006, 0.3), strict=True):
         thumbnail(bundled, share)

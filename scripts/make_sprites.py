@@ -46,14 +46,14 @@ def hazards():
     )
     save("pool", molten(pool), pool)
 
-    sweep = (ANGLE + 0.45 * RADIUS + np.pi / 2) % np.pi - np.pi / 2
+    sweep = ANGLE + 0.45 * RADIUS  # one arm: between two, a corridor would leave no time to pass
     across = RADIUS * np.sin(sweep)
-    width = 0.1 * np.sqrt(np.maximum(1 - RADIUS**3, 0)) - 0.03 * (RADIUS * 9 % 1) * (across > 0)
+    width = 0.13 * np.sqrt(np.maximum(1 - RADIUS**3, 0)) - 0.03 * (RADIUS * 9 % 1) * (across > 0)
     edge = textures.smooth(0.3, 1, np.abs(across) / np.maximum(width, 1e-3))
     steel = textures.mix([120, 128, 140], [250, 252, 255], edge)
     steel = textures.mix(steel, [215, 40, 30], textures.smooth(0.72, 0.8, RADIUS))
     hub = RADIUS < 0.1
-    save("blade", textures.mix(steel, np.array([70, 60, 50]), hub * (0.6 + 4 * RADIUS)), (np.abs(across) < width) | hub)
+    save("blade", textures.mix(steel, np.array([70, 60, 50]), hub * (0.6 + 4 * RADIUS)), (np.abs(across) < width) & (np.cos(sweep) > 0) | hub)
     ember = 0.72 + 0.22 * np.abs(np.sin(4.5 * ANGLE + 2 * RADIUS)) ** 3 > RADIUS
     save("ember", textures.mix([255, 250, 210], [235, 50, 15], textures.smooth(0.1, 0.8, RADIUS)), ember)
 

@@ -222,7 +222,7 @@ def props():
     pen = ImageDraw.Draw(image)
     for index, emblem in enumerate(EMBLEMS):
         left, top = index % 4 * cell, index // 4 * cell
-        pen.rectangle((left, top, left + cell, top + cell), 130)
+        pen.rectangle((left, top, left + cell, top + cell), 105)
         pen.rectangle((left + 34, top + 34, left + cell - 34, top + cell - 34), outline=225, width=10)
         pen.polygon((emblem * cell * 0.25 + (left + cell / 2, top + cell / 2)).ravel().tolist(), 255)
     pen.rectangle((0, 2 * cell, cell, 3 * cell), 235)

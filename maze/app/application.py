@@ -19,7 +19,7 @@ from maze.app.settings import BestTimes, Settings
 from maze.app.sound import Speaker
 from maze.app.stage import Presentation, Stage, moment_of
 from maze.app.ui.drawing import clock
-from maze.app.ui.hud import Hud
+from maze.app.ui.hud import LOADING, Hud
 from maze.app.ui.menu import Menu
 from maze.app.window import Input
 from maze.errors import MazeError
@@ -93,7 +93,7 @@ class Application:
         if loaded := self._loader.poll():
             self._on_loaded(loaded)
         elif self._loader.busy:
-            self._hud.say("Loading...", 0.1)
+            self._hud.say(LOADING, 0.1)
 
         window.capture_mouse(not self.menus and not self._pilot)
         if self.menus:

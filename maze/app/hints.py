@@ -13,7 +13,7 @@ METRES, SPACING, SECONDS = 18.0, 0.55, 9.0
 
 class Hint:
     def __init__(self, game: Game) -> None:
-        line = game.level.wayfinder.route(game.position, game.keys)[:400]
+        line = game.level.wayfinder.next_leg(game.position, game.keys)[:400]
         self._began = game.time
         self.points: list[list[float]] = []
         if len(line):

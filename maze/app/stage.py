@@ -77,7 +77,7 @@ class Stage:
             if menu
             else hud.panels(size, camera, scene.terrain, self.frame_seconds, settings["minimap"], moment.steady)
         )
-        self._overlay.draw(self.window.screen, size, panels + hud.message_panels(size))
+        self._overlay.draw(self.window.screen, size, panels + hud.message_panels(size, menu is not None))
         self.window.present()
 
     def loop(self, frame: Callable[[float], None]) -> int:

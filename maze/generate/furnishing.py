@@ -1,10 +1,11 @@
 """Adds keys, doors and hazards to a maze in a way that cannot make it unsolvable."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from maze.arrays import Ints, Point, as_point
+from maze.arrays import Floats, Point, as_point
 from maze.errors import MazeError
 from maze.generate.dice import Dice
 from maze.level.geometry import section, sight
@@ -22,20 +23,21 @@ def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
         raise MazeError(f"a maze can have up to {len(COLOURS)} keys and 1000 hazards")
     graph = level.graph
     path = graph.path(level.start_place, level.goal_places)
+    span = math.ceil(1.5 / graph.pitch)
     taken = [level.start, *level.goals]
 
     def is_free(point: Point) -> bool:
         return bool(np.linalg.norm(np.subtract(taken, point), axis=1).min() > APART)
 
-    def corridor_near(share: float, places: Ints) -> Point | None:
-        for index in np.argsort(np.abs(np.arange(len(places)) - share * len(places)), kind="stable")[:400]:
-            point = as_point(graph.positions[places[index]])
-            if is_free(point) and (middle := _corridor_middle(level, point)):
+    def corridor_near(share: float) -> Point | None:
+        for index in np.argsort(np.abs(np.arange(len(path)) - share * len(path)), kind="stable")[:400]:
+            point = as_point(graph.positions[path[index]])
+            if is_free(point) and (middle := _corridor_middle(level, point, graph.positions[path[max(0, index - span) : index + span + 1]])):
                 taken.append(middle)
                 return middle
         return None
 
-    spots = [corridor_near((index + 1.6) / (keys + 1), path) for index in range(keys)]
+    spots = [corridor_near((index + 1.6) / (keys + 1)) for index in range(keys)]
     spots.sort(key=lambda spot: np.linalg.norm(graph.positions[path] - spot, axis=1).argmin() if spot else 0)
     items: list[Item] = [
         make_item(level, {"door": colour}, spot) for colour, spot in zip(COLOURS, spots, strict=False) if spot
@@ -54,7 +56,7 @@ def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
             items.remove(door)
         seen = open_ground
     for index in range(hazards):
-        if spot := corridor_near((index + 0.7) / (hazards + 0.4), path):
+        if spot := corridor_near((index + 0.7) / (hazards + 0.4)):
             items.append(make_item(level, {"hazard": "blade" if dice.below(2) or graph.weighted else "lava"}, spot))
 
     placed = [sum(item.kind == kind for item in items) for kind in ("door", "hazard")]
@@ -69,14 +71,15 @@ def _off_walls(level: Level, point: Point) -> Point:
     return as_point(level.graph.positions[roomy_place(level.graph, np.array(point))])
 
 
-def _corridor_middle(level: Level, point: Point) -> Point | None:
-    """The middle of the corridor here, if it has a wall on both sides and runs on both ways."""
+def _corridor_middle(level: Level, point: Point, stretch: Floats) -> Point | None:
+    """The middle of the corridor here, if it has a wall on both sides and this stretch of the route runs through it."""
     angles = np.arange(0, 2 * np.pi, np.pi / (12 if level.graph.weighted else 2))
     directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     reaches = sight(section(level.triangles_near(point, 4), 1.0), np.array(point[::2]), directions).reshape(2, -1)
     across = int(reaches.sum(axis=0).argmin())
     along = (across + reaches.shape[1] // 2) % reaches.shape[1]
-    if not 1.9 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3:
+    ahead = (stretch[[0, -1], ::2] - point[::2]) @ directions[along]
+    if not 1.9 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3 or ahead.prod() > -1.2:
         return None
     x, z = np.array(point[::2]) + directions[across] * (reaches[0, across] - reaches[1, across]) / 2
     return as_point((x, point[1], z))

@@ -12,7 +12,7 @@ from maze.level.items import DOOR_THICKNESS, Item, Sprite, bundled_sprite
 from maze.level.level import Level
 
 # Size in metres and spin in degrees a second, unless the level says otherwise.
-HAZARDS = {"lava": (2.3, 0), "pool": (2.0, 0), "blade": (1.9, 50), "ember": (0.7, 0)}
+HAZARDS = {"lava": (2.3, 0), "pool": (2.0, 0), "blade": (1.9, 80), "ember": (0.7, 0)}
 WIDEST_DOOR = 9.0
 
 

@@ -113,9 +113,17 @@ class Wayfinder:
     def _solution(self) -> tuple[Ints, frozenset[str]]:
         return self._puzzle.solve(self._start, frozenset())
 
-    def route(self, start: Coordinates | None = None, held: frozenset[str] = frozenset()) -> Floats:
-        """Points to walk by, from the level's start or from anywhere else."""
-        path, _ = self._solution if start is None else self._puzzle.solve(self.graph.nearest(start), held)
+    def route(self) -> Floats:
+        """Points to walk by, from the start to a goal."""
+        return self._line(self._solution[0])
+
+    def next_leg(self, start: Coordinates, held: frozenset[str]) -> Floats:
+        """From anywhere, as far as the next key to fetch, or else the goal."""
+        path, _ = self._puzzle.solve(self.graph.nearest(start), held)
+        keys = np.flatnonzero(np.isin(path, [place for colour, place in self._puzzle.keys if colour not in held]))
+        return self._line(path[: keys[0] + 1] if len(keys) else path)
+
+    def _line(self, path: Ints) -> Floats:
         keep = np.isin(path, [place for _, place in self._puzzle.keys])
         return self.graph.line(path, keep | (self._clearance[path] < WARY) if len(self._clearance) else keep)
 

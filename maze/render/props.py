@@ -109,7 +109,7 @@ def _banner(emblem: int, colour: Colour, framed: bool) -> Floats:
             [*parts, rod((0, top - side, 0), (0, top - side, out - 0.008), (radius, radius), IRON, 4)]
         )
     tails = np.array([[square[0], (0, bottom - 0.3, out), square[1]]])
-    dim = (0.27 * colour[0], 0.27 * colour[1], 0.27 * colour[2])
+    dim = (0.17 * colour[0], 0.17 * colour[1], 0.17 * colour[2])
     return np.concatenate(
         [*parts, painted(tails, dim), rod((-side - 0.07, top, out), (side + 0.07, top, out), (0.018, 0.018), IRON, 4)]
     )

@@ -10,7 +10,7 @@ from maze.render import atlas
 
 Colour = tuple[float, float, float]
 DEFAULT_THEME = "dungeon"
-LOW_SHARES = (1, 0.55, 0.9, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
+LOW_SHARES = (1, 0.42, 0.85, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
 
 
 @dataclass(frozen=True)

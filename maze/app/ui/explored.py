@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from maze.app.session import Session
 from maze.app.ui.drawing import FAINT, GOLD, INK, box, font
-from maze.arrays import Floats, Point
+from maze.arrays import Floats, Point, transform
 from maze.level.geometry import sight
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
@@ -36,9 +37,14 @@ class Explored:
         self._level = level
         self._tiles: dict[tuple[int, int, int], Image.Image] = defaultdict(lambda: Image.new("L", (TILE_PIXELS,) * 2))
         self._last = Camera((math.inf, 0, 0), 0)
+        self._doors = {
+            index: (int(storey_of(level, item.position[1])), transform(np.array([[(-0.5, 0, 0), (0.5, 0, 0)]]) * item.size, item.placing(0))[..., ::2])
+            for index, item in enumerate(level.items)
+            if item.kind == "door"
+        }
         self._items = np.array([item.position for item in level.items]).reshape(-1, 3)
 
-    def look(self, camera: Camera, half_angle: float, terrain: Terrain) -> None:
+    def look(self, camera: Camera, half_angle: float, terrain: Terrain, opened: Collection[int]) -> None:
         if (
             math.dist(camera.feet, self._last.feet) < 0.45
             and abs(math.remainder(camera.yaw - self._last.yaw, math.tau)) < 0.25
@@ -51,6 +57,8 @@ class Explored:
         directions = np.stack([-np.sin(yaws), -np.cos(yaws)], axis=1)
         walls = terrain.walls(x, z, SIGHT, storey)
         walls = walls[np.argsort(np.abs(walls - here).sum(axis=2).min(axis=1))[:600]]
+        doors = [ends for index, (own, ends) in self._doors.items() if own == storey and index not in opened]
+        walls = np.concatenate([walls, *doors])
         limits, reaches = np.where(np.abs(_TURNS) < half_angle, SIGHT, ALL_ROUND), sight(walls, here, directions)
         points = here + directions * np.minimum(reaches, limits)[:, None]
         hit, onward = reaches <= limits, np.roll(points, -1, axis=0)

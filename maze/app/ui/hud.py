@@ -17,6 +17,7 @@ from maze.render.terrain import Terrain
 
 MAP_SECONDS = 1 / 20
 FREEZE_SECONDS = 1.5
+LOADING = "Loading..."
 
 
 class Hud:
@@ -56,7 +57,7 @@ class Hud:
     ) -> list[Panel]:
         unit, game, now = hud_unit(size), self._session.game, time.monotonic()
         margin = round(8 * unit)
-        self._explored.look(camera, camera.half_angle(size[0] / size[1]), terrain)
+        self._explored.look(camera, camera.half_angle(size[0] / size[1]), terrain, game._progress.opened_at)
         status = _status(
             clock(game.time), tuple(sorted(game.keys)), f"{game.gems}/{self._gems}" if self._gems else "", unit
         )
@@ -83,10 +84,12 @@ class Hud:
             )
         return panels + self.extra
 
-    def message_panels(self, size: tuple[int, int]) -> list[Panel]:
+    def message_panels(self, size: tuple[int, int], over_menu: bool) -> list[Panel]:
         unit, bottom, panels = hud_unit(size), min([size[1], *(panel.top for panel in self.extra)]), []
         self._messages = [message for message in self._messages if message[2] > time.monotonic()]
         for index, (text, alarm, _) in enumerate(reversed(self._messages)):
+            if over_menu and not alarm and text != LOADING:
+                continue
             image = label(text, unit, min(size[0] * 0.94, 620 * unit), ALARM if alarm else INK)
             bottom -= image.height + round(6 * unit)
             panels.append(Panel(f"message {index}", image, (size[0] - image.width) // 2, bottom))

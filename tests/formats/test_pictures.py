@@ -1,0 +1,168 @@
+import math
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+import maze
+from tests.support.mazes import check, corner_route, perfect, refusal, shortest
+from tests.support.pictures import encoded, line_drawing, scanned, tile_picture
+
+SOLID, CLOSED = perfect(9, 7, seed=2, gaps=True), perfect(9, 7, seed=2)
+ROUTE = np.array(corner_route(SOLID))
+IN_PIXELS = ROUTE * 12 + 30
+FIRST, LAST = tuple(IN_PIXELS[0]), tuple(IN_PIXELS[-1])
+
+
+def drawn_on(image, *strokes):
+    pen = ImageDraw.Draw(image)
+    for stroke in strokes:
+        stroke(pen)
+    return image
+
+
+def lettered(at, text, size=15, colour="black"):
+    return lambda pen: pen.text(at, text, colour, ImageFont.load_default(size), anchor="mm")
+
+
+def spot(at, colour):
+    return lambda pen: pen.circle(at, 6, colour)
+
+
+def solution(colour, width=4):
+    return lambda pen: pen.line(IN_PIXELS.ravel().tolist(), colour, width)
+
+
+def assert_follows(report, expected, slack):
+    """The same way through, judged by how far either line strays from the other."""
+    assert shapely.hausdorff_distance(shapely.LineString(report["route"]), shapely.LineString(expected)) < slack
+
+
+DRAWINGS = {
+    "plain": lambda: encoded(line_drawing(SOLID)),
+    "hairlines": lambda: encoded(line_drawing(SOLID, width=0.8)),
+    "thick": lambda: encoded(line_drawing(SOLID, width=8)),
+    "transparent": lambda: encoded(line_drawing(SOLID, paper=(0, 0, 0, 0))),
+    "white on transparent": lambda: encoded(line_drawing(SOLID, ink="white", paper=(0, 0, 0, 0))),
+    "light on dark": lambda: encoded(line_drawing(SOLID, ink="#eeeeee", paper="#202030")),
+    "blue on black": lambda: encoded(line_drawing(SOLID, ink="#2121ff", paper="black", width=4)),
+    "green on cream": lambda: encoded(line_drawing(SOLID, ink="#208030", paper="#f8f0d8", width=4)),
+    "jpeg": lambda: encoded(line_drawing(SOLID), "JPEG", quality=30),
+    "gif": lambda: encoded(line_drawing(SOLID), "GIF"),
+    "bmp": lambda: encoded(line_drawing(SOLID), "BMP"),
+    "webp": lambda: encoded(line_drawing(SOLID), "WEBP"),
+    "caption": lambda: encoded(drawn_on(line_drawing(SOLID), lettered((140, 215), "Figure 1: A maze, 9 by 7"))),
+    "frame": lambda: encoded(drawn_on(line_drawing(SOLID), lambda pen: pen.rectangle((5, 5, 270, 222), None, "black", 2))),
+    "red solution": lambda: encoded(drawn_on(line_drawing(SOLID), solution("red"))),
+    "bold blue solution": lambda: encoded(drawn_on(line_drawing(SOLID, width=1), solution("blue", 9))),
+    "solution in a jpeg": lambda: encoded(drawn_on(line_drawing(SOLID), solution("red")), "JPEG", quality=60),
+    "hand-drawn": lambda: encoded(line_drawing(SOLID, wobble=0.16)),
+}
+
+
+@pytest.mark.parametrize("name", DRAWINGS)
+def test_drawings(name, file):
+    report = check(file(DRAWINGS[name]()))
+    assert (report["ends"], report["cells"], report["moves"]) == ("openings", None, None)
+    assert_follows(report, IN_PIXELS, 17)
+
+
+@pytest.mark.parametrize(("degrees", "wobble"), [(3, 0), (-5, 0), (2, 0.14), (30, 0)])
+def test_scans_come_back_in_their_own_pixels(degrees, wobble, file):
+    upright = line_drawing(SOLID, pitch=48, width=3, margin=60, wobble=wobble)
+    scan = scanned(upright, degrees)
+    sin, cos = math.sin(math.radians(degrees)), math.cos(math.radians(degrees))
+    expected = (2 * IN_PIXELS - np.array(upright.size) / 2) @ [[cos, -sin], [sin, cos]] + np.array(scan.size) / 2
+    report = check(file(encoded(scan, "JPEG", quality=70)), "--walk")
+    assert report["walked"]
+    assert_follows(report, expected, 36)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "GIF", "BMP"])
+@pytest.mark.parametrize("inverted", [False, True])
+def test_one_pixel_a_tile(kind, inverted, file):
+    image = tile_picture(SOLID)
+    report = check(file(encoded(ImageOps.invert(image) if inverted else image, kind)))
+    assert (report["cells"], report["route"]) == ([19, 15], shortest(SOLID, (1, 0), (17, 14)))
+
+
+@pytest.mark.parametrize(("pixels", "margin", "inverted"), [(2, 0, False), (7, 0, True), (10, 25, False), (10, 25, True), (10, 10, False)])
+def test_tiles_of_several_pixels(pixels, margin, inverted, file):
+    image = tile_picture(SOLID, pixels, margin=margin)
+    report = check(file(encoded(ImageOps.invert(image) if inverted else image)))
+    assert_follows(report, (np.array(shortest(SOLID, (1, 0), (17, 14))) + 0.5) * pixels + margin, 1.5)
+
+
+@pytest.mark.parametrize("wobble", [0, 0.16])
+@pytest.mark.parametrize("marks", [(spot(LAST, "#10b020"), spot(FIRST, "red")), (lettered(LAST, "S"), lettered(FIRST, "E"))])
+def test_spots_and_letters_are_marks(marks, wobble, file):
+    report = check(file(encoded(drawn_on(line_drawing(CLOSED, wobble=wobble), *marks))))
+    assert report["ends"] == "marked"
+    assert math.dist(report["route"][0], LAST) < 6
+    assert math.dist(report["route"][-1], FIRST) < 6
+
+
+def test_an_arrow_pointing_in_is_the_start(file):
+    arrow = [(0, 0), (7, 9), (2, 9), (2, 20), (-2, 20), (-2, 9), (-7, 9)]
+    image = drawn_on(line_drawing(SOLID), lambda pen: pen.polygon([(LAST[0] + x, 203 + y) for x, y in arrow], "black"))
+    assert math.dist(check(file(encoded(image)))["route"][0], LAST) < 14
+
+
+def test_a_blocked_drawing_is_not_solved_by_going_round(file):
+    blocked = SOLID.copy()
+    blocked[tuple(ROUTE[len(ROUTE) // 2 | 1][::-1])] = True
+    for wobble in (0, 0.16):
+        report = check(file(encoded(line_drawing(blocked, wobble=wobble))))
+        assert (report["ends"], report["solvable"]) == ("openings", False)
+
+
+def rings():
+    image = Image.new("RGB", (900, 900), "white")
+    pen = ImageDraw.Draw(image)
+    for ring, gap in enumerate((90, 270, 30, 200), 1):
+        radius, half = 100 * ring, 30 / ring
+        pen.arc((450 - radius, 450 - radius, 450 + radius, 450 + radius), gap + half, gap - half, "black", 6)
+    return image.reduce(2)
+
+
+def test_a_round_maze_is_traced_to_smooth_walls_and_ends_in_its_centre(file):
+    path = file(encoded(rings()))
+    report = check(path, "--walk")
+    assert report["walked"]
+    assert math.dist(report["route"][-1], (225, 225)) < 6
+    level = maze.load(path)
+    corners = level.reading.in_file(level.triangles_near(level.start, 100)[:-2]).reshape(-1, 2)
+    radii = np.linalg.norm(corners - 224.5, axis=1)
+    assert np.quantile(np.abs((radii + 1.5 + 25) % 50 - 25), 0.95) < 5
+    assert len(corners) / 6 < 500, "pixel stairs would take thousands of walls"
+
+
+def svg(body, attributes='viewBox="-2.5 -2.5 23 19"'):
+    lines = "".join(f'<line x1="{x - x % 2}" y1="{y - y % 2}" x2="{x + x % 2}" y2="{y + y % 2}"/>' for y, x in np.argwhere(SOLID) if (x + y) % 2)
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {attributes}><style>line {{stroke: #123; stroke-width: .2}}</style>{lines}{body}</svg>'
+
+
+def test_svg_with_styles_and_a_shifted_view_box(file):
+    assert_follows(check(file(svg(""))), ROUTE + 2.5, 0.3)
+    assert check(file(svg("", 'width="92mm" height="76mm" viewBox="-2.5 -2.5 23 19"')))["solvable"]
+
+
+def test_svg_text_marks_the_ends(file):
+    labels = '<text x="17" y="13.4" font-size="1.4" text-anchor="middle">S</text><text x="0.6" y="1.4" font-size="1.4">E</text>'
+    assert check(file(svg(labels)))["route"][0] == pytest.approx((19.5, 15.5), abs=0.3)
+
+
+def test_flags_are_in_pixels_and_colours(file):
+    path = file(encoded(line_drawing(CLOSED, ink="red")))
+    report = check(path, "--start", "{},{}".format(*FIRST), "--goal", "{},{}".format(*LAST), "--wall", "red")
+    assert report["ends"] == "given"
+    assert_follows(report, IN_PIXELS, 2)
+
+
+def test_pictures_of_other_things_are_refused(file):
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 200, 3), np.uint8))
+    page = drawn_on(Image.new("RGB", (400, 200), "white"), *(lettered((200, y), "Nothing here is a maze at all") for y in range(30, 180, 24)))
+    disc = drawn_on(Image.new("RGB", (200, 200), "white"), lambda pen: pen.circle((100, 100), 60, "black"))
+    for image in (Image.new("RGB", (50, 50), "white"), noise, page, disc, Image.linear_gradient("L")):
+        assert "maze" in refusal(file(encoded(image), "other.png"))
