@@ -57,7 +57,9 @@ def storey(plan, floor):
             x, z, half = column * ROOM / 2, row * ROOM / 2, ROOM / 2
             if symbol in "-|":
                 across, down = (half + WALL / 2, WALL / 2) if symbol == "-" else (WALL / 2, half + WALL / 2)
-                parts.append(box(x - across, z - down, x + across, z + down, floor, floor + STOREY - 0.2 * (floor == 0)))
+                parts.append(
+                    box(x - across, z - down, x + across, z + down, floor, floor + STOREY - 0.2 * (floor == 0))
+                )
             elif row % 2 and column % 2 and symbol != "o":
                 parts.append(box(x - half, z - half, x + half, z + half, floor - 0.2, floor))
             if symbol in "SE":
@@ -65,7 +67,9 @@ def storey(plan, floor):
             if line[column : column + 3] in ("> >", "< <"):
                 heights = np.arange(1, STEPS + 1)[:: 1 if symbol == ">" else -1] * STOREY / STEPS
                 edges = np.linspace(x - half, x + 3 * half, STEPS + 1)
-                parts += [box(edges[i], z - half, edges[i + 1], z + half, 0, height) for i, height in enumerate(heights)]
+                parts += [
+                    box(edges[i], z - half, edges[i + 1], z + half, 0, height) for i, height in enumerate(heights)
+                ]
     return parts, marks
 
 
@@ -80,7 +84,9 @@ def upstairs():
 def the_hive():
     level = Recipe((13, 13), "backtracker", "hexagonal", seed=11, keys=3, hazards=5, theme="garden").level()
     level.name = "The Hive"
-    header = "# The last and largest: six ways out of every room, three keys, and blades. Made by scripts/make_levels.py.\n"
+    header = (
+        "# The last and largest: six ways out of every room, three keys, and blades. Made by scripts/make_levels.py.\n"
+    )
     (LEVELS / "8-the-hive.toml").write_bytes(header.encode() + text.level_file(level, LEVELS / "8-the-hive.toml"))
 
 
@@ -95,7 +101,9 @@ def thumbnail(bundled, share):
 
 
 if __name__ == "__main__":
-    (LEVELS / "rose-window.svg").write_bytes(paper.svg(Recipe((15, 15), "backtracker", "round", seed=5).level(gates=True)))
+    (LEVELS / "rose-window.svg").write_bytes(
+        paper.svg(Recipe((15, 15), "backtracker", "round", seed=5).level(gates=True))
+    )
     upstairs()
     the_hive()
     for bundled, share in zip(bundled_levels(), (0.42, 0.1, 0.0, 0.04, 0.36, 0.27, 0.006, 0.3), strict=True):

@@ -53,7 +53,11 @@ def hazards():
     steel = textures.mix([120, 128, 140], [250, 252, 255], edge)
     steel = textures.mix(steel, [215, 40, 30], textures.smooth(0.72, 0.8, RADIUS))
     hub = RADIUS < 0.1
-    save("blade", textures.mix(steel, np.array([70, 60, 50]), hub * (0.6 + 4 * RADIUS)), (np.abs(across) < width) & (np.cos(sweep) > 0) | hub)
+    save(
+        "blade",
+        textures.mix(steel, np.array([70, 60, 50]), hub * (0.6 + 4 * RADIUS)),
+        (np.abs(across) < width) & (np.cos(sweep) > 0) | hub,
+    )
     ember = 0.72 + 0.22 * np.abs(np.sin(4.5 * ANGLE + 2 * RADIUS)) ** 3 > RADIUS
     save("ember", textures.mix([255, 250, 210], [235, 50, 15], textures.smooth(0.1, 0.8, RADIUS)), ember)
 

@@ -1,4 +1,11 @@
+import os
+
 import pytest
+
+# The least that any supported driver offers, as on macOS. Mesa reads this when its first context is made.
+os.environ.setdefault("MESA_GL_VERSION_OVERRIDE", "3.3FC")
+os.environ.setdefault("MESA_GLSL_VERSION_OVERRIDE", "330")
+os.environ.setdefault("LIBGL_ALWAYS_SOFTWARE", "1")
 
 
 @pytest.fixture(autouse=True)

@@ -19,7 +19,9 @@ from maze.formats.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.level.grid import Grid
 
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d*)?(?:[eE][-+]?\d{1,2})?")
-_BRACKETS = re.compile(r"^[^\[{\n]*=|^[ \t]*[\[{(]+|[\]})]+[ \t,;]*$|(?:np\.)?array\(", re.M)
+_BRACKETS = re.compile(
+    r"^[^\[{\n]*=[ \t]*(?:np\.)?(?:array)?[\[{(]+|^[ \t]*[\[{(]+|[\]})]+[ \t,;]*$|(?:np\.)?array\(", re.M
+)
 _KNOWN_WORDS = {*marks.SYMBOLS, *WALLS, *FLOORS, "TRUE", "FALSE"}
 
 
@@ -83,7 +85,9 @@ def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = F
         short, others = len(numbered[-1][1]), {len(row) for _, row in numbered[:-1]}
         full = not np.array([name == "" for name in names])[codes[:-1, :-1]].any()
         if short < width - 1 and others == {width} and full:
-            raise MazeError(f"line {numbered[-1][0]}: {short} cells where the others have {width}; is the file cut off?")
+            raise MazeError(
+                f"line {numbered[-1][0]}: {short} cells where the others have {width}; is the file cut off?"
+            )
         codes, first_column = _matrix_columns(codes, names)
     lines = [number for number, _ in numbered]
     symbols = Symbols(codes, names, lambda row, column: f"line {lines[row]}, cell {first_column + column + 1}")
@@ -117,6 +121,12 @@ def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[t
 
     def belongs(row: np.ndarray) -> bool:
         filled = (~blank[row]).sum()
+        if (
+            usual
+            and len(row) < usual[0][0]
+            and (wordy[row].any() or any(re.search("[:=]", names[code]) for code in row[:30]))
+        ):
+            return False
         size_line = bool(usual) and len(row) == 2 < usual[0][0] and all(names[code] not in "01" for code in row)
         return (
             filled > 0

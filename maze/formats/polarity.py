@@ -13,6 +13,16 @@ def is_wall(usual: Bools, other: Bools) -> bool | None:
     """Whether the tiles that usually mean wall do here; None if nothing settles it. Marks are in neither mask."""
     ring = border(usual)[border(usual | other)]
     share, allowance = ring.mean() if len(ring) else 0.5, max(1 - BORDER_SHARE, min(2 / max(len(ring), 1), 0.17))
+    # Without an outer wall, corridors line the border: in one piece, between walls that are all separate.
+    outer, inner = (usual, other) if share > 0.5 else (other, usual)
+    breaks = count_breaks(~border(inner))
+    if (
+        3 <= breaks <= _pieces(inner)[0]
+        and _pieces(~inner)[0] == 1
+        and usual.size >= ENOUGH_TO_OVERRULE
+        and _is_thin(outer)
+    ):
+        return bool(share <= 0.5)
     if share >= 1 - allowance - 1e-9:
         return True
     usual_floor, other_floor = _pieces(~usual), _pieces(~other)
@@ -25,6 +35,10 @@ def is_wall(usual: Bools, other: Bools) -> bool | None:
     if clear and usual.size >= ENOUGH_TO_OVERRULE:
         return False
     return None
+
+
+def _is_thin(tiles: Bools) -> bool:
+    return not (tiles[:-1, :-1] & tiles[1:, :-1] & tiles[:-1, 1:] & tiles[1:, 1:]).any()
 
 
 def _pieces(floor: Bools) -> tuple[int, float]:

@@ -85,7 +85,7 @@ def read_num(source: Source, options: Options) -> Grid:
         if match := _NUM_LINE.fullmatch(line):
             rooms.append([int(value) for value in match.groups()])
         elif rooms and re.fullmatch(r"\s*[-\d][-\d\s,;]*", line):
-            raise MazeError(f"line {number}: expected X Y N E S W, with each wall 0 or 1")
+            raise MazeError(f"line {number}: expected X Y N E S W, with each wall 0 or 1; is the file cut off?")
     return add_contest_ends(from_walls(listed_walls(rooms)[:, ::-1]))
 
 

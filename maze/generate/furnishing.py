@@ -29,15 +29,19 @@ def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
     def is_free(point: Point) -> bool:
         return bool(np.linalg.norm(np.subtract(taken, point), axis=1).min() > APART)
 
-    def corridor_near(share: float) -> Point | None:
+    def corridor_near(share: float, for_door: bool = False) -> Point | None:
         for index in np.argsort(np.abs(np.arange(len(path)) - share * len(path)), kind="stable")[:400]:
             point = as_point(graph.positions[path[index]])
-            if is_free(point) and (middle := _corridor_middle(level, point, graph.positions[path[max(0, index - span) : index + span + 1]])):
+            if is_free(point) and (
+                middle := _corridor_middle(level, point, graph.positions[path[max(0, index - span) : index + span + 1]])
+            ):
+                if for_door and graph.weighted and not _bars_the_way(level, middle):
+                    continue
                 taken.append(middle)
                 return middle
         return None
 
-    spots = [corridor_near((index + 1.6) / (keys + 1)) for index in range(keys)]
+    spots = [corridor_near((index + 1.6) / (keys + 1), for_door=True) for index in range(keys)]
     spots.sort(key=lambda spot: np.linalg.norm(graph.positions[path] - spot, axis=1).argmin() if spot else 0)
     items: list[Item] = [
         make_item(level, {"door": colour}, spot) for colour, spot in zip(COLOURS, spots, strict=False) if spot
@@ -63,6 +67,12 @@ def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
     if placed != [keys, hazards]:
         level.warnings.append(f"there was room for only {placed[0]} doors and {placed[1]} hazards")
     return replace(level, items=items)
+
+
+def _bars_the_way(level: Level, point: Point) -> bool:
+    """Among slanted walls, a door may stand beside the route rather than across it."""
+    shut = replace(level, items=[make_item(level, {"door": "red"}, point)])
+    return not 0 < shut.route_length < level.route_length + 3
 
 
 def _off_walls(level: Level, point: Point) -> Point:

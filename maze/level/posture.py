@@ -58,9 +58,12 @@ def find_heights(triangles: Floats) -> Heights:
     if not areas[steep].sum() > 1e-6 * areas.sum():
         raise MazeError("it has no walls (if it lies on its side, --up says which way is up)")
 
-    # How much wall a level cut meets, at each height. A slab's rim is little beside the walls of a maze.
+    # How much wall a level cut meets, at each height. A slab's rim is little beside a maze's walls, as long as
+    # far-off faces count for less.
     heights = np.unique(np.concatenate([bottoms[steep], tops[steep]]))
-    lengths = areas[steep] / (tops - bottoms)[steep]
+    middles = triangles[steep][:, :, ::2].mean(axis=1)
+    outward = np.abs(middles - np.median(middles, axis=0)).max(axis=1)
+    lengths = areas[steep] / (tops - bottoms)[steep] / np.maximum(outward, 2 * np.median(outward) + 1e-300)
     changes = np.bincount(np.searchsorted(heights, bottoms[steep]), lengths, len(heights))
     changes -= np.bincount(np.searchsorted(heights, tops[steep]), lengths, len(heights))
     amounts = np.cumsum(changes, dtype=float)[:-1]

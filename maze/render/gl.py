@@ -1,5 +1,6 @@
 """Making a context without a window, and programs from the files in shaders/."""
 
+import os
 import re
 import sys
 from functools import cache
@@ -13,11 +14,16 @@ from maze.resources import SHADERS
 
 Context = moderngl.Context
 LINUX_PACKAGES = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
+_drawing_process: dict[str, int] = {}
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.M)
 
 
 def headless_context() -> Context:
     causes = []
+    if _drawing_process.setdefault("id", os.getpid()) != os.getpid():
+        from maze.render.forked import context_after_fork
+
+        return context_after_fork()
     for settings in [{"backend": "egl"}, {}] if sys.platform == "linux" else [{}]:
         try:
             return moderngl.create_context(require=330, standalone=True, **settings)  # type: ignore[arg-type]

@@ -9,7 +9,7 @@ from maze.arrays import Coordinates, Floats, Pixels, as_point
 from maze.errors import MazeError
 from maze.level.level import Level
 from maze.render.camera import NEAR, Camera
-from maze.render.gl import Target, headless_context
+from maze.render.gl import Target, describe, headless_context
 from maze.render.moment import Moment
 from maze.render.renderer import Renderer
 
@@ -36,6 +36,7 @@ class OffscreenView:
             with self._context:
                 if max(self._size) > (largest := self._context.info["GL_MAX_TEXTURE_SIZE"]):
                     raise MazeError(f"this graphics driver draws at most {largest} pixels a side")
+                self._driver = describe(self._context)
                 self._renderer = Renderer(self._context, level, quality, theme, effect)
                 self._target = Target(self._context, self._size, depth=True)
         except BaseException:

@@ -43,7 +43,7 @@ class Scene:
         self._sky = Program(context, "screen.vert", "sky.frag", **self._constants) if theme.sky else None
         self._surfaces: dict[bool, Program] = {}
         self._materials = Materials(context, theme.name, level, quality)
-        self.culling = True
+        self.culling, self.patches_drawn = True, 0
         self._enter(level)
 
     def _enter(self, level: Level) -> None:
@@ -65,6 +65,7 @@ class Scene:
     def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], camera: Camera, moment: Moment) -> None:
         aspect, eye, space = size[0] / size[1], camera.eye, self._patches.space
         keys = self._visible(camera, aspect)
+        self.patches_drawn = len(keys)
         patches = [self._patches[key] for key in keys]
         axes, local_eye = camera.axes, tuple(eye - space.origin)
         shared = {

@@ -33,7 +33,9 @@ def lying_png():
 def gltf(**changes):
     mesh = {"primitives": [{"attributes": {"POSITION": 0}}]}
     accessor = {"componentType": 5126, "type": "VEC3", "count": 3}
-    return json.dumps({"asset": {"version": "2.0"}, "accessors": [accessor], "meshes": [mesh], "nodes": [{"mesh": 0}]} | changes)
+    return json.dumps(
+        {"asset": {"version": "2.0"}, "accessors": [accessor], "meshes": [mesh], "nodes": [{"mesh": 0}]} | changes
+    )
 
 
 BAD = {
@@ -63,7 +65,12 @@ BAD = {
     "liar.png": (lying_png(), "megapixels"),
     "liar.gltf": (gltf(accessors=[{"componentType": 5126, "type": "VEC3", "count": 10**10}]), "claims"),
     "liar.tmx": (test_tiled.tmx('<layer width="90000" height="90000"><data encoding="csv">1</data></layer>'), "limit"),
-    "bomb.tmx": (test_tiled.tmx(f'<layer width="2" height="2"><data encoding="base64" compression="zlib">{base64.b64encode(zlib.compress(bytes(10**7))).decode()}</data></layer>'), "more tiles"),
+    "bomb.tmx": (
+        test_tiled.tmx(
+            f'<layer width="2" height="2"><data encoding="base64" compression="zlib">{base64.b64encode(zlib.compress(bytes(10**7))).decode()}</data></layer>'
+        ),
+        "more tiles",
+    ),
     "entities.svg": ('<!DOCTYPE svg [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><svg>&b;</svg>', "entities"),
     "uses.svg": ('<svg><g id="a"><use href="#a"/></g></svg>', "itself"),
     "loop.gltf": (gltf(nodes=[{"mesh": 0, "children": [0]}], scenes=[{"nodes": [0]}]), "itself"),
@@ -110,7 +117,25 @@ def mutated(data, chance):
     for _ in range(chance.choice([1, 1, 2, 6])):
         at, length = chance.randrange(len(data) + 1), chance.choice([1, 1, 3, 20, 300])
         source = chance.randrange(len(data) + 1)
-        odd = chance.choice([b"\n", b" ", b"-1", b"9" * 30, b"nan", b'"', b"[", b"]", b",", b"\xff", b"\x1b[", b"|", b"_", b"0", "²".encode()])
+        odd = chance.choice(
+            [
+                b"\n",
+                b" ",
+                b"-1",
+                b"9" * 30,
+                b"nan",
+                b'"',
+                b"[",
+                b"]",
+                b",",
+                b"\xff",
+                b"\x1b[",
+                b"|",
+                b"_",
+                b"0",
+                "²".encode(),
+            ]
+        )
         data[at : at + chance.choice([0, length])] = chance.choice([b"", odd, data[source : source + length]])
     return bytes(data)
 

@@ -51,8 +51,11 @@ def test_marks_in_the_margin_lead_in_by_their_own_gaps(file):
 
 
 def test_the_outside_of_a_maze_that_is_not_a_rectangle(file):
-    text = "    ## ##\n    #   #\n##### # #####\n#     #     #\n# ######### #\n#   #       #\n### # #######\n  # #   #\n  ##### #\n"
-    assert check(file(text))["moves"] == 22
+    solid = np.pad(GAPPED, ((6, 0), (0, 9)))
+    solid[:8, 12:] = solid[6:, 12:15] = True
+    assert check(file(block(solid, floor=".", start=None)))["route"] == [
+        [x, y + 6] for x, y in shortest(GAPPED, (1, 0), (11, 12))
+    ]
 
 
 def test_a_given_end_must_be_free(file):

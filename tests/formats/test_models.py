@@ -99,7 +99,14 @@ def test_nobody_gets_out_by_the_entrance(file):
 def house(way_up):
     """Its two ground-floor rooms are joined only by way of the upper storey, and a drop."""
     shell = prism(shapely.box(0, 0, 14, 8).exterior.buffer(0.1, join_style="mitre"), 0, 6)
-    parts = [shell, block(0, 0, 14, 8, -0.2, 0), block(8, 0, 8.2, 8, 0, 3), block(7, 0, 11, 8, 2.8, 3), block(0, 2, 7, 2.1, 3, 5.5), way_up]
+    parts = [
+        shell,
+        block(0, 0, 14, 8, -0.2, 0),
+        block(8, 0, 8.2, 8, 0, 3),
+        block(7, 0, 11, 8, 2.8, 3),
+        block(0, 2, 7, 2.1, 3, 5.5),
+        way_up,
+    ]
     return join(*parts), {"start": (1, 0, 6), "Exit.001": (9.5, 0.9, 4)}
 
 
@@ -115,7 +122,11 @@ def scene_of(mesh, marks, matrix=None, cubes=False):
 
 
 @pytest.mark.parametrize("way_up", [stairs(3.25, 0, 2, 15), ramp(2, 7, 0, 2, 3)], ids=["stairs", "ramp"])
-@pytest.mark.parametrize("matrix", [np.eye(4), Z_UP @ np.diag([1000.0, 1000, 1000, 1]), np.diag([0.037, 0.037, 0.037, 1])], ids=["m", "mm", "odd"])
+@pytest.mark.parametrize(
+    "matrix",
+    [np.eye(4), Z_UP @ np.diag([1000.0, 1000, 1000, 1]), np.diag([0.037, 0.037, 0.037, 1])],
+    ids=["m", "mm", "odd"],
+)
 def test_routes_cross_stairs_storeys_and_drops(way_up, matrix, file):
     level = maze.load(file(exported(scene_of(*house(way_up), matrix), "glb")))
     assert level.reading.ends == "marked"
@@ -151,9 +162,11 @@ def test_own_colours_and_textures_show_and_a_missing_one_is_a_warning(file, tmp_
     colour, _ = view_colour(file(exported(red, "ply")))
     assert colour[0] > 2 * colour[2]
 
-    lines = [f"v {x} {y} {z}" for x, y, z in walls().vertices] + [f"f {a}/1 {b}/1 {c}/1" for a, b, c in walls().faces + 1]
-    path = file("mtllib m.mtl\nusemtl blue\nvt 0.5 0.5\n" + "\n".join(lines) + "\n", "m.obj")
-    file("newmtl blue\nmap_Kd C:\\art\\blue.png\n", "m.mtl")
+    lines = [f"v {x} {y} {z}" for x, y, z in walls().vertices] + [
+        f"f {a}/1 {b}/1 {c}/1" for a, b, c in walls().faces + 1
+    ]
+    path = file("mtllib m.mtl\nusemtl blue\nvt 0.5 0.5\nvt 0 0\n" + "\n".join(lines) + "\n", "m.obj")
+    file("newmtl blue\nmap_Kd -s 1 1 1 C:\\art\\blue.png\n", "m.mtl")
     assert "blue.png" in " ".join(view_colour(path)[1])
     Image.new("RGB", (8, 8), (20, 40, 230)).save(tmp_path / "blue.png")
     colour, _ = view_colour(path)

@@ -53,7 +53,9 @@ DRAWINGS = {
     "bmp": lambda: encoded(line_drawing(SOLID), "BMP"),
     "webp": lambda: encoded(line_drawing(SOLID), "WEBP"),
     "caption": lambda: encoded(drawn_on(line_drawing(SOLID), lettered((140, 215), "Figure 1: A maze, 9 by 7"))),
-    "frame": lambda: encoded(drawn_on(line_drawing(SOLID), lambda pen: pen.rectangle((5, 5, 270, 222), None, "black", 2))),
+    "frame": lambda: encoded(
+        drawn_on(line_drawing(SOLID), lambda pen: pen.rectangle((5, 5, 270, 222), None, "black", 2))
+    ),
     "red solution": lambda: encoded(drawn_on(line_drawing(SOLID), solution("red"))),
     "bold blue solution": lambda: encoded(drawn_on(line_drawing(SOLID, width=1), solution("blue", 9))),
     "solution in a jpeg": lambda: encoded(drawn_on(line_drawing(SOLID), solution("red")), "JPEG", quality=60),
@@ -87,7 +89,9 @@ def test_one_pixel_a_tile(kind, inverted, file):
     assert (report["cells"], report["route"]) == ([19, 15], shortest(SOLID, (1, 0), (17, 14)))
 
 
-@pytest.mark.parametrize(("pixels", "margin", "inverted"), [(2, 0, False), (7, 0, True), (10, 25, False), (10, 25, True), (10, 10, False)])
+@pytest.mark.parametrize(
+    ("pixels", "margin", "inverted"), [(2, 0, False), (7, 0, True), (10, 25, False), (10, 25, True), (10, 10, False)]
+)
 def test_tiles_of_several_pixels(pixels, margin, inverted, file):
     image = tile_picture(SOLID, pixels, margin=margin)
     report = check(file(encoded(ImageOps.invert(image) if inverted else image)))
@@ -95,7 +99,9 @@ def test_tiles_of_several_pixels(pixels, margin, inverted, file):
 
 
 @pytest.mark.parametrize("wobble", [0, 0.16])
-@pytest.mark.parametrize("marks", [(spot(LAST, "#10b020"), spot(FIRST, "red")), (lettered(LAST, "S"), lettered(FIRST, "E"))])
+@pytest.mark.parametrize(
+    "marks", [(spot(LAST, "#10b020"), spot(FIRST, "red")), (lettered(LAST, "S"), lettered(FIRST, "E"))]
+)
 def test_spots_and_letters_are_marks(marks, wobble, file):
     report = check(file(encoded(drawn_on(line_drawing(CLOSED, wobble=wobble), *marks))))
     assert report["ends"] == "marked"
@@ -139,7 +145,11 @@ def test_a_round_maze_is_traced_to_smooth_walls_and_ends_in_its_centre(file):
 
 
 def svg(body, attributes='viewBox="-2.5 -2.5 23 19"'):
-    lines = "".join(f'<line x1="{x - x % 2}" y1="{y - y % 2}" x2="{x + x % 2}" y2="{y + y % 2}"/>' for y, x in np.argwhere(SOLID) if (x + y) % 2)
+    lines = "".join(
+        f'<line x1="{x - x % 2}" y1="{y - y % 2}" x2="{x + x % 2}" y2="{y + y % 2}"/>'
+        for y, x in np.argwhere(SOLID)
+        if (x + y) % 2
+    )
     return f'<svg xmlns="http://www.w3.org/2000/svg" {attributes}><style>line {{stroke: #123; stroke-width: .2}}</style>{lines}{body}</svg>'
 
 
@@ -162,7 +172,10 @@ def test_flags_are_in_pixels_and_colours(file):
 
 def test_pictures_of_other_things_are_refused(file):
     noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 200, 3), np.uint8))
-    page = drawn_on(Image.new("RGB", (400, 200), "white"), *(lettered((200, y), "Nothing here is a maze at all") for y in range(30, 180, 24)))
+    page = drawn_on(
+        Image.new("RGB", (400, 200), "white"),
+        *(lettered((200, y), "Nothing here is a maze at all") for y in range(30, 180, 24)),
+    )
     disc = drawn_on(Image.new("RGB", (200, 200), "white"), lambda pen: pen.circle((100, 100), 60, "black"))
     for image in (Image.new("RGB", (50, 50), "white"), noise, page, disc, Image.linear_gradient("L")):
         assert "maze" in refusal(file(encoded(image), "other.png"))

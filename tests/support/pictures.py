@@ -36,7 +36,9 @@ def scanned(image, degrees=3.0, seed=0):
     turned = image.convert("RGB").rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     light = np.linspace(0.45, 0.95, turned.width)[None, :, None] * np.linspace(1, 0.85, turned.height)[:, None, None]
     grain = np.random.default_rng(seed).normal(0, 5, (turned.height, turned.width, 1))
-    return Image.fromarray(((np.asarray(turned) * 0.85 + 35) * light * (1, 0.98, 0.9) + grain).clip(0, 255).astype(np.uint8))
+    return Image.fromarray(
+        ((np.asarray(turned) * 0.85 + 35) * light * (1, 0.98, 0.9) + grain).clip(0, 255).astype(np.uint8)
+    )
 
 
 def encoded(image, kind="PNG", **settings):

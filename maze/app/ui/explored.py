@@ -38,7 +38,10 @@ class Explored:
         self._tiles: dict[tuple[int, int, int], Image.Image] = defaultdict(lambda: Image.new("L", (TILE_PIXELS,) * 2))
         self._last = Camera((math.inf, 0, 0), 0)
         self._doors = {
-            index: (int(storey_of(level, item.position[1])), transform(np.array([[(-0.5, 0, 0), (0.5, 0, 0)]]) * item.size, item.placing(0))[..., ::2])
+            index: (
+                int(storey_of(level, item.position[1])),
+                transform(np.array([[(-0.5, 0, 0), (0.5, 0, 0)]]) * item.size, item.placing(0))[..., ::2],
+            )
             for index, item in enumerate(level.items)
             if item.kind == "door"
         }

@@ -29,6 +29,9 @@ from maze.level.model import Model, model_level
 
 logging.getLogger("trimesh").addHandler(logging.NullHandler())  # else its tracebacks reach stderr
 
+# trimesh would take these for the start of the file's name.
+_TEXTURE_OPTIONS = re.compile(r"(map_Kd)(?:[ \t]+-[a-z]+(?:[ \t]+(?:[-\d.]+|on|off)(?=[ \t]))+)+", re.I)
+
 
 class _Companions(trimesh.resolvers.Resolver):
     """Lets trimesh read the files that a model names, but only through the guards, and notes the missing ones."""
@@ -43,7 +46,7 @@ class _Companions(trimesh.resolvers.Resolver):
         except MazeError as error:
             self.problems.append(f"{error}; the theme's look is used instead")
             raise
-        return decode(data).encode() if key.lower().endswith(".mtl") else data
+        return _TEXTURE_OPTIONS.sub(r"\1 ", decode(data)).encode() if key.lower().endswith(".mtl") else data
 
     def write(self, name: str, data: Any) -> None:
         raise PermissionError("loading a model writes nothing")

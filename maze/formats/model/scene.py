@@ -83,7 +83,12 @@ def _surface(mesh: trimesh.Trimesh, matrix: Floats, textures: dict[int, Pixels |
     material = visual.material
     image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
     # trimesh makes up a two-pixel image for a material that has none.
-    if image is not None and image.format and visual.uv is not None and len(visual.uv) == len(vertices):
+    if (
+        image is not None
+        and (image.format or image.size != (2, 2))
+        and visual.uv is not None
+        and len(visual.uv) == len(vertices)
+    ):
         if id(image) not in textures:
             textures[id(image)] = _pixels(image, warnings)
         if textures[id(image)] is not None:

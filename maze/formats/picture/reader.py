@@ -207,8 +207,8 @@ def _check_is_maze(walls: Bools, outline: Outline) -> None:
     areas = np.bincount(regions.ravel())[1:]
     if not count or areas.max() < max(0.15 * areas.sum(), 2.5 * outline.corridor**2):
         raise MazeError(NOT_A_MAZE)
-    parts, _ = ndimage.label(walls)
-    if not outline.encloses and np.bincount(parts.ravel())[1:].max() < 4 * outline.corridor * bitmap.stroke(walls):
+    longest = max(max(walls[box].shape) for box in ndimage.find_objects(ndimage.label(walls)[0]))
+    if longest < max(2.5 * outline.corridor, 0.3 * np.sqrt(outline.inside.sum())):
         raise MazeError(NOT_A_MAZE)
 
 

@@ -96,9 +96,15 @@ def _tile_edges(edges: Floats) -> Floats | None:
 
 def _room_edges(edges: Floats) -> Floats | None:
     """The two sides of each evenly spaced wall line."""
-    if len(edges) % 2:
+    gaps = np.diff(edges)
+    # A line's two sides make a pair of edges, and square-cut line ends add more between them.
+    firsts = np.append(0, np.flatnonzero(gaps > 0.5 * np.quantile(gaps, 0.8)) + 1)
+    if len(firsts) > len(edges) / 2:  # thick walls, whose sides are as far apart as the rooms'
+        firsts = np.arange(0, len(edges), 2)
+    lasts = np.append(firsts[1:], len(edges)) - 1
+    lines, thickness = (edges[firsts] + edges[lasts]) / 2, np.median(edges[lasts] - edges[firsts])
+    if len(lines) < 2:
         return None
-    lines, thickness = (edges[::2] + edges[1::2]) / 2, np.median(edges[1::2] - edges[::2])
     size = np.median(np.diff(lines))
     places = np.append(0, np.cumsum(np.rint(np.diff(lines) / size))).astype(int)
     if len(set(places)) < len(places):

@@ -1,0 +1,50 @@
+"""A context for a process that was forked from one that had already drawn, as Gymnasium's AsyncVectorEnv does.
+
+Mesa keeps its worker threads with the EGL display, and threads do not survive a fork: the first frame would wait
+for them for ever. So the child opens another kind of display than glcontext's, which starts threads of its own.
+"""
+
+import ctypes
+import os
+from typing import Any
+
+import moderngl
+
+from maze.errors import MazeError
+
+_SURFACELESS, _OPENGL_API, _END = 0x31DD, 0x30A2, 0x3038
+_VERSION_3_3_CORE = (0x3098, 3, 0x30FB, 3, 0x30FD, 1, _END)
+
+
+class _Surfaceless:
+    """What moderngl expects of a glcontext backend."""
+
+    def __init__(self) -> None:
+        egl = self._egl = ctypes.CDLL("libEGL.so.1")
+        for function in (egl.eglGetPlatformDisplay, egl.eglCreateContext, egl.eglGetProcAddress):
+            function.restype = ctypes.c_void_p
+        self._display = ctypes.c_void_p(egl.eglGetPlatformDisplay(_SURFACELESS, None, None))
+        ready = self._display and egl.eglInitialize(self._display, None, None) and egl.eglBindAPI(_OPENGL_API)
+        wanted = (ctypes.c_int * len(_VERSION_3_3_CORE))(*_VERSION_3_3_CORE)
+        self._context = ctypes.c_void_p(egl.eglCreateContext(self._display, None, None, wanted) if ready else None)
+        if not self._context:
+            raise MazeError("OpenGL cannot be used after a fork here; start workers with the `spawn` method")
+        self.__enter__()
+
+    def load_opengl_function(self, name: str) -> int:
+        return self._egl.eglGetProcAddress(name.encode()) or 0
+
+    def __enter__(self) -> None:
+        self._egl.eglMakeCurrent(self._display, None, None, self._context)
+
+    def __exit__(self, *_: Any) -> None:
+        self._egl.eglMakeCurrent(self._display, None, None, None)
+
+    def release(self) -> None:
+        self.__exit__()
+        self._egl.eglDestroyContext(self._display, self._context)
+
+
+def context_after_fork() -> moderngl.Context:
+    os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"  # the cache's own thread is gone too
+    return moderngl.create_context(require=330, standalone=True, context=_Surfaceless())  # type: ignore[arg-type]

@@ -1,0 +1,134 @@
+"""The parts of the app that need no window."""
+
+import json
+import math
+
+import glfw
+import numpy as np
+import pytest
+
+import maze
+from maze.app.controls import Controls
+from maze.app.gamepad import Gamepad
+from maze.app.pacing import Governor
+from maze.app.session import Session
+from maze.app.settings import BestTimes, Settings
+from maze.app.sound import Mixer, Speaker, waves
+from maze.app.ui.explored import Explored
+from maze.render.camera import Camera
+from maze.render.terrain import Terrain
+
+CORRIDOR = "#######\n#S    #\n##### #\n#E    #\n#######\n"
+
+
+@pytest.fixture
+def settings_path(tmp_path):
+    Settings(print)["fov"] = 80
+    return next(tmp_path.glob("config/*/settings.json"))
+
+
+@pytest.mark.parametrize(
+    "content", ["", '{"version": 1, "fov": 8', "[]", '{"version": 1, "fov": "wide"}', '{"version": 1, "keys": 3}']
+)
+def test_damaged_settings_are_set_aside(content, settings_path):
+    settings_path.write_text(content)
+    told = []
+    assert Settings(told.append)["fov"] == 65
+    assert "set aside" in told[0]
+    assert next(settings_path.parent.glob("*damaged*")).read_text() == content
+
+
+def test_newer_settings_and_unknown_keys_are_left_alone(settings_path):
+    settings_path.write_text('{"version": 1, "fov": 80, "later": 1}')
+    Settings(print).step("fov", 1)
+    assert json.loads(settings_path.read_text()) == {"version": 1, "fov": 85, "later": 1}
+    settings_path.write_text('{"version": 2}')
+    Settings(print)["fov"] = 50
+    assert settings_path.read_text() == '{"version": 2}'
+
+
+def test_a_settings_folder_that_cannot_be_made_is_not_fatal(tmp_path):
+    (tmp_path / "config").write_text("a file is in the way")
+    told = []
+    settings = Settings(told.append)
+    settings["fov"] = 50
+    assert (settings["fov"], len(told)) == (50, 1)
+
+
+def test_best_times_only_improve_and_two_windows_share_them(file):
+    one, other = maze.load(file(CORRIDOR)), maze.load(file(CORRIDOR), goal=(5, 1))
+    first, second = BestTimes(print), BestTimes(print)
+    first.submit(one, 9)
+    second.submit(other, 3)
+    second.submit(one, 12)
+    assert [BestTimes(print).best(level.reading.identity) for level in (one, other)] == [9, 3]
+
+
+def test_rebinding_swaps_rather_than_loses_a_key():
+    controls = Controls(Settings(print))
+    controls.bind("forward", glfw.KEY_H)
+    assert (controls.action(glfw.KEY_H), controls.action(glfw.KEY_W)) == ("forward", "hint")
+
+
+def test_gamepad_dead_zones_and_buttons():
+    controls = Controls(Settings(print))
+    assert controls.gamepad.update([0.1, -0.15, 0.1, 0.1, -1, -1], [0] * 15) == []
+    assert controls.command(set()) == maze.Command()
+    controls.gamepad.update([0, -0.6, 1, 0, -1, 1], [0] * 15)
+    command = controls.command(set())
+    assert (command.forward, command.turn < 0, command.run) == (pytest.approx(0.5), True, True)
+    pad, start = Gamepad(), [button == glfw.GAMEPAD_BUTTON_START for button in range(15)]
+    assert [pad.update([0] * 6, start), pad.update([0] * 6, start)] == [[("back", "pause")], []]
+
+
+def test_sounds_mix_and_end_and_need_no_device():
+    mixer = Mixer()
+    mixer.play("key", 0.5)
+    heard = np.concatenate([mixer.mix(1000) for _ in range(40)])
+    assert np.allclose(heard[: len(waves()["key"])], waves()["key"] / 2)
+    assert not heard[-1000:].any()
+    speaker = Speaker()
+    speaker.close()
+
+
+def settled_scale(frame_seconds):
+    governor = Governor()
+    for _ in range(400):
+        governor.note(frame_seconds(governor.scale))
+    return governor.scale
+
+
+def test_the_render_scale_drops_only_when_that_helps():
+    assert settled_scale(lambda scale: 1 / 60) == 1
+    assert settled_scale(lambda scale: max(1 / 60, 0.05 * scale**2)) == 0.55
+    assert settled_scale(lambda scale: 1 / 30) == 1
+
+
+def test_drawing_is_between_ticks(file):
+    session = Session(maze.Game(maze.load(file(CORRIDOR))))
+    xs = []
+    for _ in range(200):
+        for _ in range(session.clock.ticks(1 / 144)):
+            list(session.step(maze.Command(1)))
+        xs.append(session.camera(65).feet[0])
+    assert np.diff(xs)[100:] == pytest.approx(3.2 / 144)
+
+
+def test_the_map_shows_only_what_has_been_seen(file):
+    level = maze.load(file(CORRIDOR))
+    explored = Explored(level)
+    explored.look(Camera(level.start, -math.pi / 2), 0.8, Terrain(level, True), ())
+    assert [explored.has_seen(point) for point in ((11, 0, 3), (7, 0, 7), level.goals[0])] == [True, False, False]
+
+
+def test_after_an_edit_you_stay_or_move_to_the_nearest_free_spot(file):
+    before = maze.Game(maze.load(file(CORRIDOR)))
+    for _ in range(85):
+        before.step(maze.Command(1, 0.1))
+    for text, expected in (
+        (CORRIDOR.replace("#E ", "# E"), before.position),
+        (CORRIDOR.replace("S  ", "S #"), (9, 0, 3)),
+    ):
+        after = maze.Game(maze.load(file(text)))
+        after._carry_on_from(before)
+        assert after.position == pytest.approx(expected)

@@ -1,0 +1,166 @@
+"""The real program in a real window, driven as a person would."""
+
+import json
+import math
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+
+import maze
+from maze.resources import bundled_levels
+from tests.support.desktop import wait_for
+from tests.support.mazes import run
+
+CORRIDOR = "######\n#S   #\n# ####\n#E####\n######\n"
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_holding_w_walks_to_the_wall_and_the_recording_is_whole(ending, desktop, file):
+    desktop.play(file(CORRIDOR))
+    desktop.do("keydown", "w")
+    met = desktop.until(lambda row: row.collision == "X")
+    later = desktop.until(lambda row: row.t > met.t + 0.5)
+    assert 9.6 < later.x <= 9.7
+    assert (later.x, later.z) == (met.x, 3)
+    desktop.process.send_signal(ending)
+    assert desktop.process.wait(20) == 128 + ending
+    status, out, _ = run("replay", desktop.recording, "--verify", "--json")
+    assert (status, json.loads(out)["wall_contacts"], json.loads(out)["warnings"]) == (0, 1, [])
+
+
+def test_keys_go_by_position_and_the_mouse_and_arrows_turn(desktop, file):
+    desktop.play(file(CORRIDOR))
+    subprocess.run(["setxkbmap", "fr"], env=desktop.environment, check=True)
+    desktop.do("keydown", "25", "keydown", "shift")  # the key that is W in the US and Z in France
+    desktop.until(lambda row: row.forward == 1 and row.run == 1)
+    desktop.do("keyup", "25", "keyup", "shift", "mousemove_relative", "200", "100")
+    turned = desktop.until(lambda row: row.pitch < 0)
+    assert (turned.yaw, turned.pitch) == pytest.approx((-math.pi / 2 - 0.44, -0.22), abs=0.01)
+    desktop.do("keydown", "Left")
+    desktop.until(lambda row: row.turn > 0)
+
+
+def test_escape_and_lost_focus_pause_and_no_key_sticks(desktop, file):
+    desktop.play(file(CORRIDOR))
+    desktop.press("Escape")
+    wait_for(desktop.is_paused)
+    desktop.press("Escape")
+    desktop.do("keydown", "s")
+    desktop.until(lambda row: row.forward == -1)
+    desktop.do("windowminimize", desktop.window)
+    wait_for(desktop.is_paused)
+    desktop.do("keyup", "s", "windowactivate", "--sync", desktop.window)
+    desktop.press("Escape")
+    desktop.until(lambda row: row.forward == 0)
+
+
+def test_fullscreen_resizing_and_the_ray_view(desktop, file):
+    desktop.play(file(CORRIDOR), "--theme", "hall")
+    desktop.press("F11")
+    wait_for(lambda: desktop.picture()[[5, 300, 595]][:, [2, 797]].min() > 60)
+
+    def rays():
+        return (np.abs(desktop.picture() - (110, 230, 130)).max(axis=2) < 8).sum()
+
+    assert rays() == 0
+    desktop.press("F3")
+    wait_for(lambda: rays() > 80)
+    desktop.press("F11")
+    wait_for(lambda: "320x180" in desktop.do("getwindowgeometry", desktop.window))
+    desktop.do("windowmove", desktop.window, "0", "0", "windowsize", desktop.window, "700", "500")
+    wait_for(lambda: desktop.picture()[440:480, 660:690].min() > 60)
+
+
+def test_from_the_start_through_the_menu_to_a_key_its_door_and_the_finish(desktop, tmp_path):
+    desktop.play()
+    desktop.press("Escape", "Down", "Down", "Return", "Right", "Return")
+    desktop.recording = tmp_path / "run-2.csv"
+    level = maze.load(bundled_levels()[1].path)
+    desktop.until(lambda row: True)
+    assert level.name in desktop.do("getwindowname", desktop.window)
+
+    # Facing east, each of the four keys walks along one axis of the grid.
+    assert level.yaw == pytest.approx(-math.pi / 2)
+    route = np.array(level.route)[:, ::2]
+    corners = route[np.flatnonzero(np.abs(np.diff(route, 2, axis=0)).sum(axis=1) > 1e-6) + 1]
+    for target in [*corners, route[-1]]:
+        while "Finished" not in desktop.output:
+            row = desktop.rows().iloc[-1]
+            offset = target - (row.x, row.z)
+            axis = int(np.abs(offset).argmax())
+            if abs(offset[axis]) < 0.6:
+                break
+            assert row.t < 150
+            key = ("sw", "ad")[axis][int(offset[axis] > 0)]
+            desktop.do(
+                "keydown",
+                "shift",
+                "keydown",
+                key,
+                "sleep",
+                abs(offset[axis]) / 5.5,
+                "keyup",
+                key,
+                "keyup",
+                "shift",
+                "sleep",
+                "0.15",
+            )
+    wait_for(lambda: "Finished The Gallery" in desktop.output)
+    assert run("replay", desktop.recording, "--verify")[0] == 0
+    times = json.loads(wait_for(lambda: next(tmp_path.glob("data/*/best-times.json"), None)).read_text())["times"]
+    assert [entry["seconds"] for entry in times.values()] == [pytest.approx(desktop.rows().t.iloc[-1], abs=0.001)]
+
+
+def test_live_reload_keeps_the_last_good_maze(desktop, file, tmp_path):
+    path = file(f'version = 1\nname = "One"\nmap = """\n{CORRIDOR}"""\n', "live.toml")
+    desktop.play(path)
+    good = path.read_text()
+    path.write_text(good[:-5])
+    wait_for(lambda: "TOML is broken" in desktop.output)
+    assert not desktop.is_paused()
+    file(good.replace("One", "Two"), "draft").replace(path)
+    wait_for(lambda: desktop.do("getwindowname", desktop.window).startswith("Two"))
+
+
+def test_the_mouse_works_the_menus_and_settings_are_kept(desktop, file, tmp_path):
+    desktop.play(file(CORRIDOR))
+    desktop.press("Escape")
+    wait_for(desktop.is_paused)
+    for y in (123, 35):  # Settings, and then its first row
+        desktop.do("mousemove", "--window", desktop.window, "210", y, "sleep", "0.3", "click", "1", "sleep", "0.3")
+    wait_for(lambda: json.loads(next(tmp_path.glob("config/*/settings.json")).read_text()).get("sensitivity") == 1.25)
+    desktop.press("Up", "Up", "Return", "Return", "i", "Escape", "Escape", "Escape")
+    desktop.do("keydown", "i")
+    desktop.until(lambda row: row.forward == 1)
+
+
+def test_the_autopilot_and_then_its_replay_with_seeking(desktop, file):
+    desktop.play(file(CORRIDOR), "--autopilot")
+    assert desktop.process.wait(40) == 0
+    desktop.launch("replay", desktop.recording, "--size", "320x180")
+    desktop.find_window()
+    time.sleep(0.5)
+    desktop.press("space", "Home")
+    wait_for(lambda: "at 0:00.0" in desktop.do("getwindowname", desktop.window))
+    desktop.press("Escape")
+    assert desktop.process.wait(20) == 0
+
+
+def test_gymnasiums_human_mode_and_the_doctor(desktop):
+    program = "import gymnasium as g; e = g.make('maze.env:Maze-v0'); g.utils.env_checker.check_env(e.unwrapped)"
+    desktop.launch(python=("-c", f"import gymnasium.utils.env_checker; {program}"))
+    assert desktop.process.wait(60) == 0
+    desktop.launch("doctor")
+    assert desktop.process.wait(60) == 0
+    assert desktop.output.count("llvmpipe") == 2
+
+
+def test_too_old_a_gl_is_explained(desktop, file):
+    desktop.environment["MESA_GL_VERSION_OVERRIDE"] = "2.1"
+    desktop.launch(file(CORRIDOR))
+    assert desktop.process.wait(30) == 2
+    assert "OpenGL 3.3" in desktop.output

@@ -1,0 +1,80 @@
+import numpy as np
+import pytest
+import shapely
+import trimesh
+
+import maze
+from maze.resources import bundled_levels
+from tests.formats.test_grids import posts
+from tests.formats.test_models import exported, walls
+from tests.formats.test_pictures import rings
+from tests.support.mazes import block, check, perfect, run
+from tests.support.pictures import encoded
+
+GAPPED = perfect(6, 5, seed=4, gaps=True)
+SOURCES = {
+    "tiles": lambda: block(GAPPED, start=None),
+    "rooms": lambda: posts(solid=GAPPED),
+    "drawing": lambda: encoded(rings()),
+    "model": lambda: exported(walls(), "stl"),
+}
+
+
+def shape_of_route(path):
+    """Moved and scaled into a unit square, since each format has its own units."""
+    points = np.array(maze.load(path).route)[:, ::2]
+    return (points - points.min(axis=0)) / np.ptp(points, axis=0)
+
+
+@pytest.mark.parametrize("suffix", ["toml", "png", "svg", "glb", "obj"])
+@pytest.mark.parametrize("source", SOURCES)
+def test_read_back_it_is_the_same_maze_with_the_same_ends(source, suffix, file, tmp_path):
+    original, copy = file(SOURCES[source]()), tmp_path / f"copy.{suffix}"
+    assert run("convert", original, copy, "--solution")[0] == 0
+    before, after = shape_of_route(original), shape_of_route(copy)
+    assert shapely.hausdorff_distance(shapely.LineString(before), shapely.LineString(after)) < 0.13
+    assert np.abs(before[[0, -1]] - after[[0, -1]]).max() < 0.08
+
+
+def test_block_text_from_grids_only(file, tmp_path):
+    assert run("convert", file(block(GAPPED, wall="█")), tmp_path / "out.txt")[0] == 0
+    assert (tmp_path / "out.txt").read_text() == block(GAPPED)
+    status, _, err = run("convert", file(encoded(rings())), tmp_path / "out.txt")
+    assert (status, "only grids" in err) == (2, True)
+    assert (tmp_path / "out.txt").read_text() == block(GAPPED)
+
+
+@pytest.mark.parametrize("source", [*SOURCES, "corners"])
+def test_stl_is_watertight(source, file, tmp_path):
+    content = "#####\n#S  #\n# # #\n#  #E\n#    \n#####\n" if source == "corners" else SOURCES[source]()
+    status, _, err = run("convert", file(content), tmp_path / "out.stl")
+    mesh = trimesh.load(tmp_path / "out.stl")
+    assert (status, mesh.is_volume, mesh.body_count) == (0, True, 1)
+    assert "drops the start" in err
+    assert check(tmp_path / "out.stl")["solvable"]
+
+
+def test_glb_is_textured(file, tmp_path):
+    run("convert", file(block(GAPPED)), tmp_path / "out.glb")
+    assert all(mesh.visual.material.baseColorTexture for mesh in trimesh.load(tmp_path / "out.glb").geometry.values())
+
+
+@pytest.mark.parametrize("index", [1, 4, 6])
+def test_a_level_file_keeps_its_items_and_other_formats_say_that_they_do_not(index, tmp_path):
+    original = bundled_levels()[index].path
+    run("convert", original, tmp_path / "copy.toml")
+    before, after = maze.load(original), maze.load(tmp_path / "copy.toml")
+    assert [(i.written, i.position, i.patrol) for i in before.items] == [
+        (i.written, i.position, i.patrol) for i in after.items
+    ]
+    assert (before.name, before.look.theme, before.route) == (after.name, after.look.theme, after.route)
+    assert "drops keys" in run("convert", original, tmp_path / "copy.svg")[2]
+
+
+def test_a_name_stays_text(file, tmp_path):
+    name = '</title><script>"""\nsource = "x'
+    original = file(f"version = 1\nname = '''{name}'''\nmap = '''\n{block(GAPPED)}'''\n")
+    for suffix in ("toml", "svg"):
+        run("convert", original, tmp_path / f"copy.{suffix}")
+    assert maze.load(tmp_path / "copy.toml").name == name
+    assert "<script>" not in (tmp_path / "copy.svg").read_text()

@@ -1,0 +1,94 @@
+import csv
+import json
+import shutil
+
+import pandas as pd
+import pytest
+from PIL import Image
+
+from tests.support.mazes import block, perfect, run
+
+
+@pytest.fixture
+def recorded(file, tmp_path):
+    level, path = file(block(perfect(3, 3)), "m.txt"), tmp_path / "run.csv"
+    assert run("check", level, "--record", path, "--label", 'P7,=HYPERLINK("x")\n#', "--scale", "2.5")[0] == 0
+    return level, path
+
+
+def test_pandas_reads_it_and_the_label_stays_text(recorded):
+    _, path = recorded
+    table = pd.read_csv(path, comment="#")
+    assert list(table.columns[:7]) == ["t", "x", "y", "z", "yaw", "pitch", "collision"]
+    assert table.t.diff().dropna().between(0.0166, 0.0167).all()
+    with path.open(newline="") as file:
+        assert not any(cell.startswith("=") for row in csv.reader(file) for cell in row)
+    assert json.loads(run("replay", path, "--json")[1])["label"] == 'P7,=HYPERLINK("x")\n#'
+
+
+def test_verify_and_the_summary(recorded):
+    _, path = recorded
+    status, out, _ = run("replay", path, "--verify", "--json")
+    report, table = json.loads(out), pd.read_csv(path, comment="#")
+    assert (status, report["verified"], report["finished"]) == (0, True, True)
+    assert report["distance"] == pytest.approx((table.x.diff() ** 2 + table.z.diff() ** 2).pow(0.5).sum(), abs=0.05)
+    assert report["time"] == pytest.approx(table.t.iloc[-1], abs=0.001)
+
+
+def test_two_millimetres_off_is_a_difference(recorded):
+    _, path = recorded
+    lines = path.read_text().split("\n")
+    cells = lines[50].split(",")
+    lines[50] = ",".join([cells[0], str(float(cells[1]) + 0.002), *cells[2:]])
+    path.write_text("\n".join(lines))
+    status, _, err = run("replay", path, "--verify")
+    assert status == 1
+    assert "0.002 m" in err
+
+
+def test_cut_short_it_replays_as_far_as_it_goes(recorded):
+    _, path = recorded
+    path.write_text("\n".join(path.read_text().split("\n")[:40])[:-25])
+    status, out, _ = run("replay", path, "--verify")
+    assert status == 0
+    assert "not finished" in out
+    assert "cut short" in out
+
+
+def test_a_changed_or_missing_maze_is_named(recorded, tmp_path):
+    level, path = recorded
+    moved = shutil.move(level, tmp_path / "elsewhere.txt")
+    status, _, err = run("replay", path, "--verify")
+    assert (status, "m.txt, is missing" in err) == (2, True)
+    assert run("replay", path, "--verify", "--maze", moved)[0] == 0
+    level.write_text(block(perfect(3, 3, seed=5)))
+    status, _, err = run("replay", path, "--verify")
+    assert (status, "m.txt has changed" in err) == (1, True)
+
+
+@pytest.mark.parametrize("suffix", ["gif", "webp"])
+def test_animations_show_the_run(suffix, recorded, tmp_path):
+    assert run("replay", recorded[1], "-o", tmp_path / f"run.{suffix}", "--size", "64x36")[0] == 0
+    with Image.open(tmp_path / f"run.{suffix}") as image:
+        assert image.size == (64, 36)
+        assert image.n_frames > 20
+
+
+def test_mp4_and_the_plot(recorded, tmp_path):
+    import av
+
+    assert run("replay", recorded[1], "-o", tmp_path / "run.mp4", "--size", "65x36")[0] == 0
+    with av.open(tmp_path / "run.mp4") as video:
+        assert sum(1 for _ in video.decode()) > 60
+    assert run("replay", recorded[1], "-o", tmp_path / "plot.png")[0] == 0
+    with Image.open(tmp_path / "plot.png") as plot:
+        assert (150, 20, 30) in {colour for _, colour in plot.getcolors(10**6)}
+
+
+def test_inputs_are_never_overwritten(recorded, tmp_path):
+    level, _ = recorded
+    before = level.read_bytes()
+    (tmp_path / "link.txt").symlink_to(level)
+    for words in (("check", level, "--record", level), ("convert", level, tmp_path / "link.txt")):
+        assert run(*words)[0] == 2
+    assert level.read_bytes() == before
