@@ -3,16 +3,15 @@
 import multiprocessing
 import sys
 import time
-from pathlib import Path
 
 import mazes
 import numpy as np
-from timing import report
+from timing import report, resident_mib
 
 import maze
 
 SIZE = (1280, 720)
-TURN, ROUNDS = 100, 3
+TURN, ROUNDS = 100, 12
 
 
 def serve(pipe, path, engine, theme):
@@ -32,10 +31,6 @@ def serve(pipe, path, engine, theme):
             view.render(*pose)
             times.append(time.perf_counter() - began)
         pipe.send((times, resident_mib()))
-
-
-def resident_mib():
-    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 2**20
 
 
 def measure(cases):

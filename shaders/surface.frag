@@ -40,7 +40,7 @@ void main() {
     // A wall reads the field just in front of itself, so its own nearness is taken back out.
     float wall = 1.0 - abs(flat_normal.y);
     float from_edge = min(field_at.z, abs(ceiling_height - field_at.z));
-    float open = min(field.r * (1.0 + 0.45 * wall), 1.0) * (1.0 - 0.4 * wall * max(1.0 - from_edge * 1.6, 0.0));
+    float open = min(field.r * (1.0 + 0.42 * wall), 1.0) * (1.0 - 0.4 * wall * max(1.0 - from_edge * 1.6, 0.0));
     vec3 light = albedo * AMBIENT * ambient_share(n);
 
     for (int i = 0; i < 4; i++) {

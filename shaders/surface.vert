@@ -39,7 +39,7 @@ void main() {
     float wall = 1.0 - abs(world_normal.y);
     tint = sqrt(in_tint);
     eye_above = max(-dot(world_normal, from_eye), 0.0);
-    facing = vec4(STRENGTHS.x * ambient_share(world_normal), STRENGTHS.y * lamp_flicker * (0.55 + 0.45 * wall), 1.0 + 0.45 * wall, 0.15 * wall);
+    facing = vec4(STRENGTHS.x * ambient_share(world_normal), STRENGTHS.y * lamp_flicker * (0.55 + 0.45 * wall), 1.0 + 0.42 * wall, 0.15 * wall);
     sun_facing = STRENGTHS.w * max(dot(world_normal, SUN_DIRECTION), 0.0);
 #else
     tint = in_tint;

@@ -16,7 +16,7 @@ NESW = (1, 2, 4, 8)
 _NUM_LINE = re.compile(r"\s*(\d{1,9})[\s,;]+(\d{1,9})" + r"[\s,;]+([01])" * 4 + r"[\s,;]*")
 _HEX_ROW = re.compile(r"[0-9A-Fa-f]{2,}")
 _PAIR = re.compile(r"^[^\d\n]*?(\d{1,9}) *[, ] *(\d{1,9})\)?[ \t]*(?:#.*)?$", re.M)
-_PYAMAZE_HEADER = re.compile(r"^\W*cell\W+([EWNS])\W+([EWNS])\W+([EWNS])\W+([EWNS])\W*?$", re.I | re.M)
+_PYAMAZE_CELL = re.compile(r"\( *(\d{1,9}) *[,;] *(\d{1,9}) *\)")
 
 
 def unpack(bits: Ints, order: tuple[int, ...] = NESW) -> Bools:
@@ -149,25 +149,37 @@ def _hex_walls(rows: list[str]) -> Bools:
     return unpack(np.where(digits > ord("9"), digits - (ord("A") - 10), digits - ord("0")))
 
 
+def _pyamaze_header(source: Source) -> tuple[int, str, list[int]] | None:
+    """Its line's index, its delimiter, and the columns for cell, N, E, S and W."""
+    for index, line in enumerate(source.text[:2000].split("\n")):
+        mark = max(",;\t|", key=line.count)
+        names = [name.strip(' "\t').upper() for name in line.split(mark)]
+        if "CELL" in names and len(set(names) & set("NESW")) > 1:
+            if missing := set("NESW") - set(names):
+                raise MazeError(f"line {index + 1}: its header has no column {missing.pop()}")
+            return index, mark, [names.index(name) for name in ("CELL", *"NESW")]
+    return None
+
+
 def is_pyamaze(source: Source) -> bool:
-    return bool(_PYAMAZE_HEADER.search(source.text[:2000]))
+    return _pyamaze_header(source) is not None
 
 
 def read_pyamaze(source: Source, options: Options) -> Grid:
-    header = _PYAMAZE_HEADER.search(source.text[:2000])
-    if header is None:
+    if (header := _pyamaze_header(source)) is None:
         raise MazeError("it has no header of cell,E,W,N,S")
-    sides = [side.upper() for side in header.groups()]
+    index, mark, columns_used = header
     rooms = []
-    first_line = source.text.count("\n", 0, header.end()) + 1
-    for number, line in enumerate(source.text[header.end() :].split("\n"), first_line):
-        if "(" in line and re.match(r"\W*\d", line):
-            values = [int(value) for value in re.findall(r"(?<![.\d])\d{1,9}", line[line.index("(") :])]
-            if len(values) == 10:  # decimal commas
-                values = values[:2] + values[2::2]
-            if len(values) != 6 or max(values[2:]) > 1:
-                raise MazeError(f"line {number}: expected (row, column) and four values of 0 or 1")
-            rooms.append([values[1], values[0], *(1 - values[2 + sides.index(side)] for side in "NESW")])
+    for number, line in enumerate(source.text.split("\n")[index + 1 :], index + 2):
+        if cell := _PYAMAZE_CELL.search(line):
+            cells = line.replace(cell[0], "").split(mark)
+            try:
+                opens = [
+                    (0, 1).index(float(cells[column].strip(' "').replace(",", "."))) for column in columns_used[1:]
+                ]
+            except (ValueError, IndexError):
+                raise MazeError(f"line {number}: expected (row, column) and four values of 0 or 1") from None
+            rooms.append([int(cell[2]), int(cell[1]), *(1 - is_open for is_open in opens)])
     grid = from_walls(listed_walls(rooms, origin=1))
     columns, rows = grid.cells
     grid.named["convention"] = [(columns - 1, rows - 1)], [(0, 0)]

@@ -40,11 +40,15 @@ def drawing_level(drawing: Drawing, format_: str, pixel_metres: float | None, wa
     field = np.maximum(drawing.walls, ndimage.gaussian_filter((~outline.inside).astype(np.float32), 1))
     field[[0, -1]], field[:, [0, -1]] = 1, 1
     regions, _ = ndimage.label(field < 0.5)
-    roomy = np.bincount(regions.ravel()) > 0.2 * outline.corridor**2
+    rooms = np.bincount(regions.ravel()) / outline.corridor**2
+    roomy = rooms > 0.2
+    dents = np.unique(regions[ndimage.maximum_filter(~outline.inside, 3)])  # in a zigzag outer wall
+    roomy[dents] = rooms[dents] > 1.5
+    roomy[[regions[int(gap.middle[1]), int(gap.middle[0])] for gap in outline.gaps]] = True
     roomy[0] = False
     free = roomy[regions]
     field[(regions > 0) & ~free] = 1
-    rings = trace(field, tolerance=max(0.6, 0.025 * outline.corridor))
+    rings = trace(field, tolerance=0.28)
     if not rings:
         raise MazeError("no corridors were found in it (--invert or --wall COLOUR says what is wall)")
     surfaces = plan_surfaces(rings, world)

@@ -64,9 +64,10 @@ def make_item(
     return Item(position=at, patrol=patrol, written=written, **details)
 
 
-def _narrowest(level: Level, at: Point) -> tuple[float, Floats]:
+def _narrowest(level: Level, at: Point, degrees: float | None = None) -> tuple[float, Floats]:
     """The turn that lays an item's width across the corridor, and the metres to the wall on its right and left."""
     angles = np.arange(0, np.pi, np.pi / (36 if level.graph.weighted else 2))
+    angles = angles if degrees is None else np.radians([degrees])
     rights = np.stack([np.cos(angles), -np.sin(angles)], axis=1)
     walls = section(level.triangles_near(at, WIDEST_DOOR), at[1] + 1)
     reaches = np.minimum(sight(walls, np.array(at[::2]), np.stack([rights, -rights], axis=1)), WIDEST_DOOR)
@@ -75,12 +76,14 @@ def _narrowest(level: Level, at: Point) -> tuple[float, Floats]:
 
 
 def _door(level: Level, written: dict[str, Any], at: Point) -> Item:
-    angle, (right, left) = _narrowest(level, at)
+    angle, (right, left) = _narrowest(level, at, written.get("angle"))
     depth, pitch = DOOR_THICKNESS, level.graph.pitch
     if not level.graph.weighted and right + left > 1.01 * pitch:  # a corner or a junction: the door fills the cell
         angle, right, left, depth = 0.0, pitch / 2 - 0.07, pitch / 2 - 0.07, pitch - 0.02
     elif right + left > WIDEST_DOOR:
         raise MazeError(f"a door needs walls on both sides, at most {WIDEST_DOOR:g} m apart")
+    if level.graph.weighted:  # among slanted walls the narrowest way may be a tie, so a saved copy keeps this one
+        written = written | {"angle": round(math.degrees(angle), 3)}
     shift = (right - left) / 2
     middle = (at[0] + shift * math.cos(angle), at[1], at[2] - shift * math.sin(angle))
     return Item(

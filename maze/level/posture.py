@@ -72,12 +72,8 @@ def find_heights(triangles: Floats) -> Heights:
 
     # Walls may be sunk into the floor, or the rim of a small maze's slab pass for one.
     level = upward > 0.999
-    slabs = _slabs(
-        bottoms[level], areas[level], 0.4 * np.prod(np.ptp(triangles[steep][:, :, ::2], axis=(0, 1))), top - base
-    )
-    whole = _slabs(
-        bottoms[level], areas[level], 0.7 * np.prod(np.ptp(triangles[steep][:, :, ::2], axis=(0, 1))), top - base
-    )
+    footprint = np.prod(np.ptp(triangles[steep][:, :, ::2], axis=(0, 1)))
+    slabs, whole = (_slabs(bottoms[level], areas[level], share * footprint, top - base) for share in (0.2, 0.7))
     floor = max([base, *(height for height in whole if height < base + 0.3 * (top - base))])
     ceiling = min([top, *(height for height in slabs if height > floor + 0.15 * (top - floor))])
     rise = (bottoms - floor) / (ceiling - floor)

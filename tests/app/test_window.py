@@ -82,8 +82,8 @@ def test_from_the_start_through_the_menu_to_a_key_its_door_and_the_finish(deskto
     desktop.until(lambda row: True)
     assert level.name in desktop.do("getwindowname", desktop.window)
 
-    # Facing east, each of the four keys walks along one axis of the grid.
-    assert level.yaw == pytest.approx(-math.pi / 2)
+    # Facing south, each of the four keys walks along one axis of the grid.
+    assert abs(level.yaw) == pytest.approx(math.pi)
     route = np.array(level.route)[:, ::2]
     corners = route[np.flatnonzero(np.abs(np.diff(route, 2, axis=0)).sum(axis=1) > 1e-6) + 1]
     for target in [*corners, route[-1]]:
@@ -94,7 +94,7 @@ def test_from_the_start_through_the_menu_to_a_key_its_door_and_the_finish(deskto
             if abs(offset[axis]) < 0.6:
                 break
             assert row.t < 150
-            key = ("sw", "ad")[axis][int(offset[axis] > 0)]
+            key = ("da", "sw")[axis][int(offset[axis] > 0)]
             desktop.do(
                 "keydown",
                 "shift",

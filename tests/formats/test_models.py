@@ -153,7 +153,7 @@ def test_named_collada_nodes_are_marks(file):
 def view_colour(path):
     level = maze.load(path)
     with maze.OffscreenView(level, (64, 48), "low", theme="hall") as view:
-        return view.render(level.start, level.yaw + 1.4)[16:24].mean(axis=(0, 1)), level.warnings
+        return view.render(level.start, level.yaw)[16:24].mean(axis=(0, 1)), level.warnings
 
 
 def test_own_colours_and_textures_show_and_a_missing_one_is_a_warning(file, tmp_path):

@@ -75,7 +75,7 @@ def tone_mapped(light):
     return np.sqrt(light / np.sqrt(0.6 + light**2))
 
 
-OPENNESS = 1.45 / (1 + 0.68 * (1 - 0.22 / 1.1) ** 2)
+OPENNESS = 1.42 / (1 + 0.68 * (1 - 0.27 / 1.1) ** 2)
 
 
 def test_medium_agrees_with_numpy(scene, monkeypatch):
@@ -112,7 +112,7 @@ def test_low_agrees_with_numpy(scene, monkeypatch):
         drawn = view.render(EYE - (0, 1.6, 0), 0)
     points, judged = wall_points()
     above, nearness = (EYE - ON_WALL) @ NORMAL, 1 / (dot(points - EYE, points - EYE) + 0.3)
-    openness = OPENNESS / 1.45 * np.maximum(1.45 - 0.15 * (points[..., 1:2] - 1.9) ** 2, 0.3)
+    openness = OPENNESS / 1.42 * np.maximum(1.42 - 0.15 * (points[..., 1:2] - 1.9) ** 2, 0.3)
     ambient = LUMA @ THEME.ambient * (0.86 + 0.08 * NORMAL[0]) * openness
     carried = (
         LUMA

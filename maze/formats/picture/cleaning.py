@@ -4,6 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
@@ -37,7 +38,16 @@ def without_frames(walls: Pixels) -> Pixels:
         spaces, _ = ndimage.label(~frame[boxes[outer]])
         inner = max((i for i in range(count) if i != outer), key=lambda i: _area(boxes[i]))
         hollow = spaces == np.bincount(spaces[rest[boxes[outer]]], minlength=2)[1:].argmax() + 1
-        plain = hollow.sum() > 0.97 * hull(hollow).sum() and not border(hollow).any()
+        rows, columns = np.nonzero(hollow & ~ndimage.binary_erosion(hollow))
+        box = shapely.oriented_envelope(shapely.multipoints(np.stack([columns, rows], axis=1)))
+        plain = hollow.sum() > 0.95 * box.area and not border(hollow).any()
+        # An outer wall with a corridor right round inside it is no frame: the margin is then just a corridor wide.
+        margins = [
+            abs(getattr(a, end) - getattr(b, end))
+            for a, b in zip(boxes[outer], boxes[inner], strict=True)
+            for end in ("start", "stop")
+        ]
+        plain &= not np.allclose(margins, stroke(~rest) + stroke(frame), rtol=0.12)
         if not plain or _area(boxes[inner]) < 0.15 * hollow.sum() or not _is_walled(rest):
             break
         walls = np.where(ndimage.maximum_filter(frame, 3) & ~rest, 0, walls)

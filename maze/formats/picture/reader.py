@@ -19,7 +19,7 @@ from maze.level.drawing import Drawing, Spots, drawing_level
 from maze.level.geometry import lifted
 from maze.level.grid import Cell, Grid, grid_level
 from maze.level.level import Level
-from maze.level.outline import Outline, find_outline, hull, typical_width
+from maze.level.outline import EIGHT, Outline, find_outline, hull, typical_width
 
 TRACED_CORRIDOR = 22  # pixels
 MOST_TRACED_PIXELS = 16_000_000
@@ -41,9 +41,12 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
         return level_of_grid(_pixel_grid(ink), format_, options)
 
     to_file = _resizing(factor) @ (np.eye(4) if to_file is None else to_file)
-    walls, signs = cleaning.without_clutter(cleaning.without_frames(ink.walls))
+    unframed = cleaning.without_frames(ink.walls)
+    walls, signs = cleaning.without_clutter(unframed)
     corridor = bitmap.stroke(walls <= 127)
-    if corridor > 0.6 * min(walls.shape) or (walls > 127).sum() < 0.002 * walls.size:
+    if corridor > 0.6 * min(walls.shape) or (walls > 127).sum() < max(
+        0.002 * walls.size, 0.25 * (unframed > 127).sum()
+    ):
         raise MazeError(NOT_A_MAZE)
     green, red = cleaning.spots(ink.green, corridor), cleaning.spots(ink.red, corridor)
     lettered = [[sign.at for sign in signs if sign.role == role] for role in ("start", "goal")]
@@ -168,7 +171,8 @@ def _traced_level(
     stages.begin("tracing the walls")
     mask = walls > 127
     corridor = typical_width(~mask, hull(mask))
-    if corridor < 2.5:
+    pieces = np.bincount(ndimage.label(mask, EIGHT)[0].ravel())[1:]
+    if corridor < 2.5 or pieces.max() < 0.07 * pieces.sum():
         raise MazeError(NOT_A_MAZE)
     walls, to_before = _cropped(walls, int(1.5 * corridor) + 3)
     zoom = min(TRACED_CORRIDOR / corridor, np.sqrt(MOST_TRACED_PIXELS / walls.size))
