@@ -72,7 +72,9 @@ def at_corners(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
 
 def lifted(points: Floats, height: float) -> Floats:
     """(x, z) points as (x, height, z)."""
-    return np.insert(np.asarray(points, float), 1, height, axis=-1)
+    result = np.empty((*points.shape[:-1], 3))
+    result[..., ::2], result[..., 1] = points, height
+    return result
 
 
 def upright(starts: Floats, ends: Floats, bottom: float, top: float) -> Floats:

@@ -107,7 +107,7 @@ class Level:
         """The way to face at the start: down the longest open corridor, unless the file says."""
         if self.facing is not None:
             return self.facing
-        yaws = np.linspace(0, 2 * np.pi, 72, endpoint=False)
+        yaws = np.linspace(0, 2 * np.pi, 72 if self.graph.weighted else 4, endpoint=False)
         ahead, aside = np.stack([-np.sin(yaws), -np.cos(yaws)], 1), np.stack([np.cos(yaws), -np.sin(yaws)], 1)
         walls = section(self.triangles_near(self.start, 20), self.start[1] + 1)
         shoulders = np.array(self.start[::2]) + np.multiply.outer([-0.28, 0.28], aside)

@@ -17,6 +17,7 @@ class TileGeometry:
 
     def __init__(self, solid: Bools, xs: Floats, zs: Floats, rooms: bool) -> None:
         self.rooms = rooms
+        self._recent: dict[int, list[Surface]] = {}
         self.solid = np.pad(solid, 1, constant_values=True)
         self.xs, self.zs = (np.concatenate([[edges[0] - RIM], edges, [edges[-1] + RIM]]) for edges in (xs, zs))
         x, z = (np.append(edges[:-1:CHUNK_TILES], edges[-1]) for edges in (self.xs, self.zs))
@@ -31,6 +32,14 @@ class TileGeometry:
         self.bounds: Floats = np.array(corners).reshape(2, 3, -1).transpose(2, 0, 1)
 
     def chunk(self, index: int) -> list[Surface]:
+        """The last few are kept, since the collider and the renderer ask for the same ones."""
+        if index not in self._recent:
+            if len(self._recent) >= 16:
+                del self._recent[next(iter(self._recent))]
+            self._recent[index] = self._mesh(index)
+        return self._recent[index]
+
+    def _mesh(self, index: int) -> list[Surface]:
         row, column = (CHUNK_TILES * part for part in divmod(index, self._across))
         solid = self.solid[row : row + CHUNK_TILES, column : column + CHUNK_TILES]
         rows, columns = np.arange(row, row + solid.shape[0]), np.arange(column, column + solid.shape[1])
@@ -43,22 +52,27 @@ class TileGeometry:
         def corners(across: Ints, down: Ints) -> Floats:
             return np.stack([xs[across], zs[down]], axis=1)
 
+        # Each side's walls as (column, row) of their left and right ends, seen from the front.
         line, first, last = row_runs(exposed(1, 0))
-        walls = [upright(corners(first, line + 1), corners(last, line + 1), 0, 1)]
+        ends = [(first, line + 1, last, line + 1)]
         line, first, last = row_runs(exposed(-1, 0))
-        walls.append(upright(corners(last, line), corners(first, line), 0, 1))
+        ends.append((last, line, first, line))
         line, first, last = row_runs(exposed(0, 1).T)
-        walls.append(upright(corners(line + 1, last), corners(line + 1, first), 0, 1))
+        ends.append((line + 1, last, line + 1, first))
         line, first, last = row_runs(exposed(0, -1).T)
-        walls.append(upright(corners(line, first), corners(line, last), 0, 1))
+        ends.append((line, first, line, last))
+        a, b, c, d = np.concatenate(ends, axis=1)
+        walls = upright(corners(a, b), corners(c, d), 0, 1)
 
         line, first, last = row_runs(solid)
         tops = flat(corners(first, line), corners(last, line + 1), 1)
         floor = flat(self.bounds[index, :1, ::2], self.bounds[index, 1:, ::2], 0)
-        return [Surface(np.concatenate([*walls, tops, floor]))]
+        return [Surface(np.concatenate([walls, tops, floor]))]
 
 
 def row_runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
     """Each run of True: its row, its first column and the column after its last."""
-    rows, columns = np.nonzero(np.diff(flags, axis=1, prepend=False, append=False))
+    padded = np.zeros((len(flags), flags.shape[1] + 2), bool)
+    padded[:, 1:-1] = flags
+    rows, columns = np.nonzero(padded[:, 1:] != padded[:, :-1])
     return rows[::2], columns[::2], columns[1::2]

@@ -1,6 +1,7 @@
 """Where the eye is and what it sees, as pyrr matrices."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from pyrr import matrix44
 from maze import body
 from maze.arrays import Floats, Point
 
+_IDENTITY = matrix44.create_identity()
 NEAR = 0.05
 DEFAULT_FOV = 65.0
 WIDEST = 2.4  # the tangent of half the widest view allowed, so that the near plane stays inside the body
@@ -35,16 +37,25 @@ class Camera(NamedTuple):
         tall = min(math.tan(math.radians(self.fov) / 2), WIDEST / aspect)
         return tall * aspect, tall
 
-    def view(self, origin: Floats) -> Floats:
-        """For a world that is measured from this origin."""
-        return matrix44.create_from_translation(origin - self.eye) @ matrix44.create_from_matrix33(self.axes.T)
+    @staticmethod
+    def view(axes: Floats, eye: Point) -> Floats:
+        """The inverse of the camera's own world matrix, given its `axes` and where its eye is."""
+        view = _IDENTITY.copy()
+        view[:3, :3], view[3, :3] = axes.T, -(axes @ eye)
+        return view
 
     def projection(self, aspect: float, far: float) -> Floats:
-        wide, tall = (NEAR * tangent for tangent in self.spread(aspect))
-        return matrix44.create_perspective_projection_from_bounds(-wide, wide, -tall, tall, NEAR, far)
+        return _projection(*self.spread(aspect), far)
 
     def half_angle(self, aspect: float) -> float:
         """How far to either side of the yaw the view reaches, seen from above."""
         wide, tall = self.spread(aspect)
         ahead = math.cos(self.pitch) - abs(math.sin(self.pitch)) * tall
         return math.atan2(wide, ahead) if ahead > 0 else math.pi
+
+
+@lru_cache(maxsize=8)
+def _projection(wide: float, tall: float, far: float) -> Floats:
+    return matrix44.create_perspective_projection_from_bounds(
+        -wide * NEAR, wide * NEAR, -tall * NEAR, tall * NEAR, NEAR, far
+    )

@@ -10,6 +10,7 @@ import moderngl
 import numpy as np
 
 from maze.errors import MazeError
+from maze.render.unthreaded import unthreaded_context
 from maze.resources import SHADERS
 
 Context = moderngl.Context
@@ -18,12 +19,21 @@ _drawing_process: dict[str, int] = {}
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.M)
 
 
-def headless_context() -> Context:
-    causes = []
+def headless_context(tiny: bool = False) -> Context:
     if _drawing_process.setdefault("id", os.getpid()) != os.getpid():
-        from maze.render.forked import context_after_fork
+        return unthreaded_context()
+    context = _standalone_context()
+    if tiny and sys.platform == "linux" and "llvmpipe" in context.info["GL_RENDERER"]:
+        context.release()
+        try:
+            return unthreaded_context()
+        except (MazeError, OSError):  # no EGL: the context came through an X server
+            return _standalone_context()
+    return context
 
-        return context_after_fork()
+
+def _standalone_context() -> Context:
+    causes = []
     for settings in [{"backend": "egl"}, {}] if sys.platform == "linux" else [{}]:
         try:
             return moderngl.create_context(require=330, standalone=True, **settings)  # type: ignore[arg-type]
@@ -74,7 +84,7 @@ class Program:
             if (uniform := self._uniforms.get(name)) is None:
                 continue
             if isinstance(value, np.ndarray):
-                value = value.astype("f4").tobytes()
+                value = packed(value)
             if value != self._values.get(name):
                 self._values[name] = value
                 if isinstance(value, bytes):
@@ -124,3 +134,8 @@ def release(*parts: Any) -> None:
     for part in parts:
         if part is not None:
             part.release()
+
+
+def packed(values: np.ndarray) -> bytes:
+    """As a uniform takes them."""
+    return values.astype("f4").tobytes()

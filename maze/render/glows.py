@@ -42,14 +42,27 @@ def at_ends(level: Level, open_sky: bool) -> list[tuple[Point, list[Glow]]]:
     return ends
 
 
+def in_front(glows: list[Glow], eye: Point, backward: list[float]) -> list[Glow]:
+    """Without those that lie wholly behind the eye, each kind of which would cost a draw call."""
+    (x, y, z), (a, b, c) = eye, backward
+    return [
+        glow
+        for glow in glows
+        if ((own := glow[1])[0] - x) * a + (own[1] - y) * b + (own[2] - z) * c
+        < 1.5 * (own[3] + own[4]) + own[7] * abs(b)
+    ]
+
+
 class GlowPainter:
     """Each shape has a program of its own, compiled when first needed: software renderers run every branch."""
 
     def __init__(self, context: Context, constants: dict[str, Any]) -> None:
         self._context, self._constants = context, constants
+        self._uploaded: dict[str, object] = {}
         self._painters: dict[str, tuple[Program, moderngl.Buffer, moderngl.VertexArray]] = {}
 
-    def draw(self, glows: Sequence[Glow], origin: Floats, uniforms: dict[str, Any]) -> None:
+    def draw(self, glows: Sequence[Glow], world_origin: Floats, uniforms: dict[str, Any]) -> None:
+        origin = tuple(world_origin.tolist())
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         self._context.blend_func = moderngl.ONE, moderngl.ONE
         by_shape: dict[str, list[tuple[float, ...]]] = {}
@@ -57,12 +70,14 @@ class GlowPainter:
             by_shape.setdefault(shape, []).append(values)
         for shape in sorted(by_shape):
             program, buffer, array = self.prepare(shape)
-            quads = np.array(by_shape[shape])
-            quads[:, :3] -= origin
-            buffer.orphan(quads.size * 4)
-            buffer.write(quads.astype("f4"))
+            if self._uploaded.get(shape) != (by_shape[shape], origin):
+                quads = np.array(by_shape[shape])
+                quads[:, :3] -= origin
+                buffer.orphan(quads.size * 4)
+                buffer.write(quads.astype("f4"))
+                self._uploaded[shape] = (by_shape[shape], origin)
             program.set(**uniforms)
-            array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(quads))
+            array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(by_shape[shape]))
 
     def prepare(self, shape: str) -> tuple[Program, moderngl.Buffer, moderngl.VertexArray]:
         if shape not in self._painters:

@@ -13,6 +13,8 @@ from maze.render.gl import Target, describe, headless_context
 from maze.render.moment import Moment
 from maze.render.renderer import Renderer
 
+TINY, LARGE = 12_000, 100_000  # pixels
+
 
 class OffscreenView:
     """Draws a level as the window would. Close it, or use it in a `with` block. Several may be open at once."""
@@ -29,7 +31,7 @@ class OffscreenView:
         self._size = int(size[0]), int(size[1])
         if min(self._size) < 1:
             raise ValueError(f"size must be two positive numbers, not {size!r}")
-        self._context = headless_context()
+        self._context = headless_context(tiny=self._size[0] * self._size[1] <= TINY)
         self._closed = False
         self._last_eye = (math.inf, 0.0, 0.0)
         try:
@@ -52,15 +54,16 @@ class OffscreenView:
     def _draw(self, camera: Camera, moment: Moment) -> Pixels:
         if self._closed:
             raise ValueError("this view is closed")
-        # Drivers hand over four channels several times faster than three, so the result is a view of those.
-        pixels = np.empty((self._size[1], self._size[0], 4), np.uint8)
+        # Drivers hand over four channels several times faster than three, so a large picture is a view of those.
+        large = self._size[0] * self._size[1] > LARGE
+        pixels = np.empty((self._size[1], self._size[0], 4 if large else 3), np.uint8)
         with self._context:
-            if 0 < math.dist(camera.eye, self._last_eye) < 0.5 and pixels.size > 500_000:
+            if 0 < math.dist(camera.eye, self._last_eye) < 0.5 and large:
                 self._renderer.scene.build_ahead()
             self._depth_holder = self._renderer.draw(self._target.framebuffer, self._size, camera, moment)
-            self._target.framebuffer.read_into(pixels, components=4)
+            self._target.framebuffer.read_into(pixels, components=pixels.shape[2])
         self._last_eye = camera.eye
-        return pixels[::-1, :, :3]
+        return pixels[::-1, :, :3] if large else pixels[::-1].copy()
 
     def _depth(self) -> Floats:
         """For the last frame: metres ahead of the eye, up to where the fog ends."""

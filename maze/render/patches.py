@@ -21,7 +21,6 @@ from maze.render.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrai
 from maze.render.themes import Theme
 
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
-RESORT_AFTER = 0.8  # metres
 VERTEX = "3f 3f 3f 3f 3f", "in_position in_normal in_texel in_tint in_field"
 
 
@@ -58,11 +57,10 @@ class Body:
         self._arrays: dict[Program, moderngl.VertexArray] = {}
         self._sorted_from: tuple[float, ...] = (math.inf,)
 
-    def draw(self, program: Program, eye: Point) -> None:
+    def draw(self, program: Program, viewpoint: Point) -> None:
         """Near to far, so that the depth test spares the shader what is hidden."""
         if not self._buffers:
             return
-        viewpoint = tuple(round(value / RESORT_AFTER) * RESORT_AFTER for value in eye)
         if viewpoint != self._sorted_from and (len(self._middles) < 4000 or self._sorted_from[0] == math.inf):
             offsets = self._middles - np.array(viewpoint, "f4")
             order = np.argsort(np.vecdot(offsets, offsets) + self._behind).astype("i4")

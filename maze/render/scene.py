@@ -6,11 +6,11 @@ import moderngl
 import numpy as np
 from pyrr import matrix44
 
-from maze.arrays import Point
+from maze.arrays import Point, as_point
 from maze.level.level import Level
 from maze.render import glows, light_field, materials
 from maze.render.camera import Camera
-from maze.render.gl import Context, Program, release
+from maze.render.gl import Context, Program, packed, release
 from maze.render.glows import GlowPainter
 from maze.render.lamps import Key, Lamp, patch_at
 from maze.render.light_field import LightField
@@ -23,6 +23,7 @@ from maze.render.themes import Theme
 from maze.render.visibility import Seen, seen_from
 
 FLASHLIGHT = 3.0
+RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
 UNITS = {
     "colour_maps": materials.COLOUR_UNIT,
@@ -51,7 +52,10 @@ class Scene:
         self.terrain = Terrain(level, roofed=self._theme.sky is None)
         self._patches = Patches(self._context, self.terrain, self._theme, self._field)
         self._sprites = Sprites(self._context, level.items, self._constants) if level.items else None
-        self._ends = glows.at_ends(level, self._theme.sky is not None)
+        self._ends = [
+            (at, {patch_at(at[0] + dx, at[2] + dz) for dx in (-1, 1) for dz in (-1, 1)}, own)
+            for at, own in glows.at_ends(level, self._theme.sky is not None)
+        ]
         self._seen: tuple[Point, Seen] | None = None
 
     def show(self, level: Level) -> None:
@@ -67,10 +71,10 @@ class Scene:
         keys = self._visible(camera, aspect)
         self.patches_drawn = len(keys)
         patches = [self._patches[key] for key in keys]
-        axes, local_eye = camera.axes, tuple(eye - space.origin)
+        axes, local_eye = camera.axes, as_point((eye - space.origin).tolist())
         shared = {
-            "view": camera.view(space.origin),
-            "projection": camera.projection(aspect, self._theme.far),
+            "view": packed(camera.view(axes, local_eye)),
+            "projection": packed(camera.projection(aspect, self._theme.far)),
             "eye": local_eye,
             "time": moment.time % 5000,
         }
@@ -83,21 +87,22 @@ class Scene:
 
         flicker = 0.0 if moment.steady else self._theme.flicker
         surface = self._surface_program(moment.flashlight)
-        surface.set(world=space.world, normal_matrix=space.normal_matrix, gaze=tuple(-axes[2]), **shared)
+        surface.set(world=space.world, normal_matrix=space.normal_matrix, gaze=-axes[2], **shared)
         if self._low:
             surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(moment.time, 0))
         else:
             ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
             surface.set(carried_from_eye=CARRIED_AT @ axes, ceiling_height=ceiling)
         surface.set(flashlight=FLASHLIGHT * moment.flashlight)
+        viewpoint = as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in eye])
         for patch in patches:
             if not self._low and patch.lamps:
                 _set_lamps(surface, patch.lamps, eye, flicker, moment.time)
-            patch.body.draw(surface, eye)
+            patch.body.draw(surface, viewpoint)
             for index, height, door in patch.doors:
                 if (drop := moment.door_drops.get(index, 0.0)) < 1:
                     surface.set(world=space.world @ matrix44.create_from_translation([0, -height * drop**2, 0.0]))
-                    door.draw(surface, eye)
+                    door.draw(surface, viewpoint)
                     surface.set(world=space.world)
         in_view = {key[:2] for key in keys}
         shining = self._sprites.draw(in_view, camera, moment, space.origin, shared) if self._sprites else []
@@ -108,11 +113,10 @@ class Scene:
             self._sky.cover()
         shining += [glow for patch in patches for glow in patch.glows] + moment.glows
         # Under an open sky, a goal's beam shows over the walls.
-        for at, own in self._ends:
-            touched = {patch_at(at[0] + dx, at[2] + dz) for dx in (-1, 1) for dz in (-1, 1)}
+        for at, touched, own in self._ends:
             if touched & in_view or (self._sky and math.dist(at, eye) < self._theme.far + 2):
                 shining += own
-        self._glows.draw(shining, space.origin, shared)
+        self._glows.draw(glows.in_front(shining, eye, axes[2].tolist()), space.origin, shared)
         target.depth_mask = True
 
     def build_ahead(self) -> None:

@@ -50,14 +50,14 @@ class Terrain:
         )
 
     def occluders(self, x: float, z: float, reach: float) -> np.ndarray:
-        """Pairs of ends as x + iz: at least all those within reach of a point."""
+        """Two rows of ends, as x + iz: at least all those within reach of a point."""
         key = round(x / 4), round(z / 4), reach
         if key not in self._occluders:
             if len(self._occluders) > 40:
                 self._occluders.clear()
             found = [chunk.occluders for chunk in self.chunks(4 * key[0], 4 * key[1], reach + 2)]
             ends = np.concatenate([np.empty((0, 2, 2)), *found]) @ (1, 1j)
-            self._occluders[key] = ends[np.abs(ends[:, 0] - complex(4 * key[0], 4 * key[1])) <= reach + 3]
+            self._occluders[key] = ends[np.abs(ends[:, 0] - complex(4 * key[0], 4 * key[1])) <= reach + 3].T.copy()
         return self._occluders[key]
 
 

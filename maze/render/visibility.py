@@ -5,6 +5,8 @@ which it lies is covered by walls that are wholly nearer than it is.
 """
 
 import math
+from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -12,19 +14,19 @@ from maze.arrays import Bools, Floats, Point
 from maze.render.lamps import PATCH, crossing, patch_at
 from maze.render.terrain import Terrain
 
-RINGS = np.array([1.5, 2.2, 3, 4, 5.5, 7, 9, 11.5, 14, 18, 22, 28, 36, 46, 58])
+RINGS = np.array([2.0, 3, 4.5, 6.5, 9.5, 14, 18, 22, 28, 36, 46, 58])
 STAGES = (14.0, 28.0)  # in a maze, near walls mostly close the view, and far ones need not be looked at
 OVERHANG = 0.36  # props and glows stay this close to their patch
 SEAM = 1e-7
-_CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j])
+Square = tuple[int, int]
+_CORNERS = np.array([[-1 - 1j], [1 - 1j], [1 + 1j], [-1 + 1j]])
 
 
 class Seen:
     """Patches nearest first, with the directions (as angles of x + iz) that each spans."""
 
-    def __init__(self, keys: list[tuple[int, int]], middles: list[float], halves: list[float]) -> None:
-        self.keys = keys
-        self._spans = list(zip(keys, middles, halves, strict=True))
+    def __init__(self, spans: list[tuple[Square, float, float]]) -> None:
+        self.keys, self._spans = [key for key, _, _ in spans], spans
 
     def ahead(self, yaw: float, half_angle: float) -> list[tuple[int, int]]:
         heading = -math.pi / 2 - yaw
@@ -44,26 +46,35 @@ def seen_from(eye: Point, terrain: Terrain, far: float, occlusion: bool = True) 
             if cover.closed:
                 break
 
-    low, high = terrain.level.bounds[:, ::2].tolist()
-    first = patch_at(max(x - reach - OVERHANG, low[0]), max(z - reach - OVERHANG, low[1]))
-    last = patch_at(min(x + reach + OVERHANG, high[0]), min(z + reach + OVERHANG, high[1]))
-    keys = (np.arange(first[0], last[0] + 1) + 1j * np.arange(first[1], last[1] + 1)[:, None]).ravel()
-    middles = keys * PATCH + (complex(*crossing(0.5, 0.5)) - complex(x, z))
+    (x0, _, z0), (x1, _, z1) = terrain.level.bounds.tolist()
+    span = patch_at(x0, z0), patch_at(x1, z1)
+    keys, centres = _squares(patch_at(x, z), math.ceil((reach + OVERHANG) / PATCH), span)
+    middles = centres - complex(x, z)
     half = PATCH / 2 + OVERHANG
-    distances = np.hypot(np.maximum(np.abs(middles.real) - half, 0), np.maximum(np.abs(middles.imag) - half, 0))
-    turns = np.angle((middles[:, None] + half * _CORNERS) * middles[:, None].conj())
-    left, right = turns.min(axis=1), turns.max(axis=1)
-    directions, halves = np.angle(middles) + (left + right) / 2, np.where(distances > 0, (right - left) / 2, math.pi)
+    distances = np.abs(np.maximum(np.abs(middles.view(float)) - half, 0).view(complex))
+    turns = _angles((middles + half * _CORNERS) * middles.conj())
+    left, right = np.minimum.reduce(turns), np.maximum.reduce(turns)
+    starts, spans = _angles(middles) + left, np.where(distances > 0, right - left, math.tau)
 
     shown = distances < reach
     if cover is not None:
-        shown &= ~cover.hides(directions - halves, 2 * halves, distances)
-    order = np.flatnonzero(shown)[np.argsort(distances[shown], kind="stable")]
-    return Seen(
-        [(int(key.real), int(key.imag)) for key in keys[order].tolist()],
-        directions[order].tolist(),
-        halves[order].tolist(),
+        shown &= ~cover.hides(starts, spans, distances)
+    found = zip(distances.tolist(), keys, starts.tolist(), spans.tolist(), strict=True)
+    return Seen([(key, start + span / 2, span / 2) for _, key, start, span in sorted(compress(found, shown.tolist()))])
+
+
+@lru_cache(maxsize=64)
+def _squares(middle: Square, count: int, span: tuple[Square, Square]) -> tuple[list[Square], np.ndarray]:
+    """The level's patches within so many of one, and their centres as x + iz."""
+    columns, rows = (
+        range(max(at - count, low), min(at + count, high) + 1) for at, low, high in zip(middle, *span, strict=True)
     )
+    keys = [(column, row) for row in rows for column in columns]
+    return keys, np.array([complex(*crossing(column + 0.5, row + 0.5)) for column, row in keys], complex)
+
+
+def _angles(points: np.ndarray) -> Floats:
+    return np.arctan2(points.imag, points.real)
 
 
 class _Cover:
@@ -71,32 +82,35 @@ class _Cover:
 
     def __init__(self, walls: np.ndarray, eye: complex, reach: float) -> None:
         ends = walls - eye
-        far = np.abs(ends).max(axis=1)
-        near = far <= reach
-        ends, far = ends[near], far[near]
-        spans = np.angle(ends[:, 1] * ends[:, 0].conj())
-        starts = np.angle(np.where(spans > 0, ends[:, 0], ends[:, 1]))
-        order = np.argsort(starts)
-        starts, stops, far = starts[order], (starts + np.abs(spans))[order], far[order]
+        lengths = np.abs(ends)
+        spans = _angles(ends[1] * ends[0].conj())
+        starts = _angles(np.where(spans > 0, ends[0], ends[1]))
+        order = starts.argsort()
+        starts, stops, far = starts[order], (starts + np.abs(spans))[order], np.maximum(lengths[0], lengths[1])[order]
 
-        self._rings = np.append(RINGS[reach > RINGS], reach)
-        reached = np.where(far <= self._rings[:, None], stops, -9.0)
+        self._rings = _rings(reach)
+        reached = np.full((len(self._rings), len(starts) + 1), -9.0)
+        np.copyto(reached[:, 1:], stops, where=far <= self._rings[:, None])
         # Directions go round: what runs past the end of the circle covers its beginning.
-        wrapped = reached.max(axis=1, initial=-9.0, keepdims=True) - math.tau
-        self._reached = np.maximum.accumulate(np.concatenate([wrapped, reached], axis=1), axis=1)
+        reached[:, 0] = np.maximum.reduce(reached, axis=1) - math.tau
+        self._reached = np.maximum.accumulate(reached, axis=1) + SEAM
         self._starts = starts
-        gaps = np.append(starts, math.pi) > self._reached + SEAM
-        self._gaps = np.concatenate([np.zeros((len(gaps), 1), np.int32), gaps.cumsum(axis=1, dtype=np.int32)], axis=1)
-        self.closed = not self._gaps[-1, -1]
+        self._gaps = np.zeros(reached.shape, np.int32)
+        (starts > self._reached[:, :-1]).cumsum(axis=1, out=self._gaps[:, 1:])
+        self.closed = not self._gaps[-1, -1] and self._reached[-1, -1] >= math.pi
 
     def hides(self, starts: Floats, spans: Floats, distances: Floats) -> Bools:
-        ring = np.searchsorted(self._rings, distances, side="right") - 1
+        ring = self._rings.searchsorted(distances, side="right") - 1
         starts = (starts + math.pi) % math.tau - math.pi
         stops = starts + spans
-        before_end = self._covers(ring, starts, np.minimum(stops, math.pi))
-        after_end = (stops <= math.pi) | self._covers(ring, np.full_like(starts, -math.pi), stops - math.tau)
-        return (ring >= 0) & before_end & after_end
+        # Each interval in two parts, before and after the end of the circle. The second is mostly empty.
+        ends = np.array([starts, np.minimum(stops, math.pi), stops - math.tau])
+        first, last, wrapped = self._starts.searchsorted(ends)
+        before = (self._gaps[ring, last] == self._gaps[ring, first]) & (self._reached[ring, last] >= ends[1])
+        after = (self._gaps[ring, wrapped] == 0) & (self._reached[ring, wrapped] >= ends[2])
+        return (ring >= 0) & before & (after | (stops <= math.pi))
 
-    def _covers(self, ring: np.ndarray, starts: Floats, stops: Floats) -> Bools:
-        first, last = np.searchsorted(self._starts, starts), np.searchsorted(self._starts, stops)
-        return (self._gaps[ring, last] == self._gaps[ring, first]) & (self._reached[ring, last] + SEAM >= stops)
+
+@lru_cache(maxsize=8)
+def _rings(reach: float) -> Floats:
+    return np.append(RINGS[reach > RINGS], reach)

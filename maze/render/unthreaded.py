@@ -1,7 +1,8 @@
-"""A context for a process that was forked from one that had already drawn, as Gymnasium's AsyncVectorEnv does.
+"""A Mesa context without worker threads, for tiny pictures and for forked processes.
 
-Mesa keeps its worker threads with the EGL display, and threads do not survive a fork: the first frame would wait
-for them for ever. So the child opens another kind of display than glcontext's, which starts threads of its own.
+Waking the workers costs more than drawing a tiny picture. And threads do not survive a fork, such as Gymnasium's
+AsyncVectorEnv makes: the first frame would wait for them for ever. Mesa keeps its workers with the EGL display,
+so this opens another kind of display than glcontext's.
 """
 
 import ctypes
@@ -45,6 +46,11 @@ class _Surfaceless:
         self._egl.eglDestroyContext(self._display, self._context)
 
 
-def context_after_fork() -> moderngl.Context:
-    os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"  # the cache's own thread is gone too
-    return moderngl.create_context(require=330, standalone=True, context=_Surfaceless())  # type: ignore[arg-type]
+def unthreaded_context() -> moderngl.Context:
+    before = os.environ.get("LP_NUM_THREADS")
+    os.environ["LP_NUM_THREADS"] = "0"  # read once, as the display is opened
+    try:
+        return moderngl.create_context(require=330, standalone=True, context=_Surfaceless())  # type: ignore[arg-type]
+    finally:
+        del os.environ["LP_NUM_THREADS"]
+        os.environ.update({} if before is None else {"LP_NUM_THREADS": before})
