@@ -82,7 +82,7 @@ def upstairs():
 
 
 def the_hive():
-    level = Recipe((13, 13), "backtracker", "hexagonal", seed=11, keys=3, hazards=5, theme="garden").level()
+    level = Recipe((12, 13), "backtracker", "hexagonal", seed=11, keys=3, hazards=5, theme="garden").level()
     level.name = "The Hive"
     header = (
         "# The last and largest: six ways out of every room, three keys, and blades. Made by scripts/make_levels.py.\n"

@@ -86,7 +86,7 @@ def level_file(level: Level, path: Path) -> bytes:
 
     def written(point: Point) -> list[float]:
         place: Floats = level.reading.in_file(np.array(point)) if shift is None else ((point - shift) * zoom)[axes]
-        return [int(value) if math.isclose(value, round(value)) else value for value in place.round(4).tolist()]
+        return [int(value) if math.isclose(value, round(value)) else value for value in place.round(3).tolist()]
 
     def portable(table: dict[str, Any]) -> dict[str, Any]:
         return {key: relative_to(value, path) if isinstance(value, Path) else value for key, value in table.items()}

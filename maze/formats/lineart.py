@@ -61,7 +61,9 @@ def read(source: Source, options: Options) -> Grid:
         raise MazeError("no walls of - or _ and | were found in it")
 
     underscores = (codes == ord("_")).sum() > across.sum() / 2
-    rows = _lines(across.sum(axis=1), 1 if underscores or (across & down).any() else 2)
+    # A post, or a wall's end, lies on a row of walls even if that row has none.
+    ends = (codes == ord("+")) | (down & (arms & (UP | DOWN) != UP | DOWN))
+    rows = _lines((across | ends).sum(axis=1), 1 if underscores or (across & down).any() else 2)
     posts = np.isin(codes[rows], [ord(symbol) for symbol in POSTS]).sum(axis=0) if len(rows) > 1 else 0
     uprights = down.sum(axis=0)
     span = np.flatnonzero(uprights + across.any(axis=0))

@@ -32,7 +32,7 @@ def delimiter(source: Source) -> str | None:
         holding = [line for line in lines if mark in (line.lstrip("\t") if "#" in line and mark == "\t" else line)]
         cells = [cell.strip(' "') for line in holding for cell in line.split(mark)]
         tiles = sum(len(cell) < 3 or cell.upper() in _KNOWN_WORDS or bool(_NUMBER.fullmatch(cell)) for cell in cells)
-        drawn = mark == "|" and any(re.search(r"[_+]|--", line) for line in lines)
+        drawn = mark == "|" and any(re.search(r"[_+=]|--", line) for line in lines)
         if len(holding) >= max(2, len(lines) / 2) and tiles > 0.75 * len(cells) and not drawn:
             return mark
     numeric = [

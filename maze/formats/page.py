@@ -35,6 +35,8 @@ class Page:
 def lines_of(text: str) -> list[str]:
     lines = without_escapes(text).expandtabs(4).split("\n")
     filled = [index for index, line in enumerate(lines) if line]
+    if all(lines[index].startswith("> ") for index in filled):  # quoted in a mail
+        return [line[2:] for line in lines]
     if len(filled) > 3 and sum(b - a == 2 for a, b in zip(filled, filled[1:], strict=False)) > 0.9 * (len(filled) - 1):  # noqa: RUF007
         return [line for line in lines if line]  # double-spaced, as by a doubled line ending
     return lines
@@ -48,7 +50,7 @@ def is_prose(line: str) -> bool:
 
 def common_symbols(lines: list[str]) -> set[str]:
     """The few characters that make up the bulk of the lines that are not prose."""
-    sample = [line[:2000] for line in lines[:: len(lines) // 400 + 1] if not is_prose(line)]
+    sample = [line[:2000] for line in lines[:: len(lines) // 400 + 1] if line.strip() and not is_prose(line)]
     counts = Counter("".join(sample).replace(" ", ""))
     rows = Counter(symbol for line in sample for symbol in set(line))
     most = max(counts.values(), default=0)

@@ -124,7 +124,7 @@ def _guess_walls(symbols: Symbols, counts: dict[str, int], options: Options, war
     others = {name for name in counts if name not in {*walls, floor, *FLOORS} and counts[name] > 2}
     if sum(edge.get(name, 0) for name in walls) > 0.25 * sum(edge.values()) and edge.get(floor, 0) <= 4:
         walls |= {name for name in others - marks.SYMBOLS if edge.get(name, 0) > 3} | (others & {*"+|"} & edge.keys())
-    kinds = {name for name in others if name.isdigit()}
+    kinds = {name for name in counts if name.isdigit() and name not in {*walls, floor} and counts[name] > 1}
     if floor == "0" and len(kinds) > 1:  # as in ray-casting games, where each number is another texture
         warnings.append(f"took {', '.join(sorted(kinds))} as walls too (--wall lists what is wall)")
         walls |= kinds

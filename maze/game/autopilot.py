@@ -13,6 +13,7 @@ from maze.game.game import Game, wrapped
 TURN_SPEED = 4.5
 PATIENCE = 180  # ticks without coming any nearer
 LONGEST_WAIT = 40 * 60
+HASTES = (0.35, 0.6, 0.9)
 WARY = 0.9  # metres from a moving hazard's extent at which to stop and look
 
 
@@ -22,6 +23,7 @@ def autopilot(game: Game, run: bool = True) -> Iterator[Command]:
     safe_until = waited = 0
     while not game.finished and not game._progress.hurts and waited < LONGEST_WAIT:
         if game.ticks >= safe_until and _in_danger(game):
+            driver.haste = HASTES[waited // 5 % len(HASTES)]
             safe_until = _rehearse(game, driver)
             if not safe_until:
                 yield from [Command()] * 5
@@ -60,6 +62,7 @@ def _corners(line: Floats) -> list[list[float]]:
 class _Driver:
     line: list[list[float]]
     run: bool
+    haste: float = 0.35  # the least share of full speed near a moving hazard
     index: int = 0
     nearest: float = math.inf
     waited: int = 0
@@ -72,7 +75,7 @@ class _Driver:
             target = self.line[self.index]
             distance = math.hypot(target[0] - x, target[2] - z)
             last = self.index == len(self.line) - 1
-            if distance > (0.02 if last else 0.09 if careful else 0.3) or y - target[1] > 0.7:
+            if distance > (0.02 if last else 0.09 + 0.1 * self.haste * any(careful) if careful else 0.3) or y - target[1] > 0.7:
                 break
             self.index, self.nearest = self.index + 1, math.inf
         else:
@@ -88,5 +91,5 @@ class _Driver:
         gaze, heading = (math.atan2(x - point[0], z - point[2]) for point in (ahead, target))
         turn = min(max(wrapped(gaze - game.yaw) * 0.12, -TURN_SPEED * TICK), TURN_SPEED * TICK)
         off = heading - (game.yaw + turn)
-        pace = min(1.0, ((0.3 if any(careful) else 0.1) if careful else 0.35) + distance)
+        pace = min(1.0, ((self.haste if any(careful) else 0.1) if careful else 0.35) + distance)
         return Command(pace * math.cos(off), -pace * math.sin(off), turn, -0.1 * game.pitch, self.run)

@@ -235,3 +235,18 @@ def test_a_stray_symbol_is_floor_and_is_pointed_out(file):
 def test_arrows_in_the_outer_wall(file):
     report = check(file("+--+--+\n<     |\n+--+  +\n>     |\n+--+--+\n"))
     assert (report["ends"], report["route"]) == ("marked", [[0, 1], [1, 1], [1, 0], [0, 0]])
+
+
+@pytest.mark.parametrize(
+    ("text", "moves"),
+    [
+        ("S..E", 3),
+        ("> #####\n> #S E#\n> #####\n", 2),
+        ("┏━┳━━━┓\n┃S┃   ┃\n┃ ╹ ╻ ┃\n┃   ┃E┃\n┗━━━┻━┛\n", 5),
+        ("5x7* o12\n***1***\n*     *\n* *** *\n*   * *\n*****2*\n", 6),
+        ("   START\n+--+  +--+\n|        |\n+  +--+--+\n|        |\n+--+--+  +\n       END\n", 4),
+        ("█▀▀▀▀▀█ █\n█ █▀▀ ▀ █\n█ █▀▀▀▀▀▀\n", 15),
+    ],
+)
+def test_small_oddities(text, moves, file):
+    assert check(file(text))["moves"] == moves

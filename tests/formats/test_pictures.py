@@ -1,3 +1,4 @@
+import io
 import math
 
 import numpy as np
@@ -6,6 +7,8 @@ import shapely
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import maze
+from maze.export import paper
+from maze.generate.recipe import Recipe
 from tests.support.mazes import check, corner_route, perfect, refusal, shortest
 from tests.support.pictures import encoded, line_drawing, scanned, tile_picture
 
@@ -179,3 +182,22 @@ def test_pictures_of_other_things_are_refused(file):
     disc = drawn_on(Image.new("RGB", (200, 200), "white"), lambda pen: pen.circle((100, 100), 60, "black"))
     for image in (Image.new("RGB", (50, 50), "white"), noise, page, disc, Image.linear_gradient("L")):
         assert "maze" in refusal(file(encoded(image), "other.png"))
+
+
+def test_lines_ruled_between_all_the_tiles(file):
+    image = Image.new("RGB", (19 * 30, 15 * 30))
+    for y, x in np.ndindex(CLOSED.shape):
+        colour = (40, 40, 40) if CLOSED[y, x] else {(1, 1): "green", (17, 13): "red"}.get((x, y), (237, 240, 252))
+        ImageDraw.Draw(image).rectangle((30 * x + 2, 30 * y + 2, 30 * x + 28, 30 * y + 28), colour)
+    assert_follows(check(file(encoded(image))), ROUTE * 30 + 15, 5)
+
+
+@pytest.mark.parametrize("shape", ["hexagonal", "round"])
+@pytest.mark.parametrize(("zoom", "turn"), [(0.14, 0), (0.25, 90), (0.5, 0)])
+def test_shapes_at_any_resolution_keep_their_walls(shape, zoom, turn, file):
+    made = Recipe((11, 11), shape=shape, seed=1).level(gates=True)
+    image = Image.open(io.BytesIO(paper.png(made))).rotate(turn, expand=True)
+    read = maze.load(file(encoded(image.resize([round(side * zoom) for side in image.size], Image.Resampling.LANCZOS))))
+    winding = [level.route_length / math.dist(level.start, level.goals[0]) for level in (made, read)]
+    assert read.graph.weighted, "it was snapped to a square grid"
+    assert winding[1] == pytest.approx(winding[0], rel=0.1)

@@ -24,6 +24,17 @@ class Sign(NamedTuple):
     at: Floats  # (x, y)
 
 
+def without_grid_lines(walls: Pixels) -> Pixels:
+    """Rubs out lines that are ruled between all the tiles, which would leave each bit of floor sealed in."""
+    mask = walls > 127
+    areas = np.bincount(ndimage.label(~mask)[0].ravel())[1:]
+    if len(areas) < 7 or np.sort(areas)[-2] > 1.3 * np.median(areas):  # the largest may be the margin
+        return walls
+    size = int(np.sqrt(np.median(areas)) / 2) | 1
+    blocks = ndimage.maximum_filter(ndimage.minimum_filter(mask, size), size)
+    return blocks.astype(np.uint8) * 255 if blocks.any() else walls
+
+
 def without_frames(walls: Pixels) -> Pixels:
     """Rubs out closed outlines that have the whole maze inside them, as a screenshot's window or a page's edge do."""
     for _ in range(3):

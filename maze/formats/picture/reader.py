@@ -41,7 +41,7 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
         return level_of_grid(_pixel_grid(ink), format_, options)
 
     to_file = _resizing(factor) @ (np.eye(4) if to_file is None else to_file)
-    unframed = cleaning.without_frames(ink.walls)
+    unframed = cleaning.without_frames(cleaning.without_grid_lines(ink.walls))
     walls, signs = cleaning.without_clutter(unframed)
     corridor = bitmap.stroke(walls <= 127)
     if corridor > 0.6 * min(walls.shape) or (walls > 127).sum() < max(

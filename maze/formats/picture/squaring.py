@@ -6,6 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from maze.arrays import Bools, Floats, Ints, Pixels, runs
+from maze.formats.picture.bitmap import stroke
 from maze.level.grid import Grid, lattice
 
 
@@ -50,7 +51,7 @@ def find_grid(mask: Bools) -> Squared | None:
         if solid is not None and _has_corridors_one_wide(solid):
             return _squared(Grid(solid), tiles[0], tiles[1], 1)
     rooms = _room_edges(xs), _room_edges(ys)
-    if rooms[0] is not None and rooms[1] is not None:
+    if rooms[0] is not None and rooms[1] is not None and _is_straight(mask, rooms[0], rooms[1]):
         solid = _sample(mask, rooms[0], rooms[1], thin=True)
         if solid is not None:
             walls = lattice(solid[::2, 1::2], solid[1::2, ::2])
@@ -115,6 +116,19 @@ def _room_edges(edges: Floats) -> Floats | None:
     fitted = first + pitch * np.arange(places[-1] + 1)
     fitted[places] = lines
     return (fitted[:, None] + [-thickness / 2, thickness / 2]).ravel()
+
+
+def _is_straight(mask: Bools, xs: Floats, ys: Floats) -> bool:
+    """Whether nearly all ink lies on the lines. A hexagonal maze's zigzags also fall in even rows, but not on them."""
+    block = int(0.8 * min(xs[2] - xs[0], ys[2] - ys[0]))  # a room that is filled in is not stray
+    half, away = stroke(mask) / 2, []
+    for edges, length in ((ys, mask.shape[0]), (xs, mask.shape[1])):
+        lines = (edges[::2] + edges[1::2]) / 2
+        after = np.searchsorted(lines, at := np.arange(length) + 0.5).clip(1, len(lines) - 1)
+        apart = np.minimum(np.abs(at - lines[after - 1]), np.abs(at - lines[after]))
+        away.append(apart > half + max(1.2, 0.05 * (lines[1] - lines[0])))
+    stray = (mask & ~ndimage.maximum_filter(ndimage.minimum_filter(mask, block), block + 2))[np.ix_(*away)]
+    return bool(stray.sum() < 0.02 * mask.sum())
 
 
 def _squarish(xs: Floats, ys: Floats) -> bool:

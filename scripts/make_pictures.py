@@ -1,0 +1,74 @@
+"""Makes the pictures in docs/pictures, with the product itself."""
+
+import io
+import math
+from pathlib import Path
+
+import resvg_py
+from PIL import Image, ImageDraw, ImageFont
+
+import maze
+from maze.app.ui.rays import ray_view
+from maze.game.autopilot import autopilot
+from maze.render.camera import Camera
+from maze.render.moment import Moment
+from maze.render.terrain import Terrain
+from maze.resources import LEVELS, bundled_levels
+
+ROOT = Path(__file__).parent.parent
+FOLDER = ROOT / "docs" / "pictures"
+TILE = (400, 225)
+
+
+def glimpses(level, ticks, theme=None, size=TILE):
+    """What the autopilot sees at these ticks."""
+    game = maze.Game(level)
+    with maze.OffscreenView(level, (2 * size[0], 2 * size[1]), "medium", theme=theme) as view:
+        for command in autopilot(game):
+            game.step(command)
+            if game.ticks in ticks:
+                yield Image.fromarray(view._draw(Camera(game._view.position, game.yaw, -0.12), Moment.of(game))).reduce(2)
+            if game.ticks > max(ticks):
+                return
+
+
+def sheet(images, columns):
+    result = Image.new("RGB", (columns * TILE[0], math.ceil(len(images) / columns) * TILE[1]), "white")
+    for index, image in enumerate(images):
+        image.thumbnail(TILE)
+        row, column = divmod(index, columns)
+        result.paste(image, (column * TILE[0] + (TILE[0] - image.width) // 2, row * TILE[1] + (TILE[1] - image.height) // 2))
+    return result
+
+
+def typed(path):
+    image = Image.new("RGB", TILE, "white")
+    for row, line in enumerate(path.read_text().splitlines()):
+        for column, symbol in enumerate(line):
+            ImageDraw.Draw(image).text((88 + 16 * column, 24 + 22 * row), symbol, "black", ImageFont.load_default(22), anchor="mm")
+    return image
+
+
+def main():
+    levels = [maze.load(bundled.path) for bundled in bundled_levels()]
+    clips = ((levels[0], range(1500, 1770, 5)), (levels[5], range(20, 330, 6)))
+    first, *rest = (frame for level, ticks in clips for frame in glimpses(level, ticks, size=(480, 270)))
+    first.save(FOLDER / "walk.webp", save_all=True, append_images=rest, duration=90, loop=0, quality=32, method=5)
+
+    blocks = ROOT / "examples" / "blocks.txt"
+    drawing = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_path=str(LEVELS / "rose-window.svg")))))
+    model = maze.load(LEVELS / "upstairs.glb")
+    with maze.OffscreenView(model, (800, 450), "medium", theme="garden") as view:
+        outside = Image.fromarray(view.render((10.5, 17, 23), 0, -0.92))
+    worlds = [*glimpses(maze.load(blocks), [20]), *glimpses(levels[3], [150]), *glimpses(levels[4], [640])]
+    sheet([typed(blocks), drawing.convert("RGB"), outside, *worlds], 3).save(FOLDER / "sources.jpg", quality=80)
+    sheet([next(glimpses(levels[0], [1500], theme)) for theme in ("dungeon", "garden", "hall")], 3).save(FOLDER / "themes.jpg", quality=80)
+
+    game = maze.Game(levels[5])
+    for _ in range(150):
+        game.step(maze.Command(0.6, 0.8))
+    ray_view(game, Terrain(game.level, True), 2, 1 / 60).quantize(64).save(FOLDER / "rays.png")
+
+
+if __name__ == "__main__":
+    main()
