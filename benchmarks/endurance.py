@@ -1,4 +1,4 @@
-"""Plays the real window under random input, and watches its memory and GL objects. SECONDS_TO_PLAY is 600 unless set."""
+"""Plays the real window under random input, and watches its memory and GL objects."""
 
 import os
 import random
@@ -16,10 +16,9 @@ from tests.support.desktop import Desktop
 
 # Runs the game with every moderngl object counted in and out, and prints the count at each change of level.
 COUNTED = """
-import sys, gc, moderngl, maze.cli
+import sys, moderngl, maze.cli
 from maze.app.application import Application
 from maze.app.stage import Stage
-kinds = (moderngl.Buffer, moderngl.Texture, moderngl.TextureArray, moderngl.VertexArray, moderngl.Framebuffer, moderngl.Program)
 live = set()
 def counted(make):
     return lambda *args, **more: (made := make(*args, **more), live.add(made))[0]

@@ -74,7 +74,8 @@ def main():
             measured_run("check", make(side)) for side in (rooms, round(rooms * 10**0.5))
         )
         print(
-            f"{name}, {rooms} rooms a side: {seconds:.1f} s, {mib:.0f} MiB; ten times as many: {more_seconds:.1f} s, {more_mib:.0f} MiB"
+            f"{name}, {rooms} rooms a side: {seconds:.1f} s, {mib:.0f} MiB;"
+            f" ten times as many: {more_seconds:.1f} s, {more_mib:.0f} MiB"
         )
         met.append(report("  the greater growth", max(more_seconds / seconds, more_mib / mib), at_most=12))
     return all(met)

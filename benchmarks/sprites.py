@@ -43,7 +43,8 @@ def main():
     masks, level = near_miss(), Recipe((40, 40)).level()
     ticks = best_seconds({count: ticker(level, count) for count in (10, 1000)}, repeats=300)
     print(
-        f"near miss: {masks['ours'] * 100:.2f} us, pygame {masks['pygame'] * 100:.2f} us; tick: {ticks[10] * 1e6:.0f} us"
+        f"near miss: {masks['ours'] * 100:.2f} us, pygame {masks['pygame'] * 100:.2f} us;"
+        f" tick: {ticks[10] * 1e6:.0f} us"
     )
     return all(
         [

@@ -90,13 +90,33 @@ def the_hive():
     (LEVELS / "8-the-hive.toml").write_bytes(header.encode() + text.level_file(level, LEVELS / "8-the-hive.toml"))
 
 
-def thumbnail(bundled, share):
-    level = maze.load(bundled.path)
+def good_view(level, theme=None):
+    """The pose along the route that shows most: deep, with nothing right in front of the nose, and well lit."""
     line = level.route_line
     along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
-    here, ahead = ([np.interp(share * along[-1] + on, along, line[:, axis]) for axis in range(3)] for on in (0, 3))
-    with maze.OffscreenView(level, (1280, 720), "high") as view:
-        pixels = view.render(here, math.atan2(here[0] - ahead[0], here[2] - ahead[2]), -0.12)
+
+    def pose(metres):
+        here, ahead = ([np.interp(metres + on, along, line[:, axis]) for axis in range(3)] for on in (0, 4))
+        return here, math.atan2(here[0] - ahead[0], here[2] - ahead[2]), -0.12
+
+    with maze.OffscreenView(level, (64, 36), "low", theme=theme) as view:
+
+        def interest(pose):
+            pixels, depth = view.render(*pose), view._depth().clip(0, 12)
+            return (
+                np.log(1 + depth).mean()
+                * np.quantile(depth, 0.1) ** 0.3
+                * (20 + np.ptp(pixels, axis=2).std())
+                * pixels.mean() ** 0.5
+            )
+
+        return max(map(pose, np.linspace(1.5, along[-1] - 4, 70)), key=interest)
+
+
+def thumbnail(bundled):
+    level = maze.load(bundled.path)
+    with maze.OffscreenView(level, (832, 468), "high") as view:
+        pixels = view.render(*good_view(level))
     Image.fromarray(pixels).resize((416, 234), Image.Resampling.LANCZOS).save(bundled.thumbnail, quality=82)
 
 
@@ -106,5 +126,5 @@ if __name__ == "__main__":
     )
     upstairs()
     the_hive()
-    for bundled, share in zip(bundled_levels(), (0.42, 0.1, 0.0, 0.04, 0.36, 0.27, 0.006, 0.3), strict=True):
-        thumbnail(bundled, share)
+    for bundled in bundled_levels():
+        thumbnail(bundled)

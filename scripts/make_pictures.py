@@ -5,6 +5,7 @@ import math
 from pathlib import Path
 
 import resvg_py
+from make_levels import good_view
 from PIL import Image, ImageDraw, ImageFont
 
 import maze
@@ -20,16 +21,23 @@ FOLDER = ROOT / "docs" / "pictures"
 TILE = (400, 225)
 
 
-def glimpses(level, ticks, theme=None, size=TILE):
+def glimpses(level, ticks, size):
     """What the autopilot sees at these ticks."""
     game = maze.Game(level)
-    with maze.OffscreenView(level, (2 * size[0], 2 * size[1]), "medium", theme=theme) as view:
+    with maze.OffscreenView(level, (2 * size[0], 2 * size[1]), "medium") as view:
         for command in autopilot(game):
             game.step(command)
             if game.ticks in ticks:
-                yield Image.fromarray(view._draw(Camera(game._view.position, game.yaw, -0.12), Moment.of(game))).reduce(2)
+                yield Image.fromarray(view._draw(Camera(game._view.position, game.yaw, -0.12), Moment.of(game))).reduce(
+                    2
+                )
             if game.ticks > max(ticks):
                 return
+
+
+def still(level, theme=None, pose=None):
+    with maze.OffscreenView(level, (800, 450), "high", theme=theme) as view:
+        return Image.fromarray(view.render(*(pose or good_view(level, theme))))
 
 
 def sheet(images, columns):
@@ -37,7 +45,9 @@ def sheet(images, columns):
     for index, image in enumerate(images):
         image.thumbnail(TILE)
         row, column = divmod(index, columns)
-        result.paste(image, (column * TILE[0] + (TILE[0] - image.width) // 2, row * TILE[1] + (TILE[1] - image.height) // 2))
+        result.paste(
+            image, (column * TILE[0] + (TILE[0] - image.width) // 2, row * TILE[1] + (TILE[1] - image.height) // 2)
+        )
     return result
 
 
@@ -45,24 +55,31 @@ def typed(path):
     image = Image.new("RGB", TILE, "white")
     for row, line in enumerate(path.read_text().splitlines()):
         for column, symbol in enumerate(line):
-            ImageDraw.Draw(image).text((88 + 16 * column, 24 + 22 * row), symbol, "black", ImageFont.load_default(22), anchor="mm")
+            ImageDraw.Draw(image).text(
+                (88 + 16 * column, 24 + 22 * row), symbol, "black", ImageFont.load_default(22), anchor="mm"
+            )
     return image
 
 
 def main():
     levels = [maze.load(bundled.path) for bundled in bundled_levels()]
-    clips = ((levels[0], range(1500, 1770, 5)), (levels[5], range(20, 330, 6)))
-    first, *rest = (frame for level, ticks in clips for frame in glimpses(level, ticks, size=(480, 270)))
+    clips = ((levels[0], range(1540, 1770, 6)), (levels[5], range(20, 260, 7)))
+    first, *rest = (frame for level, ticks in clips for frame in glimpses(level, ticks, (400, 225)))
     first.save(FOLDER / "walk.webp", save_all=True, append_images=rest, duration=90, loop=0, quality=32, method=5)
 
     blocks = ROOT / "examples" / "blocks.txt"
     drawing = Image.open(io.BytesIO(bytes(resvg_py.svg_to_bytes(svg_path=str(LEVELS / "rose-window.svg")))))
-    model = maze.load(LEVELS / "upstairs.glb")
-    with maze.OffscreenView(model, (800, 450), "medium", theme="garden") as view:
-        outside = Image.fromarray(view.render((10.5, 17, 23), 0, -0.92))
-    worlds = [*glimpses(maze.load(blocks), [20]), *glimpses(levels[3], [150]), *glimpses(levels[4], [640])]
-    sheet([typed(blocks), drawing.convert("RGB"), outside, *worlds], 3).save(FOLDER / "sources.jpg", quality=80)
-    sheet([next(glimpses(levels[0], [1500], theme)) for theme in ("dungeon", "garden", "hall")], 3).save(FOLDER / "themes.jpg", quality=80)
+    sources = [
+        typed(blocks),
+        drawing.convert("RGB"),
+        still(maze.load(LEVELS / "upstairs.glb"), "garden", ((10.5, 14, 21), 0, -0.92)),
+    ]
+    worlds = [still(level) for level in (maze.load(blocks), levels[3], levels[4])]
+    sheet(sources + worlds, 3).save(FOLDER / "sources.jpg", quality=80)
+    pose = good_view(levels[0], "dungeon")
+    sheet([still(levels[0], theme, pose) for theme in ("dungeon", "garden", "hall")], 3).save(
+        FOLDER / "themes.jpg", quality=80
+    )
 
     game = maze.Game(levels[5])
     for _ in range(150):

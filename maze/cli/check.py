@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -79,9 +79,9 @@ def _walk(level: "Level", record: Path | None, label: str | None) -> float | Non
     game = Game(level)
     with ExitStack() as stack:
         step = (
-            stack.enter_context(Recorder(record, game, datetime.now().astimezone(), label)).step
-            if record
-            else game.step
+            game.step
+        if record:
+            step = stack.enter_context(closing(Recorder(record, game, datetime.now().astimezone(), label))).step
         )
         advance = stack.enter_context(waiting("walking"))
         expected = 1.15 * level.route_length / RUN_SPEED + 1

@@ -75,7 +75,7 @@ class _Driver:
             target = self.line[self.index]
             distance = math.hypot(target[0] - x, target[2] - z)
             last = self.index == len(self.line) - 1
-            if distance > (0.02 if last else 0.09 + 0.1 * self.haste * any(careful) if careful else 0.3) or y - target[1] > 0.7:
+            if distance > (0.02 if last else 0.09 if careful else 0.3) or y - target[1] > 0.7:
                 break
             self.index, self.nearest = self.index + 1, math.inf
         else:

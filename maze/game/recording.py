@@ -3,7 +3,6 @@
 import json
 from datetime import datetime
 from pathlib import Path
-from types import TracebackType
 from typing import Any
 
 from maze.errors import MazeError
@@ -57,14 +56,6 @@ class Recorder:
 
     def close(self) -> None:
         self._file.close()
-
-    def __enter__(self) -> "Recorder":
-        return self
-
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self.close()
 
 
 def _one_cell(value: Any) -> str:

@@ -89,7 +89,7 @@ def _corridor_middle(level: Level, point: Point, stretch: Floats) -> Point | Non
     across = int(reaches.sum(axis=0).argmin())
     along = (across + reaches.shape[1] // 2) % reaches.shape[1]
     ahead = (stretch[[0, -1], ::2] - point[::2]) @ directions[along]
-    if not 1.9 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3 or ahead.prod() > -1.2:
+    if not 2.15 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3 or ahead.prod() > -1.2:
         return None
     x, z = np.array(point[::2]) + directions[across] * (reaches[0, across] - reaches[1, across]) / 2
     return as_point((x, point[1], z))

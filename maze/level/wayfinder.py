@@ -80,7 +80,7 @@ class Wayfinder:
                 self._clearance[places], _clearance(item, self.graph.positions[places])
             )
         if len(self._clearance):
-            costs = 1 + 12 * np.maximum(1 - self._clearance / WARY, 0) ** 2
+            costs = 1 + 80 * np.maximum(1 - self._clearance / WARY, 0) ** 4
             for item in (item for item in self._fixed if item.spin):  # the less time in its sweep, the better
                 places = _near(self.graph, item, body.FOOT_RADIUS)
                 apart = np.linalg.norm(self.graph.positions[places] - item.position, axis=1)

@@ -164,3 +164,21 @@ def test_too_old_a_gl_is_explained(desktop, file):
     desktop.launch(file(CORRIDOR))
     assert desktop.process.wait(30) == 2
     assert "OpenGL 3.3" in desktop.output
+
+
+def test_a_dropped_file_opens_and_a_bad_one_only_complains(desktop, file):
+    """xdotool cannot drag, so the drops enter where glfw's callback puts them."""
+    program = """if True:
+        import sys, pathlib, maze.cli
+        from maze.app.window import Input, Window
+        drops = {20: sys.argv.pop(), 80: sys.argv.pop()}
+        def present(self, present=Window.present):
+            present(self)
+            if path := drops.get(self._window.frames):
+                self._inputs.append(Input("drop", pathlib.Path(path)))
+        Window.present = present
+        maze.cli.main()"""
+    desktop.launch("--size", "320x180", file(CORRIDOR, "good.txt"), file("", "bad.txt"), python=("-c", program))
+    desktop.find_window()
+    wait_for(lambda: desktop.do("getwindowname", desktop.window).startswith("good"))
+    assert "bad.txt: the file is empty" in desktop.output

@@ -1,0 +1,26 @@
+"""What users stored with any release must open whole. Add a file for each new version, and never edit an old one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import maze
+from maze.app.settings import BestTimes, Settings
+from tests.support.mazes import run
+
+STORED = Path(__file__).parent / "stored"
+
+
+def test_a_level_file_and_a_recording():
+    assert len(maze.load(STORED / "level-1.toml").items) == 6
+    status, out, _ = run("replay", STORED / "run-1.csv", "--verify", "--json")
+    assert (status, json.loads(out)["finished"], json.loads(out)["label"]) == (0, True, "P01")
+
+
+def test_settings_and_best_times(tmp_path):
+    for folder, name in (("config", "settings"), ("data", "best-times")):
+        (tmp_path / folder / "maze-explorer").mkdir(parents=True)
+        shutil.copy(STORED / f"{name}-1.json", tmp_path / folder / "maze-explorer" / f"{name}.json")
+    settings, stored = Settings(print), json.loads((STORED / "settings-1.json").read_text())
+    assert {name: settings[name] for name in stored} == stored
+    assert BestTimes(print).best(maze.load(STORED / "level-1.toml").reading.identity) == 7.5
