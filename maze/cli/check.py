@@ -78,11 +78,9 @@ def _walk(level: "Level", record: Path | None, label: str | None) -> float | Non
 
     game = Game(level)
     with ExitStack() as stack:
-        step = (
-            game.step
+        step = game.step
         if record:
             step = stack.enter_context(closing(Recorder(record, game, datetime.now().astimezone(), label))).step
-        )
         advance = stack.enter_context(waiting("walking"))
         expected = 1.15 * level.route_length / RUN_SPEED + 1
         for command in autopilot(game):
