@@ -42,7 +42,7 @@ float beam() {
 float lettering() {
     vec2 cell = vec2(mod(variant, 4.0), floor(variant / 4.0));
     float ink = texture(colour_maps, vec3((cell + 0.5 + at * vec2(0.49, -0.2)) / 4.0, PROPS_LAYER)).r;
-    return ink * ink;
+    return ink * ink * smoothstep(0.9, 2.0, length(from_eye.xz));
 }
 
 void main() {

@@ -238,7 +238,7 @@ class Application:
     def _welcome(self, text: str | None = None) -> None:
         level = self.level
         self._hud.say(text or level.name, 2.5)
-        if level.reading.files and ASSETS not in level.reading.files[0].parents and text is None:
+        if level.reading.files and ASSETS not in level.reading.files[0].resolve().parents and text is None:
             self.settings.remember(level.reading.files[0])
         for problem in level.wayfinder.obstacles():
             self._complain(problem)

@@ -22,7 +22,7 @@ from maze.resources import Bundled, bundled_levels
 if TYPE_CHECKING:
     from maze.app.application import Application
 
-NIGHT = chart.Palette((22, 25, 33), (44, 50, 64), (205, 205, 200))
+NIGHT = chart.Palette((22, 25, 33), (84, 92, 112), (6, 7, 10))
 TAKEN = (255, 190, 60)
 
 
@@ -149,11 +149,8 @@ def finish(app: "Application", best_before: float | None) -> Menu:
     ]
 
     order = [bundled.path for bundled in bundled_levels()]
-    following = (
-        order[order.index(level.reading.files[0]) + 1 :]
-        if level.reading.files[:1] and level.reading.files[0] in order
-        else []
-    )
+    played = level.reading.files[0].resolve() if level.reading.files else None
+    following = order[order.index(played) + 1 :] if played in order else []
     entries = [Entry("Next level", partial(app.open, partial(load, path))) for path in following[:1]]
     entries += [Entry("Play again", app.restart), *_elsewhere(app), Entry("Quit", app.quit)]
     return Menu("You found the exit", entries, notes, lambda size: chart.chart(level, size, paths, NIGHT), width=210)

@@ -25,7 +25,7 @@ class Recorder:
         about = {
             MAGIC: VERSION,
             "level": relative_to(reading.files[0], path),
-            "bundled": reading.files[0].name if reading.files[0].parent == LEVELS else None,
+            "bundled": reading.files[0].name if reading.files[0].resolve().parent == LEVELS else None,
             "sha256": reading.digest,
             "options": reading.flags,
             "started": started.isoformat(timespec="seconds"),

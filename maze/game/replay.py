@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from maze.game.recording import COLUMNS, MAGIC, VERSION
 from maze.level.level import Level
 from maze.resources import LEVELS
 
+ABOUT = (MAGIC, "level", "bundled", "sha256", "options", "started", "label")  # any other comment is the user's own
 TOLERANCE = 0.001
 LONGEST_STRIDE = 0.5  # a longer jump in one tick is a hazard sending the player back
 KEPT_EVERY = 300
@@ -57,7 +59,7 @@ def read_recording(path: Path, text: str) -> Recording:
     lines = text.split("\n")
     about: dict[str, Any] = {}
     for line in lines[:40]:
-        if match := re.fullmatch(r"# *([\w-]+): *(.*?)[,;\s]*", _unquoted(line)):
+        if match := re.fullmatch(rf"# *({'|'.join(ABOUT)}): *(.*?)[,;\s]*", _unquoted(line)):
             try:
                 about[match[1]] = json.loads(match[2])
             except (ValueError, RecursionError):
@@ -72,6 +74,7 @@ def read_recording(path: Path, text: str) -> Recording:
         for number, line in enumerate(lines, 1)
         if line.strip(" ,;\t") and not line.lstrip('" ').startswith("#")
     ]
+    rows = list(dropwhile(lambda row: "yaw" not in row[1].lower(), rows))
     mark = max(",;\t", key=rows[0][1].count) if rows else ","
     header = [name.strip(' "').lower() for name in rows[0][1].split(mark)] if rows else []
     if missing := [name for name in COLUMNS if name not in header]:
