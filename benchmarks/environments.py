@@ -32,22 +32,22 @@ def make(name, rooms):
 
 
 def measure(name, rooms):
-    """Random actions for three seconds, and then resets for as long."""
+    """Random actions for two seconds, and then resets for as long."""
     env = make(name, rooms)
     env.reset(seed=0)
     actions = np.random.default_rng(0).integers(env.action_space.n, size=100_000).tolist()
     for action in actions[:20]:
         env.step(action)
     steps, began = 0, time.perf_counter()
-    while time.perf_counter() < began + 3:
+    while time.perf_counter() < began + 2:
         if any(env.step(actions[steps])[2:4]):
             env.reset()
         steps += 1
     resets, began = 0, time.perf_counter()
-    while time.perf_counter() < began + 3:
+    while time.perf_counter() < began + 2:
         env.reset()
         resets += 1
-    print(json.dumps([steps / 3, (time.perf_counter() - began) / resets * 1e3]))
+    print(json.dumps([steps / 2, (time.perf_counter() - began) / resets * 1e3]))
     env.close()
 
 
@@ -55,9 +55,16 @@ def measured(name, rooms):
     python = sys.executable if name == "maze" else os.environ["PEER_PYTHON"]
     command = [python, os.path.abspath(__file__), name, str(rooms)]  # noqa: PTH100
     output = subprocess.check_output(command, text=True, cwd=os.environ.get("TMPDIR", "/tmp"))
-    steps, reset = json.loads(output.splitlines()[-1])
-    print(f"{name}, {rooms} rooms a side: {steps:.0f} steps a second, reset in {reset:.1f} ms")
-    return steps, reset
+    return json.loads(output.splitlines()[-1])
+
+
+def best_of_three(names, rooms):
+    """They take turns, so that a slow spell of the machine does not decide it."""
+    turns = np.array([[measured(name, rooms) for name in names] for _ in range(3)])
+    best = list(zip(turns[..., 0].max(axis=0), turns[..., 1].min(axis=0), strict=True))
+    for name, (steps, reset) in zip(names, best, strict=True):
+        print(f"{name}, {rooms or 'its own'} rooms a side: {steps:.0f} steps a second, reset in {reset:.1f} ms")
+    return best
 
 
 def memory_over_resets(count):
@@ -72,12 +79,12 @@ def memory_over_resets(count):
 def main():
     met = []
     for rooms, target in ((8, 3), (32, 20)):
-        (steps, reset), (their_steps, their_reset) = measured("maze", rooms), measured("miniworld", rooms)
+        (steps, reset), (their_steps, their_reset) = best_of_three(("maze", "miniworld"), rooms)
         met += [
             report("  steps / MiniWorld's", steps / their_steps, at_least=target),
             report("  reset speed / MiniWorld's", their_reset / reset, at_least=5),
         ]
-    measured("vizdoom", 0)
+    best_of_three(("vizdoom",), 0)
     return all([*met, memory_over_resets(int(os.environ.get("RESETS", "10000")))])
 
 

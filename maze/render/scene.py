@@ -23,6 +23,7 @@ from maze.render.themes import Theme
 from maze.render.visibility import Seen, seen_from
 
 FLASHLIGHT = 3.0
+WORTH_CULLING = 2.5e6  # square metres times pixels below which hidden walls cost less to draw than to find
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
 UNITS = {
@@ -56,6 +57,7 @@ class Scene:
             (at, {patch_at(at[0] + dx, at[2] + dz) for dx in (-1, 1) for dz in (-1, 1)}, own)
             for at, own in glows.at_ends(level, self._theme.sky is not None)
         ]
+        self._area = float(np.ptp(level.bounds, axis=0)[::2].prod())
         self._seen: tuple[Point, Seen] | None = None
 
     def show(self, level: Level) -> None:
@@ -68,7 +70,7 @@ class Scene:
 
     def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], camera: Camera, moment: Moment) -> None:
         aspect, eye, space = size[0] / size[1], camera.eye, self._patches.space
-        keys = self._visible(camera, aspect)
+        keys = self._visible(camera, size)
         self.patches_drawn = len(keys)
         patches = [self._patches[key] for key in keys]
         axes, local_eye = camera.axes, as_point((eye - space.origin).tolist())
@@ -128,14 +130,16 @@ class Scene:
                         self._patches[key]
                         return
 
-    def _visible(self, camera: Camera, aspect: float) -> list[Key]:
+    def _visible(self, camera: Camera, size: tuple[int, int]) -> list[Key]:
         eye = camera.eye
         if not self.culling:
             squares = seen_from(eye, self.terrain, 1e6, occlusion=False).keys
         else:
             if self._seen is None or self._seen[0] != eye:
-                self._seen = eye, seen_from(eye, self.terrain, self._theme.far)
-            squares = self._seen[1].ahead(camera.yaw, camera.half_angle(aspect))
+                # A first frame always culls, since there each patch that is left out need not be built.
+                worth_it = self._seen is None or self._area * size[0] * size[1] > WORTH_CULLING
+                self._seen = eye, seen_from(eye, self.terrain, self._theme.far, occlusion=worth_it)
+            squares = self._seen[1].ahead(camera.yaw, camera.half_angle(size[0] / size[1]))
         storeys = sorted(
             range(len(self._level.storeys)), key=lambda index: abs(self._level.storeys[index] - camera.feet[1])
         )
