@@ -59,7 +59,7 @@ AT_THE_LIMITS = {
     "4097x4097 block text": lambda: table(2048, ".txt", "#", " "),
     "4097x4097 CSV": lambda: table(2048, ".csv", "1", "0", ","),
     "50-megapixel round drawing": lambda: enlarged(converted(41, ".png", "round"), 7100),
-    "2-million-triangle GLB": lambda: converted(600, ".glb"),
+    "GLB of 600x600 rooms": lambda: converted(600, ".glb"),
 }
 
 

@@ -114,3 +114,12 @@ def test_the_map_is_the_same_way_up_as_the_file(file, tmp_path):
     red, green, _ = np.asarray(Image.open(tmp_path / "map.png"), int).transpose(2, 0, 1)
     for found, tile in ((green > red + 100) & (green < 170) & (_ < 100), (1, 1)), ((red > green + 100), (5, 3)):
         assert np.argwhere(found).mean(axis=0)[::-1] / 50 == pytest.approx(np.add(tile, 0.5), abs=0.3)
+
+
+def test_nor_does_the_simpler_culling_of_tiny_pictures():
+    level, random = Recipe((8, 8)).level(), np.random.default_rng(2)
+    with maze.OffscreenView(level, (80, 60), "low") as view:
+        for position in random.choice(level.graph.positions, 150):
+            pose = position + random.uniform(-0.7, 0.7, 3) * (1, 0, 1), random.uniform(-4, 4)
+            pictures = [view.render(*pose) for view._renderer.scene.culling in (True, False)]
+            assert np.array_equal(*pictures)
