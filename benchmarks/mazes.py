@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from maze.arrays import distances_along
 from maze.generate.recipe import Recipe
 
 _FOLDER = tempfile.TemporaryDirectory()
@@ -27,7 +28,7 @@ def png(rooms):
 def run_through(level, frames, stride=5.5 / 60):
     """Poses of someone running the route at 60 frames a second, looking ahead, and turning back at its end."""
     line = level.route_line[: int(frames * stride) + 3]
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+    along = distances_along(line)
 
     def at(metres):
         metres = along[-1] - abs(metres % (2 * along[-1]) - along[-1])

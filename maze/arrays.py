@@ -34,6 +34,15 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
 
 
+def distances_along(line: Floats) -> Floats:
+    """How far along a line of points each one lies."""
+    return np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+
+
+def length_of(line: Floats) -> float:
+    return float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
+
+
 def expand(counts: Ints) -> tuple[Ints, Ints]:
     """For counts [2, 3]: the owners [0, 0, 1, 1, 1] and the places within each, [0, 1, 0, 1, 2]."""
     owners = np.repeat(np.arange(len(counts)), counts)

@@ -7,6 +7,7 @@ import trimesh
 from PIL import Image
 
 import maze
+from maze.arrays import distances_along
 from maze.export import paper, text
 from maze.generate.recipe import Recipe
 from maze.resources import LEVELS, bundled_levels
@@ -93,7 +94,7 @@ def the_hive():
 def good_view(level, theme=None):
     """The pose along the route that shows most: deep, with nothing right in front of the nose, and well lit."""
     line = level.route_line
-    along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+    along = distances_along(line)
 
     def pose(metres):
         here, ahead = ([np.interp(metres + on, along, line[:, axis]) for axis in range(3)] for on in (0, 4))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from maze.arrays import distances_along
 from maze.game.game import Game
 from maze.render import glows
 from maze.render.glows import Glow
@@ -17,7 +18,7 @@ class Hint:
         self._began = game.time
         self.points: list[list[float]] = []
         if len(line):
-            along = np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+            along = distances_along(line)
             marks = np.arange(0, min(METRES, along[-1]) + 1e-6, SPACING)
             self.points = np.stack([np.interp(marks, along, line[:, axis]) for axis in range(3)], axis=1).tolist()
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from maze.arrays import Floats
+from maze.arrays import Floats, length_of
 from maze.collision.verdict import Collision
 from maze.errors import MazeError
 from maze.game.command import TICK, Command
@@ -138,7 +138,7 @@ def trails(level: Level, recording: Recording) -> list[Floats]:
 
 
 def summary(level: Level, recording: Recording) -> dict[str, Any]:
-    distance = sum(float(np.linalg.norm(np.diff(trail, axis=0), axis=1).sum()) for trail in trails(level, recording))
+    distance = sum(length_of(trail) for trail in trails(level, recording))
     touching = np.array([verdict is not Collision.NONE for verdict in recording.collisions], int)
     offsets = np.array(level.goals) - recording.positions[-1] if len(recording.positions) else np.full((1, 3), np.inf)
     finished = bool(((np.hypot(offsets[:, 0], offsets[:, 2]) < GOAL_REACH + 1e-4) & (np.abs(offsets[:, 1]) < 1)).any())

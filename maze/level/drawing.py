@@ -10,7 +10,7 @@ from scipy import ndimage
 
 from maze.arrays import Bools, Floats, transform
 from maze.errors import MazeError
-from maze.level.ends import Clues, Marks, settle_ends
+from maze.level.ends import Clues, Ends, Marks, settle_ends
 from maze.level.geometry import MeshGeometry, Surface, flat, lifted, upright
 from maze.level.graph import WalkGraph
 from maze.level.grid import WALL_HEIGHT
@@ -20,6 +20,7 @@ from maze.level.survey import survey
 from maze.level.wrapping import wrapped
 
 CORRIDOR_METRES = 2.2
+ELBOW_ROOM = 0.4
 
 Spots = tuple[list[Floats], list[Floats]]  # starts and goals
 
@@ -71,21 +72,27 @@ def drawing_level(drawing: Drawing, format_: str, pixel_metres: float | None, wa
         hub=None if (hub := outline.hub) is None else place(hub),
     )
     warnings = list(drawing.warnings)
-    ends = settle_ends(graph, clues, warnings)
-    start, goals = ends.start, ends.goals
-    if ends.origin == "chosen":
-        start, *goals = (roomy_place(graph, graph.positions[end]) for end in (start, *goals))
-    reading = Reading(format_, ends.origin, matrix44.inverse(world), warnings=warnings)
+    start, goals, origin = roomy_ends(graph, clues, warnings)
+    reading = Reading(format_, origin, matrix44.inverse(world), warnings=warnings)
     return Level(MeshGeometry(surfaces, world), world, graph, start, goals, reading)
 
 
-def roomy_place(graph: WalkGraph, point: Floats, elbow_room: float = 0.4) -> int:
+def roomy_ends(graph: WalkGraph, clues: Clues, warnings: list[str]) -> Ends:
+    """Far-apart places lie deep in corners, so chosen ends are moved off the walls."""
+    ends = settle_ends(graph, clues, warnings)
+    if ends.origin != "chosen":
+        return ends
+    start, *goals = (roomy_place(graph, graph.positions[end]) for end in (ends.start, *ends.goals))
+    return Ends(start, goals, ends.origin)
+
+
+def roomy_place(graph: WalkGraph, point: Floats) -> int:
     """The place for a point, moved off any wall that it is pressed against, but never through one."""
     place = graph.nearest(point)
     if not graph.weighted:
         return place
     links = graph.links
-    for _ in range(2 * round(elbow_room / graph.pitch)):
+    for _ in range(2 * round(ELBOW_ROOM / graph.pitch)):
         row = slice(links.indptr[place], links.indptr[place + 1])
         beside = links.indices[row]
         offsets = graph.positions[beside] - graph.positions[place]

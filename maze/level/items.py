@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from PIL import Image
 
-from maze.arrays import Bools, Floats, Pixels, Point, as_point
+from maze.arrays import Bools, Floats, Pixels, Point, as_point, distances_along
 from maze.level.geometry import flat, upright
 from maze.resources import ASSETS
 
@@ -75,7 +75,7 @@ class Item:
     @cached_property
     def _beat(self) -> tuple[Floats, Floats]:
         points = np.array([self.position, *self.patrol])
-        return points, np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
+        return points, distances_along(points)
 
     def pose(self, time: float) -> tuple[Point, float]:
         """Where it is and how it is turned: a function of the time alone, so items far away cost nothing."""

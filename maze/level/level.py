@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from maze.arrays import Coordinates, Floats, Ints, Pixels, Point, as_point, transform
+from maze.arrays import Coordinates, Floats, Ints, Pixels, Point, as_point, length_of, transform
 from maze.level.geometry import Geometry, section, sight
 from maze.level.graph import WalkGraph
 from maze.level.items import Item
@@ -95,7 +95,7 @@ class Level:
 
     @property
     def route_length(self) -> float:
-        return float(np.linalg.norm(np.diff(self.route_line, axis=0), axis=1).sum())
+        return length_of(self.route_line)
 
     def headroom(self, floor: float) -> float:
         """The metres from a floor to the next storey, or to the top of the walls."""

@@ -7,8 +7,8 @@ from pyrr import matrix44
 
 from maze import body, stages
 from maze.arrays import Bools, Floats, transform
-from maze.level.drawing import Spots, roomy_place
-from maze.level.ends import Clues, Marks, settle_ends
+from maze.level.drawing import Spots, roomy_ends, roomy_place
+from maze.level.ends import Clues, Marks
 from maze.level.geometry import MeshGeometry, Surface, lifted
 from maze.level.graph import WalkGraph
 from maze.level.level import Level, Reading
@@ -115,12 +115,9 @@ def _at_scale(
         on_floor(site.inside),
         None if site.hub is None else on_floor(site.hub),
     )
-    ends = settle_ends(graph, clues, warnings)
-    start, goals = ends.start, ends.goals
-    if ends.origin == "chosen":
-        start, *goals = (roomy_place(graph, graph.positions[end]) for end in (start, *goals))
+    start, goals, origin = roomy_ends(graph, clues, warnings)
     unturned = [Surface(transform(surface.triangles, turn.T), visible=surface.visible) for surface in additions]
-    reading = Reading(format_, ends.origin, matrix44.inverse(world), flat=False, warnings=warnings)
+    reading = Reading(format_, origin, matrix44.inverse(world), flat=False, warnings=warnings)
     geometry = MeshGeometry(
         [replace(wrapped(surface, world), two_sided=True) for surface in (*model.surfaces, *unturned)], world
     )

@@ -37,11 +37,15 @@ class Outline:
     @property
     def hub(self) -> Floats | None:
         """The centre, if the outline is a circle."""
-        rows, columns = np.nonzero(self.inside & ~ndimage.binary_erosion(self.inside))
+        rows, columns = np.nonzero(rim_of(self.inside))
         points = np.stack([columns, rows], axis=1)
         centre = (points.min(axis=0) + points.max(axis=0)) / 2
         radii = np.linalg.norm(points - centre, axis=1)
         return centre if radii.std() < 0.02 * radii.mean() else None
+
+
+def rim_of(region: Bools) -> Bools:
+    return region & ~ndimage.binary_erosion(region)
 
 
 def hull(mask: Bools) -> Bools:
@@ -73,7 +77,7 @@ def find_outline(walls: Bools, corridor: float, cover: Bools | None = None) -> O
     inside = _rolled_round(mass, BRIDGE * corridor) & convex | mass
     if inside.sum() < 0.45 * convex.sum() or _rim_share(convex, walls, corridor) > _rim_share(inside, walls, corridor):
         inside = convex
-    rim = inside & ~ndimage.binary_erosion(inside)
+    rim = rim_of(inside)
     open_rim = rim & ~_near(walls, corridor)
     gaps = _gaps(walls, inside, open_rim, corridor)
     walled = 1 - sum(gap.length for gap in gaps) / rim.sum()
@@ -85,7 +89,7 @@ def _near(walls: Bools, corridor: float) -> Bools:
 
 
 def _rim_share(region: Bools, walls: Bools, corridor: float) -> float:
-    return float(_near(walls, corridor)[region & ~ndimage.binary_erosion(region)].mean())
+    return float(_near(walls, corridor)[rim_of(region)].mean())
 
 
 def _rolled_round(mass: Bools, radius: float) -> Bools:

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from maze import body
-from maze.arrays import Bools, Coordinates, Floats, Ints
+from maze.arrays import Bools, Coordinates, Floats, Ints, length_of
 from maze.level.graph import WalkGraph
 from maze.level.items import Item
 
@@ -57,7 +57,7 @@ class Puzzle(NamedTuple):
             for colour, places in targets:
                 if len(leg := self.graph.trace(order, before, places)):
                     count += 1
-                    metres = float(np.linalg.norm(np.diff(self.graph.positions[leg], axis=0), axis=1).sum())
+                    metres = length_of(self.graph.positions[leg])
                     heapq.heappush(
                         queue, (length + metres, count, not colour, held | {colour} - {""}, np.append(path, leg[1:]))
                     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze.arrays import Floats, Point, as_point
+from maze.level.plan import storey_of
 from maze.render.terrain import Terrain
 from maze.render.themes import Colour, Theme
 
@@ -54,11 +55,7 @@ class Lamps:
     def __init__(self, terrain: Terrain, theme: Theme) -> None:
         self._terrain, self._theme, self._level = terrain, theme, terrain.level
         self._goals = {
-            (*patch_at(x + PATCH / 2, z + PATCH / 2), int(np.searchsorted(self._level.storeys[1:], y + 1))): (
-                x,
-                y + 1.3,
-                z,
-            )
+            (*patch_at(x + PATCH / 2, z + PATCH / 2), int(storey_of(self._level, y))): (x, y + 1.3, z)
             for x, y, z in self._level.goals
         }
         self._known: dict[Key, Lamp | None] = {}

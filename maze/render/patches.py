@@ -46,7 +46,6 @@ class Body:
     """Triangles on the GPU."""
 
     def __init__(self, context: Context, vertices: Floats, corners: Floats) -> None:
-        self._context = context
         self._middles = corners[:, :, POSITION].mean(axis=1).astype("f4")
         self._behind = np.abs(corners[:, 0, 4]).astype("f4") * 1e4  # floors and ceilings hide nothing
         self._buffers = (

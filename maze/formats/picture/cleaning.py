@@ -12,7 +12,7 @@ from maze.arrays import Bools, Floats, Pixels, unit
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
 from maze.level.grid import border
-from maze.level.outline import EIGHT, hull
+from maze.level.outline import EIGHT, hull, rim_of
 
 Box = tuple[slice, slice]
 LETTERS = {"S": "start", "A": "start", "E": "goal", "G": "goal", "F": "goal", "B": "goal", "X": "goal"}
@@ -49,7 +49,7 @@ def without_frames(walls: Pixels) -> Pixels:
         spaces, _ = ndimage.label(~frame[boxes[outer]])
         inner = max((i for i in range(count) if i != outer), key=lambda i: _area(boxes[i]))
         hollow = spaces == np.bincount(spaces[rest[boxes[outer]]], minlength=2)[1:].argmax() + 1
-        rows, columns = np.nonzero(hollow & ~ndimage.binary_erosion(hollow))
+        rows, columns = np.nonzero(rim_of(hollow))
         box = shapely.oriented_envelope(shapely.multipoints(np.stack([columns, rows], axis=1)))
         plain = hollow.sum() > 0.95 * box.area and not border(hollow).any()
         # An outer wall with a corridor right round inside it is no frame: the margin is then just a corridor wide.
@@ -71,7 +71,7 @@ def _is_walled(mask: Bools) -> bool:
     large = np.append(False, sizes > 0.1 * sizes.max())[parts]
     outline = hull(large)
     near = ndimage.maximum_filter(large, 2 * int(0.35 * stroke(~large)) + 1)
-    return bool(near[outline & ~ndimage.binary_erosion(outline)].mean() > 0.85)
+    return bool(near[rim_of(outline)].mean() > 0.85)
 
 
 def _area(box: Box) -> int:

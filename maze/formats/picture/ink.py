@@ -10,7 +10,7 @@ from maze.arrays import Bools, Floats, Ints, Pixels, unit, weighted_quantile
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
 from maze.level.grid import border, count_breaks
-from maze.level.outline import hull
+from maze.level.outline import hull, rim_of
 
 # Colours are judged once each, at five bits a channel, rather than pixel by pixel.
 PALETTE = (np.indices((32, 32, 32)).reshape(3, -1).T * (255 / 31)).astype(np.float32)
@@ -169,7 +169,7 @@ def _is_enclosure(mask: Bools, corridor: float) -> bool:
     sizes = np.bincount(parts.ravel())[1:]
     mask = np.append(False, sizes > 0.05 * sizes.max())[parts]
     outline = hull(mask)
-    rim = outline & ~ndimage.binary_erosion(outline)
+    rim = rim_of(outline)
     # A hexagonal maze's outer wall zigzags, a little way inside its hull.
     slack = 2 * int(0.4 * corridor) + 1
     missing = rim & ~ndimage.maximum_filter(mask, slack)
