@@ -49,7 +49,7 @@ class Window:
         self._inputs: list[Input] = []
         self._cursor: tuple[float, float] | None = None
         self._motion = [0.0, 0.0]
-        self._captured = False
+        self._captured = self._focused = self._was_focused = False
 
         self._window.key_event_func = self._on_key
         self._window.mouse_press_event_func = lambda x, y, button: self._inputs.append(
@@ -101,6 +101,10 @@ class Window:
 
     def take_inputs(self) -> list[Input]:
         inputs, self._inputs = self._inputs, []
+        # Judged once a frame: without a window manager, focus comes and goes while the window opens.
+        if self._was_focused and not self._focused:
+            inputs.append(Input("blur"))
+        self._was_focused = self._focused
         return inputs
 
     def present(self) -> None:
@@ -136,9 +140,9 @@ class Window:
         self._cursor = x, y
 
     def _on_focus(self, handle: object, focused: int) -> None:
+        self._focused = bool(focused)
         if not focused:
             self.held.clear()
-            self._inputs.append(Input("blur"))
 
 
 def _explain(cause: str) -> str:
