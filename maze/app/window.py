@@ -97,7 +97,8 @@ class Window:
 
     def take_motion(self) -> tuple[float, float]:
         (across, down), self._motion = self._motion, [0.0, 0.0]
-        return across, down
+        # Capturing a pointer that lies outside the opening window warps it, which is no wish to turn.
+        return (across, down) if self._window.frames > 2 else (0.0, 0.0)
 
     def take_inputs(self) -> list[Input]:
         inputs, self._inputs = self._inputs, []
