@@ -2,7 +2,7 @@
 #include "common/output.glsl"
 #include "common/fog.glsl"
 
-uniform sampler2DArray colour_maps;
+uniform sampler2D signs;
 uniform float time;
 
 in vec2 at;
@@ -41,7 +41,7 @@ float beam() {
 
 float lettering() {
     vec2 cell = vec2(mod(variant, 4.0), floor(variant / 4.0));
-    float ink = texture(colour_maps, vec3((cell + 0.5 + at * vec2(0.49, -0.2)) / 4.0, PROPS_LAYER)).r;
+    float ink = texture(signs, (cell + 0.5 + at * vec2(0.49, -0.2)) / 4.0).r;
     return ink * ink * smoothstep(0.9, 2.0, length(from_eye.xz));
 }
 

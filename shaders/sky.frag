@@ -2,7 +2,7 @@
 #include "common/output.glsl"
 
 uniform mat3 screen_to_world;
-uniform sampler2DArray colour_maps;
+uniform sampler2D clouds;
 uniform float time;
 
 in vec2 uv;
@@ -12,7 +12,7 @@ void main() {
     float up = clamp((ray.y - 0.04) * 2.4, 0.0, 1.0);
     up *= 2.0 - up;
     vec2 overhead = ray.xz / (max(ray.y, 0.0) + 0.22) * 0.16 + time * 0.002;
-    vec2 cloud = textureLod(colour_maps, vec3(overhead, CLOUD_LAYER), 0.0).rg;
+    vec2 cloud = texture(clouds, overhead).rg;
 
     float near_sun = 1.0 - dot(ray, SUN_DIRECTION);
     vec3 sky = SKY_COLOUR + vec3(1.0, 0.85, 0.6) * (0.004 / (near_sun + 0.0004) + 9.0 * step(near_sun, 0.0005));

@@ -15,7 +15,8 @@ uniform float ceiling_height;
 in vec3 from_eye;
 in vec2 uv;
 flat in float layer;
-in vec3 field_at;
+in vec2 field_at;
+flat in float eye_height;
 in vec3 tint;
 in vec3 normal;
 
@@ -29,8 +30,8 @@ vec3 bumped(vec3 flat_normal, vec3 bump) {
 void main() {
     vec3 albedo = to_linear(texture(colour_maps, vec3(uv, layer)).rgb) * tint;
     vec4 relief = texture(relief_maps, vec3(uv, layer));
-    vec4 field = texture(light_field, field_at.xy);
-    vec4 in_sight = texture(lamp_field, field_at.xy);
+    vec4 field = texture(light_field, field_at);
+    vec4 in_sight = texture(lamp_field, field_at);
     vec3 flat_normal = normalize(normal);
     vec3 n = bumped(flat_normal, relief.xyz * 2.0 - 1.0);
     float roughness = relief.w;
@@ -39,7 +40,8 @@ void main() {
 
     // A wall reads the field just in front of itself, so its own nearness is taken back out.
     float wall = 1.0 - abs(flat_normal.y);
-    float from_edge = min(field_at.z, abs(ceiling_height - field_at.z));
+    float height = eye_height + from_eye.y;
+    float from_edge = min(height, abs(ceiling_height - height));
     float open = min(field.r * (1.0 + 0.42 * wall), 1.0) * (1.0 - 0.4 * wall * max(1.0 - from_edge * 1.6, 0.0));
     vec3 light = albedo * AMBIENT * ambient_share(n);
 
@@ -58,7 +60,7 @@ void main() {
     light *= open;
 #if SUN
     float turned_to_sun = clamp(dot(flat_normal, SUN_DIRECTION) * 8.0, 0.0, 1.0);
-    light += SUN_COLOUR * turned_to_sun * sunlit(field, field_at.z) * reflected(albedo, roughness, n, SUN_DIRECTION, to_eye);
+    light += SUN_COLOUR * turned_to_sun * sunlit(field, height) * reflected(albedo, roughness, n, SUN_DIRECTION, to_eye);
 #endif
 
     fragment = vec4(mix(FOG_COLOUR, light, clarity(distance_squared)), 1.0);

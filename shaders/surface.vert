@@ -9,18 +9,22 @@ in vec3 in_position;
 in vec3 in_normal;
 in vec3 in_texel;  // u, v and the layer of the texture array
 in vec3 in_tint;
+in float in_texel_metres;
 in vec3 in_field;  // where to look in the light field, and the height above the storey's floor
 
 out vec3 from_eye;
 out vec2 uv;
 flat out float layer;
-out vec3 field_at;
+out vec2 field_at;
+flat out float eye_height;  // above this storey's floor
 #if LOW
 flat out vec3 tint;
 out float eye_above;  // the eye's distance from this surface's plane
 flat out vec4 facing;  // the ambient light and lamplight that it catches, and two terms for how that varies with height
 flat out float sun_facing;
+flat out float texel_size;  // in pixels, if seen square on from one metre
 uniform float lamp_flicker;
+uniform float half_screen_height;  // in pixels
 #else
 out vec3 tint;
 out vec3 normal;
@@ -34,10 +38,12 @@ void main() {
     from_eye = in_world - eye;
     uv = in_texel.xy;
     layer = in_texel.z;
-    field_at = in_field;
+    field_at = in_field.xy;
+    eye_height = in_field.z - from_eye.y;
 #if LOW
     float wall = 1.0 - abs(world_normal.y);
     tint = sqrt(in_tint);
+    texel_size = in_texel_metres * projection[1][1] * half_screen_height;
     eye_above = max(-dot(world_normal, from_eye), 0.0);
     facing = vec4(STRENGTHS.x * ambient_share(world_normal), STRENGTHS.y * lamp_flicker * (0.55 + 0.45 * wall), 1.0 + 0.42 * wall, 0.15 * wall);
     sun_facing = STRENGTHS.w * max(dot(world_normal, SUN_DIRECTION), 0.0);

@@ -2,6 +2,7 @@
 // On a processor every division and root shows in the frame rate, so this has one of each.
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
+#include "common/mip_strip.glsl"
 
 uniform sampler2DArray colour_maps;
 uniform sampler2D light_field;  // openness, baked lamplight, shadow height, sun on the floor
@@ -9,7 +10,9 @@ uniform sampler2D light_field;  // openness, baked lamplight, shadow height, sun
 in vec3 from_eye;
 in vec2 uv;
 flat in float layer;
-in vec3 field_at;
+flat in float texel_size;
+in vec2 field_at;
+flat in float eye_height;
 flat in vec3 tint;
 in float eye_above;
 flat in vec4 facing;
@@ -18,8 +21,8 @@ flat in float sun_facing;
 out vec4 fragment;
 
 void main() {
-    vec3 albedo = texture(colour_maps, vec3(uv, layer)).rgb * tint;
-    vec4 field = texture(light_field, field_at.xy);
+    // Along its slope, a plane shrinks on the screen by eye_above / depth^2, and gl_FragCoord.w is 1 / depth.
+    vec3 albedo = from_mip_strip(colour_maps, uv, layer, texel_size * eye_above * gl_FragCoord.w * gl_FragCoord.w);
 
     // The carried light is at the eye, so the one cosine, eye_above / distance, gives both diffuse and highlight.
     float distance_squared = dot(from_eye, from_eye);
@@ -29,7 +32,9 @@ void main() {
     highlight *= highlight;
     float carried = STRENGTHS.z * diffuse * (1.0 + 0.5 * highlight * highlight);
 
-    float below_lamp = field_at.z - 1.9;
+    vec4 field = texture(light_field, field_at);
+    float height = eye_height + from_eye.y;
+    float below_lamp = height - 1.9;
     float open = field.r * max(facing.z - facing.w * below_lamp * below_lamp, 0.3);
     vec3 lights = vec3(facing.x, facing.y * field.g * field.g, carried) * open;
     float total = lights.x + lights.y + lights.z;
@@ -40,12 +45,13 @@ void main() {
     light += beam;
 #endif
 #if SUN
-    float sun = sun_facing * sunlit(field, field_at.z);
+    float sun = sun_facing * sunlit(field, height);
     total += sun;
     light += HUES[3] * sun;
 #endif
 
     // The lights were added in linear space. One factor both tone-maps their sum and gamma-encodes it.
-    vec3 lit = albedo * light * inversesqrt(total * (0.72 + 0.2 * total));
-    fragment = vec4(mix(FOG_DISPLAY, lit, clarity(distance_squared)), 1.0);
+    float seen = clarity(distance_squared);
+    light *= tint * (seen * inversesqrt(total * (0.72 + 0.2 * total)));
+    fragment = vec4(albedo * light + FOG_DISPLAY * (1.0 - seen), 1.0);
 }

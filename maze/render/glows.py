@@ -8,7 +8,7 @@ import numpy as np
 
 from maze.arrays import Floats, Point
 from maze.level.level import Level
-from maze.render import atlas
+from maze.render import atlas, materials
 from maze.render.gl import Context, Program
 from maze.render.themes import Colour
 
@@ -82,6 +82,7 @@ class GlowPainter:
     def prepare(self, shape: str) -> tuple[Program, moderngl.Buffer, moderngl.VertexArray]:
         if shape not in self._painters:
             program = Program(self._context, "glow.vert", "glow.frag", SHAPE=shape, **self._constants)
+            program.set(signs=materials.SIGNS_UNIT)
             buffer = self._context.buffer(reserve=52, dynamic=True)
             array = program.array(buffer, "3f 3f 3f 3f 1f/i", "in_centre in_across in_up in_colour in_variant")
             self._painters[shape] = program, buffer, array

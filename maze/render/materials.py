@@ -9,11 +9,11 @@ from PIL import Image
 from maze.arrays import Pixels
 from maze.level.level import Level
 from maze.render import atlas
-from maze.render.gl import Context
+from maze.render.gl import Context, release
 from maze.resources import ASSETS
 
 SIZE = 1024
-COLOUR_UNIT, RELIEF_UNIT = 0, 1
+COLOUR_UNIT, RELIEF_UNIT, SIGNS_UNIT, CLOUDS_UNIT = 0, 1, 8, 9
 _FLAT = (128, 128, 255, 170)
 
 
@@ -48,8 +48,13 @@ class Materials:
         colours = [*(picture(part, "colour", 0) for part in atlas.PARTS), _bundled("props")]
         if level.geometry.has_own_look:
             colours += [*map(_grey, colours[:2]), *map(_sized, models)]
-        self._arrays = [_array(context, [image.convert("RGBA") for image in colours], quality)]
-        if quality != "low":
+        colours = [image.convert("RGBA") for image in colours]
+        signs, clouds = (context.texture((SIZE, SIZE), 4, colours[at].tobytes()) for at in (atlas.PROPS, atlas.CEILING))
+        signs.build_mipmaps()
+        self._textures: dict[int, moderngl.Texture | moderngl.TextureArray] = {SIGNS_UNIT: signs, CLOUDS_UNIT: clouds}
+        if quality == "low":
+            self._textures[COLOUR_UNIT] = _strips(context, colours)
+        else:
             reliefs = [
                 Image.merge(
                     "RGBA",
@@ -59,24 +64,37 @@ class Materials:
             ]
             flat = Image.new("RGBA", (SIZE, SIZE), _FLAT)
             reliefs = [*reliefs, flat, *reliefs[:2], *[flat] * len(models)][: len(colours)]
-            self._arrays.append(_array(context, reliefs, quality))
+            self._textures[COLOUR_UNIT] = _filtered(context, colours, quality)
+            self._textures[RELIEF_UNIT] = _filtered(context, reliefs, quality)
+
+    def blend_texels(self, blend: bool) -> None:
+        """At `low`, the choice between one texel a pixel and four."""
+        self._textures[COLOUR_UNIT].filter = (moderngl.LINEAR if blend else moderngl.NEAREST,) * 2
 
     def use(self) -> None:
-        for unit, array in enumerate(self._arrays):
-            array.use(unit)
+        for unit, texture in self._textures.items():
+            texture.use(unit)
 
     def release(self) -> None:
-        for array in self._arrays:
-            array.release()
+        release(*self._textures.values())
 
 
-def _array(context: Context, images: list[Image.Image], quality: str) -> moderngl.TextureArray:
+def _filtered(context: Context, images: list[Image.Image], quality: str) -> moderngl.TextureArray:
     array = context.texture_array((SIZE, SIZE, len(images)), 4, np.stack([np.asarray(image) for image in images]))
     array.build_mipmaps()
-    array.filter = (
-        moderngl.NEAREST_MIPMAP_NEAREST if quality == "low" else moderngl.LINEAR_MIPMAP_LINEAR,
-        moderngl.LINEAR,
-    )
+    array.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
     if quality == "high":
         array.anisotropy = 8.0
+    return array
+
+
+def _strips(context: Context, images: list[Image.Image]) -> moderngl.TextureArray:
+    """Mipmaps as common/mip_strip.glsl reads them: the one `n` wide fills columns n to 2n, repeated downwards."""
+    array = context.texture_array((2 * SIZE, SIZE, len(images)), 4)
+    strip = np.zeros((SIZE, 2 * SIZE, 4), np.uint8)
+    for layer, image in enumerate(images):
+        for width in (SIZE >> level for level in range(SIZE.bit_length())):
+            strip.reshape(-1, width, 2 * SIZE, 4)[:, :, width : 2 * width] = np.asarray(image)
+            image = image.reduce(2)
+        array.write(strip, (0, 0, layer, 2 * SIZE, SIZE, 1))
     return array

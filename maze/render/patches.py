@@ -11,7 +11,7 @@ from maze.arrays import Floats, Point
 from maze.level.geometry import flat
 from maze.level.plan import storey_of
 from maze.level.wrapping import TEXTURE_METRES
-from maze.render import atlas, props
+from maze.render import atlas, materials, props
 from maze.render.clipping import clipped
 from maze.render.gl import Context, Program, release
 from maze.render.glows import Glow
@@ -21,7 +21,7 @@ from maze.render.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrai
 from maze.render.themes import Theme
 
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
-VERTEX = "3f 3f 3f 3f 3f", "in_position in_normal in_texel in_tint in_field"
+VERTEX = "3f 3f 3f 3f 1f 3f", "in_position in_normal in_texel in_tint in_texel_metres in_field"
 
 
 class Space:
@@ -36,7 +36,7 @@ class Space:
         self.normal_matrix = self._inverse.T
 
     def vertices(self, corners: Floats, field: Floats) -> Floats:
-        vertices = np.concatenate([corners, field], axis=-1)
+        vertices = np.concatenate([corners, _texel_metres(corners), field], axis=-1)
         vertices[..., POSITION] = (corners[..., POSITION] - self.origin) @ self._inverse
         vertices[..., NORMAL] = corners[..., NORMAL] @ self._linear.T
         return vertices.astype("f4")
@@ -179,6 +179,13 @@ def _within(corners: Floats, key: Key) -> Floats:
     for axis, middle in zip((0, 2), crossing(key[0] + 0.5, key[1] + 0.5), strict=True):
         corners = clipped(clipped(corners, axis, middle - half, 1), axis, middle + half, -1)
     return corners
+
+
+def _texel_metres(corners: Floats) -> Floats:
+    """At each corner, the size of a texel along whichever edge of the triangle squeezes the texture most."""
+    edges = corners - corners[:, (1, 2, 0)]
+    metres, texels = (np.linalg.norm(edges[..., part], axis=2, keepdims=True) for part in (POSITION, UV))
+    return ((metres + 1e-6) / (materials.SIZE * texels + 1e-6)).min(axis=1, keepdims=True).repeat(3, axis=1)
 
 
 def _district_tint(corners: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """Draws the world: patches near to far, then the sky behind them, then whatever glows."""
 
 import math
+from functools import lru_cache, partial
 
 import moderngl
 import numpy as np
@@ -8,9 +9,10 @@ from pyrr import matrix44
 
 from maze.arrays import Point, as_point
 from maze.level.level import Level
+from maze.level.plan import storey_of
 from maze.render import glows, light_field, materials
 from maze.render.camera import Camera
-from maze.render.gl import Context, Program, packed, release
+from maze.render.gl import Context, Program, is_software, packed, release
 from maze.render.glows import GlowPainter
 from maze.render.lamps import Key, Lamp, patch_at
 from maze.render.light_field import LightField
@@ -25,6 +27,7 @@ from maze.render.visibility import Seen, seen_from
 FLASHLIGHT = 3.0
 WORTH_CULLING = 2.5e6  # square metres times pixels below which hidden walls cost less to draw than to find
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
+CLOSE_UP_METRES, CLOSE_UP_ROWS = 0.65, 300
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
 UNITS = {
     "colour_maps": materials.COLOUR_UNIT,
@@ -37,6 +40,7 @@ UNITS = {
 class Scene:
     def __init__(self, context: Context, level: Level, theme: Theme, quality: str) -> None:
         self._context, self._theme, self._quality, self._low = context, theme, quality, quality == "low"
+        self._software = is_software(context)
         self._constants = theme.constants(self._low)
         red, green, blue = theme.backdrop(self._low)
         self._backdrop = red, green, blue, 1.0
@@ -58,6 +62,7 @@ class Scene:
             for at, own in glows.at_ends(level, self._theme.sky is not None)
         ]
         self._area = float(np.ptp(level.bounds, axis=0)[::2].prod())
+        self._has_wall_near = lru_cache(maxsize=1)(partial(_has_wall_near, self.terrain))
         self._seen: tuple[Point, Seen] | None = None
 
     def show(self, level: Level) -> None:
@@ -92,6 +97,8 @@ class Scene:
         surface.set(world=space.world, normal_matrix=space.normal_matrix, gaze=-axes[2], **shared)
         if self._low:
             surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(moment.time, 0))
+            surface.set(half_screen_height=target.viewport[3] / 2)
+            self._materials.blend_texels(not self._software or self._is_close_up(camera, target.viewport[3]))
         else:
             ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
             surface.set(carried_from_eye=CARRIED_AT @ axes, ceiling_height=ceiling)
@@ -111,6 +118,7 @@ class Scene:
 
         target.depth_mask = False
         if self._sky:
+            self._sky.set(clouds=materials.CLOUDS_UNIT)
             self._sky.set(screen_to_world=axes * np.array([*camera.spread(aspect), 1])[:, None], **shared)
             self._sky.cover()
         shining += [glow for patch in patches for glow in patch.glows] + moment.glows
@@ -145,6 +153,10 @@ class Scene:
         )
         return [(column, row, storey) for storey in storeys for column, row in squares][: light_field.SLOTS]
 
+    def _is_close_up(self, camera: Camera, rows: int) -> bool:
+        """Whether a wall is so near that its texels would show as squares."""
+        return rows > CLOSE_UP_ROWS and self._has_wall_near(tuple(round(value * 4) / 4 for value in camera.feet))
+
     def _surface_program(self, flashlight: bool) -> Program:
         # Software renderers run both sides of a branch, so at `low` the flashlight is a program of its own.
         flashlight &= self._low
@@ -166,6 +178,10 @@ class Scene:
             self._materials,
             *self._surfaces.values(),
         )
+
+
+def _has_wall_near(terrain: Terrain, feet: Point) -> bool:
+    return len(terrain.walls(feet[0], feet[2], CLOSE_UP_METRES, int(storey_of(terrain.level, feet[1])))) > 0
 
 
 def _waver(time: float, seed: int) -> float:

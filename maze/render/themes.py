@@ -6,8 +6,6 @@ from typing import Any, Literal
 
 import numpy as np
 
-from maze.render import atlas
-
 Colour = tuple[float, float, float]
 DEFAULT_THEME = "dungeon"
 LOW_SHARES = (1, 0.42, 0.85, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
@@ -47,8 +45,6 @@ class Theme:
             # For `low`: the ambient light, lamps, carried light and sun, each as a brightness and a gamma-encoded hue.
             "STRENGTHS": brightness * LOW_SHARES,
             "HUES": np.sqrt(lights / np.maximum(brightness, 1e-6)[:, None]),
-            "CLOUD_LAYER": atlas.CEILING,
-            "PROPS_LAYER": atlas.PROPS,
         }
 
     def backdrop(self, low: bool) -> list[float]:
