@@ -13,7 +13,7 @@ from maze.app.ui.rays import ray_view
 from maze.game.autopilot import autopilot
 from maze.render.camera import Camera
 from maze.render.moment import Moment
-from maze.render.terrain import Terrain
+from maze.render.world.terrain import Terrain
 from maze.resources import LEVELS, bundled_levels
 
 ROOT = Path(__file__).parent.parent

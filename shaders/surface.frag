@@ -20,7 +20,7 @@ flat in float eye_height;
 in vec3 tint;
 in vec3 normal;
 
-// The same axes as maze/render/terrain.py lays textures along.
+// The same axes as maze/render/world/terrain.py lays textures along.
 vec3 bumped(vec3 flat_normal, vec3 bump) {
     bool upright = abs(flat_normal.y) < 0.9;
     vec3 tangent = normalize(upright ? cross(vec3(0, 1, 0), flat_normal) : vec3(1, 0, 0) - flat_normal * flat_normal.x);

@@ -6,8 +6,8 @@ import numpy as np
 
 from maze.arrays import distances_along
 from maze.game.game import Game
-from maze.render import glows
-from maze.render.glows import Glow
+from maze.render.world import glows
+from maze.render.world.glows import Glow
 
 METRES, SPACING, SECONDS = 18.0, 0.55, 9.0
 

@@ -14,9 +14,9 @@ from maze.export.outline import wall_outline
 from maze.level.geometry import lifted, upright
 from maze.level.level import Level
 from maze.level.tiles import TileGeometry
-from maze.render import atlas
-from maze.render.terrain import LAYER, POSITION, TINT, UV, dressed
 from maze.render.themes import DEFAULT_THEME
+from maze.render.world import atlas
+from maze.render.world.terrain import LAYER, POSITION, TINT, UV, dressed
 from maze.resources import ASSETS
 
 MILLIMETRES_A_METRE = 4.0

@@ -13,7 +13,7 @@ from maze.export import paper
 from maze.export.outline import wall_outline
 from maze.files import relative_to
 from maze.formats.level_file import VERSION
-from maze.level.grid import ROOM_METRES, TILE_METRES, WALL_HEIGHT
+from maze.level.building.grid import ROOM_METRES, TILE_METRES, WALL_HEIGHT
 from maze.level.level import Level
 from maze.level.tiles import TileGeometry
 

@@ -9,7 +9,7 @@ from maze.errors import MazeError
 from maze.formats.options import between, spot, spots, text
 from maze.formats.picture.bitmap import decode
 from maze.formats.source import Source
-from maze.level.grid import Cell
+from maze.level.building.grid import Cell
 from maze.level.items import COLOURS, Item, Sprite
 from maze.level.level import Level
 from maze.level.placing import HAZARDS, make_item, place_of

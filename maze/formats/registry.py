@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maze.errors import MazeError
-from maze.formats import cub3d, json_maze, lineart, matrix, movingai, wallbits
+from maze.formats.grid import cub3d, json_maze, lineart, matrix, movingai, wallbits
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.formats.text import is_binary
-from maze.level.grid import Grid, grid_level
+from maze.level.building.grid import Grid, grid_level
 from maze.level.level import Level
 
 Test = Callable[[Source], object]
@@ -67,14 +67,14 @@ _SIGNED = (
         _magic(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*"),
         "picture.reader.read",
     ),
-    Format("npy", _magic(rb"\x93NUMPY"), "matrix.read_npy", ".npy"),
+    Format("npy", _magic(rb"\x93NUMPY"), "grid.matrix.read_npy", ".npy"),
     Format("glb", _magic(rb"glTF"), "model.reader.read_glb", ".glb"),
     Format(
         "3mf", lambda source: source.data[:2] == b"PK" and b".model" in source.data, "model.reader.read_3mf", ".3mf"
     ),
     Format("ply", _magic(rb"(\xef\xbb\xbf)?ply\s"), "model.reader.read_ply", ".ply"),
     Format("stl", _is_stl, "model.reader.read_stl", ".stl"),
-    Format("maz", wallbits.is_maz, "wallbits.read_maz", ".maz"),
+    Format("maz", wallbits.is_maz, "grid.wallbits.read_maz", ".maz"),
 )
 _WRITTEN = (
     Format(
@@ -85,23 +85,23 @@ _WRITTEN = (
     Format(
         "tiled",
         lambda source: _xml("map")(source) or _json_with(b"layers", b"tilewidth")(source),
-        "tiled.read",
+        "grid.tiled.read",
         ".tmx .tmj",
     ),
     Format("gltf", _json_with(b"asset", b"accessors"), "model.reader.read_gltf", ".gltf"),
     Format("obj", _is_obj, "model.reader.read_obj", ".obj"),
-    Format("json", json_maze.recognise, "json_maze.read", ".json"),
-    Format("movingai", movingai.is_map, "movingai.read_map"),
-    Format("scenario", movingai.is_scenario, "movingai.read_scenario", ".scen"),
-    Format("cub3d", cub3d.recognise, "cub3d.read"),
-    Format("pyamaze", wallbits.is_pyamaze, "wallbits.read_pyamaze"),
-    Format("num", wallbits.is_num, "wallbits.read_num", ".num"),
+    Format("json", json_maze.recognise, "grid.json_maze.read", ".json"),
+    Format("movingai", movingai.is_map, "grid.movingai.read_map"),
+    Format("scenario", movingai.is_scenario, "grid.movingai.read_scenario", ".scen"),
+    Format("cub3d", cub3d.recognise, "grid.cub3d.read"),
+    Format("pyamaze", wallbits.is_pyamaze, "grid.wallbits.read_pyamaze"),
+    Format("num", wallbits.is_num, "grid.wallbits.read_num", ".num"),
 )
 _DRAWN = (
-    Format("hex", wallbits.is_hex, "wallbits.read_hex"),
-    Format("csv", matrix.delimiter, "matrix.read_table"),
-    Format("lineart", lineart.recognise, "lineart.read"),
-    Format("block", lambda source: True, "block.read"),
+    Format("hex", wallbits.is_hex, "grid.wallbits.read_hex"),
+    Format("csv", matrix.delimiter, "grid.matrix.read_table"),
+    Format("lineart", lineart.recognise, "grid.lineart.read"),
+    Format("block", lambda source: True, "grid.block.read"),
 )
 FORMATS = {format_.name: format_ for format_ in (*_SIGNED, *_WRITTEN, *_DRAWN)}
 _ALIASES = {"tsv": "csv", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(

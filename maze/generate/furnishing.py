@@ -76,7 +76,7 @@ def _bars_the_way(level: Level, point: Point) -> bool:
 
 
 def _off_walls(level: Level, point: Point) -> Point:
-    from maze.level.drawing import roomy_place
+    from maze.level.building.drawing import roomy_place
 
     return as_point(level.graph.positions[roomy_place(level.graph, np.array(point))])
 

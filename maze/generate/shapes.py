@@ -8,7 +8,7 @@ import numpy as np
 from maze.arrays import Bools, Floats, Ints
 from maze.errors import MazeError
 from maze.generate.algorithms import Cells
-from maze.level.grid import Grid, grid_level, lattice
+from maze.level.building.grid import Grid, grid_level, lattice
 from maze.level.level import Level
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class Outlined:
     def level(self, opened: Bools, gates: bool) -> Level:
         import shapely
 
-        from maze.level.drawing import outlined_level
+        from maze.level.building.drawing import outlined_level
 
         def solid(lines: list[Floats]) -> "shapely.Geometry":
             merged = shapely.line_merge(shapely.MultiLineString([line.round(6) for line in lines]))

@@ -88,7 +88,7 @@ class Wayfinder:
             self.graph = self.graph.with_costs(costs)
 
     def _refined(self) -> WalkGraph:
-        from maze.level.survey import survey
+        from maze.level.building.survey import survey
 
         level = self._level
         cells = _cell_keys(level.graph.positions, level.graph.pitch)

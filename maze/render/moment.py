@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from maze.render.glows import Glow
+from maze.render.world.glows import Glow
 
 if TYPE_CHECKING:
     from maze.game.game import Game

@@ -8,8 +8,8 @@ from maze.render.camera import Camera
 from maze.render.gl import Context, is_software
 from maze.render.moment import Moment
 from maze.render.post import PostChain
-from maze.render.scene import Scene
 from maze.render.themes import DEFAULT_THEME, THEMES
+from maze.render.world.scene import Scene
 
 
 class Renderer:

@@ -16,7 +16,7 @@ from maze.app.settings import BestTimes, Settings
 from maze.app.sound import Mixer, Speaker, waves
 from maze.app.ui.explored import Explored
 from maze.render.camera import Camera
-from maze.render.terrain import Terrain
+from maze.render.world.terrain import Terrain
 
 CORRIDOR = "#######\n#S    #\n##### #\n#E    #\n#######\n"
 

@@ -11,8 +11,8 @@ import maze
 from maze.level.geometry import MeshGeometry, Surface
 from maze.render import themes
 from maze.render.camera import Camera
-from maze.render.lamps import Lamp, Lamps
 from maze.render.moment import Moment
+from maze.render.world.lamps import Lamp, Lamps
 from tests.support.mazes import block, perfect
 from tests.support.solids import floor, join, prism
 

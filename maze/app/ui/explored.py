@@ -15,7 +15,7 @@ from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
 from maze.render.camera import Camera
-from maze.render.terrain import Terrain
+from maze.render.world.terrain import Terrain
 
 TILE_METRES, TILE_PIXELS = 16.0, 160
 PIXEL = TILE_METRES / TILE_PIXELS

@@ -13,7 +13,7 @@ from maze.app.ui.rays import ray_view
 from maze.level.items import bundled_sprite
 from maze.render.camera import Camera
 from maze.render.overlay import Panel
-from maze.render.terrain import Terrain
+from maze.render.world.terrain import Terrain
 
 MAP_SECONDS = 1 / 20
 FREEZE_SECONDS = 1.5

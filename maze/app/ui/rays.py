@@ -10,7 +10,7 @@ from maze.game.game import Game
 from maze.level.items import Item
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
-from maze.render.terrain import Terrain
+from maze.render.world.terrain import Terrain
 
 METRES = 2.6
 CLEAR, HIT, GUARD = (110, 230, 130), (255, 70, 60), (110, 120, 140)

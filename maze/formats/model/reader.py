@@ -24,8 +24,8 @@ from maze.formats.model.scene import flatten
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.formats.text import decode, is_binary
+from maze.level.building.model import Model, model_level
 from maze.level.level import Level
-from maze.level.model import Model, model_level
 
 logging.getLogger("trimesh").addHandler(logging.NullHandler())  # else its tracebacks reach stderr
 

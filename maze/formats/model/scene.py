@@ -11,8 +11,8 @@ from maze.arrays import Floats, Pixels, area_vectors, transform
 from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.marks import role_of_name
+from maze.level.building.model import Model
 from maze.level.geometry import Surface
-from maze.level.model import Model
 
 LARGEST_TEXTURE = 2048
 LARGEST_COORDINATE = 1e12

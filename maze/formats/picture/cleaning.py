@@ -11,8 +11,8 @@ from scipy import ndimage
 from maze.arrays import Bools, Floats, Pixels, unit
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
-from maze.level.grid import border
-from maze.level.outline import EIGHT, hull, rim_of
+from maze.level.building.grid import border
+from maze.level.building.outline import EIGHT, hull, rim_of
 
 Box = tuple[slice, slice]
 LETTERS = {"S": "start", "A": "start", "E": "goal", "G": "goal", "F": "goal", "B": "goal", "X": "goal"}

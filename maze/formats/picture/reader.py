@@ -15,11 +15,11 @@ from maze.formats.picture import bitmap, cleaning, squaring
 from maze.formats.picture.ink import Ink, separate
 from maze.formats.registry import level_of_grid
 from maze.formats.source import Source
-from maze.level.drawing import Drawing, Spots, drawing_level
+from maze.level.building.drawing import Drawing, Spots, drawing_level
+from maze.level.building.grid import Cell, Grid, grid_level
+from maze.level.building.outline import EIGHT, Outline, find_outline, hull, typical_width
 from maze.level.geometry import lifted
-from maze.level.grid import Cell, Grid, grid_level
 from maze.level.level import Level
-from maze.level.outline import EIGHT, Outline, find_outline, hull, typical_width
 
 TRACED_CORRIDOR = 22  # pixels
 MOST_TRACED_PIXELS = 16_000_000

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from maze.arrays import Bools, Floats, Ints, Pixels, runs
 from maze.formats.picture.bitmap import stroke
-from maze.level.grid import Grid, lattice
+from maze.level.building.grid import Grid, lattice
 
 
 class Squared(NamedTuple):

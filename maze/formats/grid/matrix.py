@@ -11,12 +11,13 @@ from itertools import count
 import numpy as np
 
 from maze.errors import MazeError
-from maze.formats import limits, marks, wallbits
+from maze.formats import limits, marks
+from maze.formats.grid import wallbits
+from maze.formats.grid.page import is_prose
+from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
-from maze.formats.page import is_prose
 from maze.formats.source import Source
-from maze.formats.symbols import FLOORS, WALLS, Symbols, read_symbols
-from maze.level.grid import Grid
+from maze.level.building.grid import Grid
 
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d*)?(?:[eE][-+]?\d{1,2})?")
 _BRACKETS = re.compile(

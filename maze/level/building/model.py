@@ -7,15 +7,15 @@ from pyrr import matrix44
 
 from maze import body, stages
 from maze.arrays import Bools, Floats, transform
-from maze.level.drawing import Spots, roomy_ends, roomy_place
-from maze.level.ends import Clues, Marks
+from maze.level.building.drawing import Spots, roomy_ends, roomy_place
+from maze.level.building.ends import Clues, Marks
+from maze.level.building.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
+from maze.level.building.site import Site
+from maze.level.building.survey import survey
+from maze.level.building.wrapping import wrapped
 from maze.level.geometry import MeshGeometry, Surface, lifted
 from maze.level.graph import WalkGraph
 from maze.level.level import Level, Reading
-from maze.level.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
-from maze.level.site import Site
-from maze.level.survey import survey
-from maze.level.wrapping import wrapped
 
 
 @dataclass

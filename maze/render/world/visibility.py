@@ -11,8 +11,8 @@ from itertools import compress
 import numpy as np
 
 from maze.arrays import Bools, Floats, Point
-from maze.render.lamps import PATCH, crossing, patch_at
-from maze.render.terrain import Terrain
+from maze.render.world.lamps import PATCH, crossing, patch_at
+from maze.render.world.terrain import Terrain
 
 RINGS = np.array([2.0, 3, 4.5, 6.5, 9.5, 14, 18, 22, 28, 36, 46, 58])
 STAGES = (14.0, 28.0)  # in a maze, near walls mostly close the view, and far ones need not be looked at

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from maze.errors import MazeError
-from maze.formats import marks, matrix, wallbits
+from maze.formats import marks
+from maze.formats.grid import matrix, wallbits
 from maze.formats.options import Options, is_number
 from maze.formats.source import Source
-from maze.level.grid import Cell, Grid
+from maze.level.building.grid import Cell, Grid
 
 _SIDES = (("north", "top", "up", "n"), ("east", "right", "e"), ("south", "bottom", "down", "s"), ("west", "left", "w"))
 _COLUMN_KEYS, _ROW_KEYS = ("col", "column", "x", "c"), ("row", "y", "r")

@@ -8,8 +8,8 @@ from PIL import Image
 
 from maze.arrays import Pixels
 from maze.level.level import Level
-from maze.render import atlas
 from maze.render.gl import Context, release
+from maze.render.world import atlas
 from maze.resources import ASSETS
 
 SIZE = 1024

@@ -8,11 +8,11 @@ import numpy as np
 from maze.arrays import Floats, Point, area_vectors, as_point, unit
 from maze.level.geometry import at_corners
 from maze.level.items import COLOURS, Item
-from maze.render import atlas, glows
-from maze.render.glows import Glow
-from maze.render.lamps import LAMP_HEIGHT, OFF_WALL, Lamp, Mount
-from maze.render.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
 from maze.render.themes import Colour, Theme
+from maze.render.world import atlas, glows
+from maze.render.world.glows import Glow
+from maze.render.world.lamps import LAMP_HEIGHT, OFF_WALL, Lamp, Mount
+from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
 
 IRON, WOOD = (0.035, 0.033, 0.033), (0.16, 0.08, 0.035)
 BANNER_COLOURS = (

@@ -10,12 +10,12 @@ import numpy as np
 
 from maze.arrays import Floats
 from maze.level.items import COLOURS, Item, Sprite
-from maze.render import glows
 from maze.render.camera import Camera
 from maze.render.gl import Context, Program, release
-from maze.render.glows import Glow
-from maze.render.lamps import patch_at
 from maze.render.moment import Moment
+from maze.render.world import glows
+from maze.render.world.glows import Glow
+from maze.render.world.lamps import patch_at
 
 PICTURE_UNIT = 6
 ICON_METRES = 0.55

@@ -5,11 +5,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from maze.arrays import Floats, area_vectors, expand, transform, unit
+from maze.level.building.wrapping import TEXTURE_METRES
 from maze.level.geometry import Surface, section
 from maze.level.level import Level
 from maze.level.tiles import TileGeometry
-from maze.level.wrapping import TEXTURE_METRES
-from maze.render import atlas
+from maze.render.world import atlas
 
 # The values at each corner of a triangle.
 POSITION, NORMAL, UV, LAYER, TINT = slice(0, 3), slice(3, 6), slice(6, 8), 8, slice(9, 12)

@@ -12,7 +12,8 @@ import numpy as np
 
 from maze.arrays import Ints
 from maze.errors import MazeError
-from maze.formats import json_maze, limits
+from maze.formats import limits
+from maze.formats.grid import json_maze
 from maze.formats.markup import parse_xml
 from maze.formats.source import Source
 

@@ -10,19 +10,19 @@ from pyrr import matrix44
 from maze.arrays import Point, as_point
 from maze.level.level import Level
 from maze.level.plan import storey_of
-from maze.render import glows, light_field, materials
 from maze.render.camera import Camera
 from maze.render.gl import Context, Program, is_software, packed, release
-from maze.render.glows import GlowPainter
-from maze.render.lamps import Key, Lamp, patch_at
-from maze.render.light_field import LightField
-from maze.render.materials import Materials
 from maze.render.moment import Moment
-from maze.render.patches import Patches
-from maze.render.sprites import Sprites
-from maze.render.terrain import Terrain
 from maze.render.themes import Theme
-from maze.render.visibility import Seen, seen_from
+from maze.render.world import glows, light_field, materials
+from maze.render.world.glows import GlowPainter
+from maze.render.world.lamps import Key, Lamp, patch_at
+from maze.render.world.light_field import LightField
+from maze.render.world.materials import Materials
+from maze.render.world.patches import Patches
+from maze.render.world.sprites import Sprites
+from maze.render.world.terrain import Terrain
+from maze.render.world.visibility import Seen, seen_from
 
 FLASHLIGHT = 3.0
 WORTH_CULLING = 2.5e6  # square metres times pixels below which hidden walls cost less to draw than to find

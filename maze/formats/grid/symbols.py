@@ -8,9 +8,9 @@ import numpy as np
 from maze.arrays import Bools, Ints
 from maze.errors import MazeError
 from maze.formats import limits, marks
+from maze.formats.grid.polarity import is_wall
 from maze.formats.options import Options
-from maze.formats.polarity import is_wall
-from maze.level.grid import Cell, Grid, border
+from maze.level.building.grid import Cell, Grid, border
 
 WALLS = {*"#█▓■▇▉◼🧱🌲🌳🟫[]＃", "WALL"}
 FLOORS = {*" .·░_-　", "", "FLOOR", "PATH", "OPEN", "EMPTY", "NONE", "SPACE"}

@@ -9,11 +9,11 @@ import numpy as np
 from maze.arrays import Bools, Ints
 from maze.errors import MazeError
 from maze.formats import limits, marks
+from maze.formats.grid.page import Page, find_page, is_prose, lines_of, share_of
+from maze.formats.grid.wallbits import add_contest_ends
 from maze.formats.options import Options
-from maze.formats.page import Page, find_page, is_prose, lines_of, share_of
 from maze.formats.source import Source
-from maze.formats.wallbits import add_contest_ends
-from maze.level.grid import Cell, Grid, border, lattice
+from maze.level.building.grid import Cell, Grid, border, lattice
 
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 _ARM_WORDS = {"UP": UP, "DOWN": DOWN, "LEFT": LEFT, "RIGHT": RIGHT, "VERTICAL": UP | DOWN, "HORIZONTAL": LEFT | RIGHT}

@@ -10,7 +10,7 @@ from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.grid import Grid, border, lattice
+from maze.level.building.grid import Grid, border, lattice
 
 NESW = (1, 2, 4, 8)
 _NUM_LINE = re.compile(r"\s*(\d{1,9})[\s,;]+(\d{1,9})" + r"[\s,;]+([01])" * 4 + r"[\s,;]*")

@@ -8,17 +8,17 @@ import moderngl
 import numpy as np
 
 from maze.arrays import Floats, Point
+from maze.level.building.wrapping import TEXTURE_METRES
 from maze.level.geometry import flat
 from maze.level.plan import storey_of
-from maze.level.wrapping import TEXTURE_METRES
-from maze.render import atlas, materials, props
-from maze.render.clipping import clipped
 from maze.render.gl import Context, Program, release
-from maze.render.glows import Glow
-from maze.render.lamps import PATCH, Key, Lamp, Lamps, crossing, patch_at, seed_of
-from maze.render.light_field import SLOTS, LightField, field_coordinates, slot_corner
-from maze.render.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrain, lay_theme
 from maze.render.themes import Theme
+from maze.render.world import atlas, materials, props
+from maze.render.world.clipping import clipped
+from maze.render.world.glows import Glow
+from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, patch_at, seed_of
+from maze.render.world.light_field import SLOTS, LightField, field_coordinates, slot_corner
+from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrain, lay_theme
 
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
 VERTEX = "3f 3f 3f 3f 1f 3f", "in_position in_normal in_texel in_tint in_texel_metres in_field"

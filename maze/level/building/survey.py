@@ -7,7 +7,7 @@ import numpy as np
 from maze import body, stages
 from maze.arrays import Bools, Floats, Ints
 from maze.errors import MazeError
-from maze.level import spans
+from maze.level.building import spans
 from maze.level.graph import WalkGraph
 
 BODY_WIDTH = 2 * body.HALF_WIDTH + 0.02

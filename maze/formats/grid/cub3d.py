@@ -6,10 +6,10 @@ import re
 import numpy as np
 
 from maze.errors import MazeError
+from maze.formats.grid.page import find_page, lines_of
 from maze.formats.options import Options
-from maze.formats.page import find_page, lines_of
 from maze.formats.source import Source
-from maze.level.grid import Grid
+from maze.level.building.grid import Grid
 
 _HEADER = re.compile(r"^[ \t]*(?:(?:NO|SO|WE|EA)[ \t]+\S*[./]\S|[FC][ \t]+\d+ *, *\d+)", re.M | re.I)
 _ROW = re.compile(r"\s*1[\dA-Za-z\s]*")

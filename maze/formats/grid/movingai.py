@@ -8,10 +8,10 @@ import numpy as np
 
 from maze.errors import MazeError
 from maze.formats import limits
+from maze.formats.grid.page import Page
 from maze.formats.options import Options
-from maze.formats.page import Page
 from maze.formats.source import Source
-from maze.level.grid import Cell, Grid
+from maze.level.building.grid import Cell, Grid
 
 GROUND = ".GS"
 _HEADER = re.compile(r"^[ \t]*type[ \t]+\w+\s+((?:(?:height|width)[ \t]+-?\d{1,18}\s+){2})map[ \t]*\n", re.M | re.I)

@@ -6,9 +6,9 @@ import numpy as np
 from maze.arrays import Floats
 from maze.level.geometry import at_corners
 from maze.render.gl import Context, Program, Target, release
-from maze.render.lamps import PATCH, Key, Lamp, crossing
-from maze.render.terrain import NORMAL, POSITION, Terrain
 from maze.render.themes import Theme
+from maze.render.world.lamps import PATCH, Key, Lamp, crossing
+from maze.render.world.terrain import NORMAL, POSITION, Terrain
 
 SLOT_TEXELS, SLOTS_ACROSS = 64, 32
 SLOTS = SLOTS_ACROSS**2

@@ -10,14 +10,14 @@ from scipy import ndimage
 
 from maze.arrays import Bools, Floats, transform
 from maze.errors import MazeError
-from maze.level.ends import Clues, Ends, Marks, settle_ends
+from maze.level.building.ends import Clues, Ends, Marks, settle_ends
+from maze.level.building.grid import WALL_HEIGHT
+from maze.level.building.outline import Outline
+from maze.level.building.survey import survey
+from maze.level.building.wrapping import wrapped
 from maze.level.geometry import MeshGeometry, Surface, flat, lifted, upright
 from maze.level.graph import WalkGraph
-from maze.level.grid import WALL_HEIGHT
 from maze.level.level import Level, Reading
-from maze.level.outline import Outline
-from maze.level.survey import survey
-from maze.level.wrapping import wrapped
 
 CORRIDOR_METRES = 2.2
 ELBOW_ROOM = 0.4

@@ -11,8 +11,8 @@ import numpy as np
 
 from maze.arrays import Floats, Point, as_point
 from maze.level.plan import storey_of
-from maze.render.terrain import Terrain
 from maze.render.themes import Colour, Theme
+from maze.render.world.terrain import Terrain
 
 PATCH = 7.0
 OFFSET = 0.37  # keeps the lines off walls that stand at round coordinates

@@ -7,12 +7,13 @@ import numpy as np
 
 from maze.arrays import Bools, Ints
 from maze.errors import MazeError
-from maze.formats import marks, wallbits
+from maze.formats import marks
+from maze.formats.grid import wallbits
+from maze.formats.grid.polarity import is_wall
+from maze.formats.grid.tiled_files import NUMBER_BITS, Layer, TiledMap, read_map
 from maze.formats.options import Options
-from maze.formats.polarity import is_wall
 from maze.formats.source import Source
-from maze.formats.tiled_files import NUMBER_BITS, Layer, TiledMap, read_map
-from maze.level.grid import Cell, Grid, border
+from maze.level.building.grid import Cell, Grid, border
 
 _SOLID = re.compile(r"^(?!not ).*(wall|colli|solid|block|obstacle|impassable)|^not (walkable|passable)")
 _SIDES = [

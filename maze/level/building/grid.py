@@ -10,10 +10,10 @@ from pyrr import matrix44
 from maze import stages
 from maze.arrays import Bools, Floats, runs
 from maze.errors import MazeError
-from maze.level.ends import Clues, Marks, settle_ends
+from maze.level.building.ends import Clues, Marks, settle_ends
+from maze.level.building.outside import wall_off_outside
 from maze.level.graph import WalkGraph
 from maze.level.level import Level, Reading
-from maze.level.outside import wall_off_outside
 from maze.level.tiles import TileGeometry
 
 Cell = tuple[int, int]  # column, row

@@ -7,10 +7,10 @@ from scipy import ndimage
 
 from maze.arrays import Bools, Floats, area_vectors, unit
 from maze.errors import MazeError
-from maze.level.drawing import trace
+from maze.level.building.drawing import trace
+from maze.level.building.outline import find_outline, hull, typical_width
+from maze.level.building.posture import Heights
 from maze.level.geometry import Surface, flat, section, upright
-from maze.level.outline import find_outline, hull, typical_width
-from maze.level.posture import Heights
 
 MARGIN = 6
 

@@ -8,11 +8,11 @@ import numpy as np
 from maze.arrays import Bools
 from maze.errors import MazeError
 from maze.formats import marks
+from maze.formats.grid.page import Page, common_symbols, find_page, is_prose, lines_of, share_of
+from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
-from maze.formats.page import Page, common_symbols, find_page, is_prose, lines_of, share_of
 from maze.formats.source import Source
-from maze.formats.symbols import FLOORS, WALLS, Symbols, read_symbols
-from maze.level.grid import Grid
+from maze.level.building.grid import Grid
 
 _SIZE_LINE = re.compile(r"\s*(\d{1,6})\s*[ x,]\s*(\d{1,6})(.{5})?\s*")
 _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")

@@ -1,0 +1,1 @@
+"""Readers of the formats that hold tiles or rooms. Each gives a Grid."""
