@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,6 +27,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     try:
         if target.exists() and not target.is_file():
             raise MazeError(f"{path}: cannot write there: it is not an ordinary file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise MazeError(f"{path}: it is read-only")
         try:
             with draft.open("xb") as file:
                 file.write(data)
@@ -38,6 +41,12 @@ def write_atomically(path: Path, data: bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}") from None
+
+
+def set_aside(path: Path, why: str) -> Path:
+    """Rename a file to the first free NAME.why-N.SUFFIX."""
+    names = (path.with_name(f"{path.stem}.{why}-{number}{path.suffix}") for number in count(1))
+    return path.rename(next(name for name in names if not os.path.lexists(name)))
 
 
 def write_image(path: Path, image: "Image", format_: str) -> None:

@@ -132,9 +132,8 @@ class Application:
 
     def _on_event(self, event: Event) -> None:
         key = f"the {event.colour} key ({SYMBOLS.get(event.colour)})"
-        if text := {"key": f"You have {key}", "locked": f"This door needs {key}", "checkpoint": "Checkpoint"}.get(
-            event.what
-        ):
+        texts = {"key": f"You have {key}", "locked": f"This door needs {key}", "checkpoint": "Checkpoint"}
+        if text := texts.get(event.what):
             self._hud.say(text)
         elif event.what == "hazard":
             self._hud.hurt(self._stage.renderer.scene.terrain, self._stage.window.size)
@@ -216,6 +215,8 @@ class Application:
             self.menus[:] = menus
         else:
             self._begin(game)
+        for warning in self.level.warnings:
+            print(f"maze: warning: {warning}", file=sys.stderr)
         self._welcome("Reloaded" if loaded.is_reload else None)
 
     def _begin(self, game: Game, must_record: bool = False, resumed: bool = False) -> None:
@@ -223,7 +224,7 @@ class Application:
         recorder = None
         if not resumed and game.level.reading.files and (path := next(self._recordings, None)):
             try:
-                recorder = Recorder(path, game, datetime.now().astimezone(), self._wishes.label)
+                recorder = Recorder(path, game, datetime.now().astimezone(), self._wishes.label, self._complain)
             except MazeError as error:
                 if must_record:
                     raise
@@ -240,6 +241,8 @@ class Application:
         self._hud.say(text or level.name, 2.5)
         if level.reading.files and ASSETS not in level.reading.files[0].resolve().parents and text is None:
             self.settings.remember(level.reading.files[0])
+        for warning in level.warnings[:2]:
+            self._hud.say(warning, 8)
         for problem in level.wayfinder.obstacles():
             self._complain(problem)
 
@@ -247,7 +250,7 @@ class Application:
         key = self.controls.label
         walk = " ".join(key(action) for action in ("forward", "left", "back", "right"))
         return (
-            f"Find the golden exit.  {walk} or arrows: walk  |  mouse: look  |  Shift: run\n"
+            f"Find the golden exit.  {walk} or arrows: walk  |  mouse: look  |  {key('run')}: run\n"
             f"{key('map')}: map  |  {key('hint')}: hint  |  {key('flashlight')}: flashlight  |  "
             "Esc: menu  |  F11: fullscreen"
         )

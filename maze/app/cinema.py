@@ -1,5 +1,7 @@
 """Plays a recording in a window, with pause and seeking."""
 
+from functools import partial
+
 import glfw
 
 from maze.app.session import Session
@@ -27,7 +29,8 @@ HELP = "Space: pause  |  arrows: 5 s  |  , and .: one tick  |  click the bar: se
 class Cinema:
     def __init__(self, level: Level, recording: Recording, presentation: Presentation) -> None:
         self._commands, self._playback = recording.commands, Playback(level, recording)
-        self._session = Session(self._playback.at(0))
+        self._recording = recording
+        self._session = self._session_at(0)
         self._hud = Hud(self._session)
         self._settings = Settings(self._hud.say)
         self._stage = Stage(level, presentation, self._settings)
@@ -64,8 +67,13 @@ class Cinema:
             elif value in (glfw.KEY_ESCAPE, glfw.KEY_Q):
                 self._stage.status = 0
 
+    def _session_at(self, tick: int) -> Session:
+        session = Session(self._playback.at(tick))
+        session.advance = partial(self._recording.step, session.game)
+        return session
+
     def _seek(self, tick: int) -> None:
-        self._session = Session(self._playback.at(min(max(tick, 0), len(self._commands))))
+        self._session = self._session_at(min(max(tick, 0), len(self._commands)))
         self._hud.follow(self._session)
         self._stage.window.set_title(f"{self._session.game.level.name} at {clock(self._session.game.time)} - Maze")
 

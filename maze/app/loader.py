@@ -7,7 +7,7 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
 
-from maze.errors import MazeError
+from maze.errors import MazeError, UnreadableError
 from maze.level.level import Level
 
 Opener = Callable[[], Level]
@@ -38,10 +38,10 @@ class Loader:
         self._done: SimpleQueue[tuple[int, Loaded]] = SimpleQueue()
         self._ticket = self._answered = 0
         self._looked = 0.0
-        self.watch(level, opener)
+        self._watch(level.reading.files, opener)
 
-    def watch(self, level: Level, opener: Opener) -> None:
-        self._opener, self._paths = opener, level.reading.files
+    def _watch(self, paths: list[Path], opener: Opener) -> None:
+        self._opener, self._paths = opener, paths
         self._loaded = self._seen = _stamps(self._paths)
 
     def open(self, opener: Opener, is_reload: bool = False) -> None:
@@ -65,15 +65,20 @@ class Loader:
     def busy(self) -> bool:
         return self._answered != self._ticket
 
+    def _follow(self, loaded: Loaded) -> None:
+        """A broken save may name a file that is yet to be made, so that is watched too."""
+        result = loaded.result
+        if isinstance(result, Level) and not (loaded.is_reload and result.reading.files == self._paths):
+            self._watch(result.reading.files, loaded.opener)
+        elif isinstance(result, UnreadableError) and loaded.is_reload and not set(result.files) <= set(self._paths):
+            self._watch(list(dict.fromkeys([*self._paths, *result.files])), loaded.opener)
+
     def poll(self) -> Loaded | None:
         while not self._done.empty():
             ticket, loaded = self._done.get()
             if ticket == self._ticket:
                 self._answered = ticket
-                if isinstance(loaded.result, Level) and (
-                    not loaded.is_reload or loaded.result.reading.files != self._paths
-                ):
-                    self.watch(loaded.result, loaded.opener)
+                self._follow(loaded)
                 return loaded
         if not self.busy and time.monotonic() > self._looked + LOOK_EVERY:
             self._looked, before, self._seen = time.monotonic(), self._seen, _stamps(self._paths)

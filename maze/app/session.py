@@ -1,7 +1,7 @@
 """One run as the window shows it: the game, drawn between ticks, with its trail and its recording."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -20,6 +20,7 @@ TRAIL_EVERY = 0.4
 class Session:
     def __init__(self, game: Game, recorder: Recorder | None = None) -> None:
         self.game, self.recorder = game, recorder
+        self.advance: Callable[[Command], None] = (recorder or game).step
         self.clock = TickClock()
         self.walked = 0.0
         self.counts = True  # towards a best time
@@ -31,7 +32,7 @@ class Session:
         """One tick. Yields the game's events, and the footfalls. `mouse` is the part of the command that it made."""
         game = self.game
         self._before, self._mouse, start = game._view, mouse, game.position
-        (self.recorder or game).step(command)
+        self.advance(command)
         if any(event.what == "hazard" for event in game._events):
             self._before, self._mouse = game._view, (0.0, 0.0)
             self._trails.append([game.position])
@@ -64,4 +65,4 @@ class Session:
     def close(self) -> None:
         if self.recorder:
             self.recorder.close()
-            self.recorder = None
+            self.recorder, self.advance = None, self.game.step

@@ -2,12 +2,11 @@
 
 import json
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from maze.errors import MazeError
-from maze.files import write_atomically
+from maze.files import set_aside, write_atomically
 
 VERSION = 1
 APP_NAME = "maze-explorer"
@@ -44,14 +43,14 @@ class Store:
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(self._path, json.dumps(values, indent=1).encode())
-        except (OSError, MazeError) as error:
+        except OSError as error:
+            self._give_up(f"{self._path.parent} cannot be made ({error.strerror})")
+        except MazeError as error:
             self._give_up(str(error))
 
     def _set_aside(self) -> dict[str, Any]:
-        names = (self._path.with_suffix(f".damaged-{number}.json") for number in count(1))
-        aside = next(name for name in names if not name.exists())
         try:
-            self._path.rename(aside)
+            aside = set_aside(self._path, "damaged")
         except OSError:
             return self._give_up(f"{self._path} is damaged and cannot be moved aside")
         self._tell(f"{self._path.name} was damaged, and has been set aside as {aside}")

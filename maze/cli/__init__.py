@@ -1,6 +1,7 @@
 """The `maze` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import difflib
 import os
 import re
 import signal
@@ -9,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import FrameType
 
+from maze import release
 from maze.errors import MazeError
 
 COMMANDS = {
@@ -20,6 +22,14 @@ COMMANDS = {
     "replay": "watch, verify, film or plot a recorded run",
     "doctor": "report the GL driver, the display and the ray engine",
 }
+EPILOG = """examples:
+  maze                       the first bundled level
+  maze my-maze.png           short for `maze play my-maze.png`
+  maze check my-maze.png     how it was read
+  maze check --help          a command's own flags
+
+Exit status: 0 fine; 1 no route, the walk failed or the replay differs;
+2 bad file or usage."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -49,25 +59,14 @@ def _terminate(number: int, frame: FrameType | None) -> None:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
-        words.insert(0, "play")
-    # argparse would take the value in `--up -z` or `--start -3,0,2` for another flag.
-    for index in range(len(words) - 1, 0, -1):
-        if words[index - 1] in ("--start", "--goal", "--up", "--wall") and re.match(
-            r"-([\d.]|[xyzXYZ]$)", words[index]
-        ):
-            words[index - 1 : index + 1] = [f"{words[index - 1]}={words[index]}"]
-
     parser = argparse.ArgumentParser(
         prog="maze",
-        description="Walk any maze in first person. `maze FILE` is short for `maze play FILE`.",
-        epilog="Exit status: 0 fine; 1 no route, the walk failed or the replay differs; 2 bad file or usage.",
+        description="Walk any maze in first person: text, CSV, JSON, Tiled, a picture or a 3D model.",
+        epilog=EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    if words[0] == "--version":
-        from importlib.metadata import version
-
-        parser.exit(print(f"maze-explorer {version('maze-explorer')}") or 0)
-    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.add_argument("--version", action="version", version=f"maze-explorer {release.VERSION}")
+    words = _with_values_attached(_with_command(words, parser))
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(
@@ -78,3 +77,26 @@ def _parse(words: list[str]) -> argparse.Namespace:
             command.configure(subparser)
             subparser.set_defaults(run=command.run)
     return parser.parse_args(words)
+
+
+def _with_command(words: list[str], parser: argparse.ArgumentParser) -> list[str]:
+    first = words[0] if words else ""
+    if first in (*COMMANDS, "-h", "--help", "--version"):
+        return words
+    if first.isalpha() and not os.path.lexists(first):
+        if first == "help":
+            return [*words[1:2], "--help"]
+        if meant := difflib.get_close_matches(first, COMMANDS, 1, 0.7):
+            parser.exit(2, f"maze: {first} is neither a file nor a command; did you mean {meant[0]}?\n")
+    return ["play", *words]
+
+
+def _with_values_attached(words: list[str]) -> list[str]:
+    """argparse would take the value in `--up -z` or `--start -3,0,2` for another flag."""
+    joined = words[:1]
+    for word in words[1:]:
+        if joined[-1] in ("--start", "--goal", "--up", "--wall") and re.match(r"-([\d.]|[xyzXYZ]$)", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined

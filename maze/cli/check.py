@@ -28,7 +28,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--walk", action="store_true", help="have the autopilot walk the route through the real game")
     shared.add_recording_flags(parser, "record that walk (implies --walk)")
     parser.add_argument(
-        "--soak", type=int, metavar="MOVES", help="try this many random moves on its walls, and report any fault"
+        "--soak",
+        type=shared.positive,
+        metavar="MOVES",
+        help="try this many random moves on its walls, and report any fault",
     )
     shared.add_reading_flags(parser)
 
@@ -54,6 +57,7 @@ def run(args: argparse.Namespace) -> int:
 def _report(level: "Level") -> dict[str, Any]:
     reading, solvable = level.reading, bool(len(level.route_line))
     route = reading.in_file(level.wayfinder.cell_route() if reading.cells else level.route_line)
+    route = route.round().astype(int) if reading.cells else route.round(1 if reading.flat else 6)
     if level.wayfinder.ignores_hazards:
         level.warnings.append("the maze is too large for routes to be checked against its hazards")
     return {
@@ -62,9 +66,7 @@ def _report(level: "Level") -> dict[str, Any]:
         "ends": reading.ends,
         "solvable": solvable,
         "moves": len(route) - 1 if solvable and reading.cells else None,
-        "route": route.round().astype(int).tolist()
-        if reading.cells
-        else route.round(1 if reading.flat else 6).tolist(),
+        "route": route.tolist(),
         "walked": None,
         "warnings": [*level.warnings, *level.wayfinder.obstacles()],
     }
@@ -80,7 +82,8 @@ def _walk(level: "Level", record: Path | None, label: str | None) -> float | Non
     with ExitStack() as stack:
         step = game.step
         if record:
-            step = stack.enter_context(closing(Recorder(record, game, datetime.now().astimezone(), label))).step
+            recorder = Recorder(record, game, datetime.now().astimezone(), label, shared.warn)
+            step = stack.enter_context(closing(recorder)).step
         advance = stack.enter_context(waiting("walking"))
         expected = 1.15 * level.route_length / RUN_SPEED + 1
         for command in autopilot(game):

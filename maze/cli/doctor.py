@@ -4,9 +4,9 @@ import argparse
 import os
 import platform
 from collections.abc import Callable
-from importlib.metadata import version
 from importlib.util import find_spec
 
+from maze import release
 from maze.errors import MazeError
 
 EXTRAS = {"models": ("collada", "lxml", "networkx"), "tiled": ("zstandard",), "gym": ("gymnasium",), "video": ("av",)}
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
 
     display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or ("present" if has_display() else "none")
     rows = {
-        "version": f"maze-explorer {version('maze-explorer')}",
+        "version": f"maze-explorer {release.VERSION}",
         "platform": f"Python {platform.python_version()}, {platform.system()} {platform.machine()}",
         "display": display,
         "GL, offscreen": _attempt(_offscreen),

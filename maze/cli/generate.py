@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         dropped = writer.write(level, args.output, args.solution, inputs=filter(None, [picture])) if suffix else []
     if args.seed is None:
         print(f"maze: seed {seed}", file=sys.stderr)
-    for warning in level.warnings + [note for note in dropped if "keys" in note]:
+    for warning in level.warnings + [note for note in dropped if "keys" in note or "solution" in note]:
         shared.warn(warning)
     if suffix:
         return 0
@@ -92,6 +92,7 @@ def _silhouette(path: Path) -> "Floats":
     from maze.errors import MazeError
     from maze.formats.picture import bitmap
     from maze.formats.source import Source
+    from maze.level.building.grid import border
 
     try:
         image = bitmap.decode(Source(path).data)
@@ -102,5 +103,5 @@ def _silhouette(path: Path) -> "Floats":
         return alpha / 255
     grey = np.asarray(image.convert("L"))
     dark = grey <= bitmap.otsu(grey)
-    on_dark = np.concatenate([dark[[0, -1]].ravel(), dark[:, [0, -1]].ravel()]).mean() > 0.9 and not dark.all()
+    on_dark = border(dark).mean() > 0.9 and not dark.all()
     return (dark ^ on_dark).astype(float)

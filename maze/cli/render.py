@@ -12,9 +12,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)"
     )
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write")
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write: .png, .jpg or .webp"
+    )
     parser.add_argument("--map", action="store_true", help="draw the plan, ends and route instead, which needs no GL")
-    shared.add_look_flags(parser)
+    shared.add_look_flags(parser, usual="1280x720; a plan fits its maze")
     shared.add_reading_flags(parser)
 
 

@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
     parser.add_argument("--maze", type=Path, metavar="FILE", help="the maze file, if it has moved")
-    shared.add_look_flags(parser, window=True)
+    shared.add_look_flags(parser, window=True, usual="1280x720 for the window, 480x270 for a film")
     parser.epilog = "With none of --verify, -o and --json, the run plays in a window."
 
 

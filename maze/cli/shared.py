@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,15 +23,21 @@ LARGEST_SIDE = 8192
 def size(text: str) -> tuple[int, int]:
     match = re.fullmatch(r"(\d{1,6})\s*[xX×]\s*(\d{1,6})", text.strip())
     if match is None or not all(1 <= int(side) <= LARGEST_SIDE for side in match.groups()):
-        raise argparse.ArgumentTypeError(f"{text!r} is not two numbers from 1 to {LARGEST_SIDE}, as in 1280x720")
+        raise argparse.ArgumentTypeError(f"{text!r} is not two numbers from 1 to {LARGEST_SIDE} joined by an x")
     return int(match[1]), int(match[2])
 
 
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
 def _spot(text: str) -> tuple[float, ...]:
-    try:
-        return tuple(float(number) for number in text.strip("()[] ").split(","))
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a place such as 3,5") from None
+    with suppress(ValueError):
+        if len(numbers := text.strip("()[] ").split(",")) in (2, 3):
+            return tuple(map(float, numbers))
+    raise argparse.ArgumentTypeError(f"{text!r} is not a place such as 3,5")
 
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
@@ -50,6 +57,8 @@ def reading_flags(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def load_level(args: argparse.Namespace, quiet: bool = False) -> "Level":
+    if getattr(args, "label", None) and not args.record:
+        warn("--label has no effect without --record")
     path: Path = args.file or bundled_levels()[0].path
     with waiting(f"reading {path.name}"):
         from maze.formats.registry import load
@@ -64,13 +73,13 @@ def warn(message: str) -> None:
     print(f"maze: warning: {message}", file=sys.stderr)
 
 
-def add_look_flags(parser: argparse.ArgumentParser, window: bool = False) -> None:
-    parser.add_argument("--size", type=size, metavar="WxH", help="in pixels, as in 1280x720")
+def add_look_flags(parser: argparse.ArgumentParser, window: bool = False, usual: str = "1280x720") -> None:
+    parser.add_argument("--size", type=size, metavar="WxH", help=f"in pixels (default: {usual})")
     if window:
         parser.add_argument("--fullscreen", action="store_true", help="fill the screen (F11 switches)")
     parser.add_argument("--quality", choices=choices.QUALITIES, help="auto, the default, suits the graphics driver")
     parser.add_argument("--theme", choices=choices.THEMES, help="default: the level's own, or dungeon")
-    parser.add_argument("--effect", choices=choices.EFFECTS, help="a post-processing effect")
+    parser.add_argument("--effect", choices=choices.EFFECTS, help="a post-processing effect (default: none)")
 
 
 def add_recording_flags(parser: argparse.ArgumentParser, purpose: str) -> None:

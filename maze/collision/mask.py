@@ -18,9 +18,9 @@ class Mask:
         self._height, self._width = solid.shape
 
     @classmethod
-    def from_alpha(cls, image: ArrayLike, threshold: int = 128) -> "Mask":
-        """Solid wherever an RGBA image (an array, or Pillow's) is at least this opaque."""
-        return cls(_channels(image, "RGBA")[..., 3] >= threshold)
+    def from_alpha(cls, image: ArrayLike) -> "Mask":
+        """Solid wherever an RGBA image (an array, or Pillow's) is at least half opaque."""
+        return cls(_channels(image, "RGBA")[..., 3] >= 128)
 
     @classmethod
     def from_colour_key(cls, image: ArrayLike, key: tuple[int, int, int]) -> "Mask":

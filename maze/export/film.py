@@ -62,7 +62,7 @@ def _frames(
             advance(tick / max(total, 1))
             yield image
         if tick < total:
-            game.step(recording.commands[tick])
+            recording.step(game, recording.commands[tick])
 
 
 def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int, int], rate: int) -> None:

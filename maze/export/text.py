@@ -13,7 +13,7 @@ from maze.export import paper
 from maze.export.outline import wall_outline
 from maze.files import relative_to
 from maze.formats.level_file import VERSION
-from maze.level.building.grid import ROOM_METRES, TILE_METRES, WALL_HEIGHT
+from maze.level.building.grid import ROOM_METRES, TILE_METRES, WALL_HEIGHT, border
 from maze.level.level import Level
 from maze.level.tiles import TileGeometry
 
@@ -44,8 +44,7 @@ def _lines(symbols: np.ndarray) -> str:
 
 def block(level: Level) -> bytes:
     symbols = _symbols(level)
-    edge = np.concatenate([symbols[[0, -1]].ravel(), symbols[:, [0, -1]].ravel()])
-    if (edge == ord(" ")).sum() > 4:  # blank edges would be lost as indentation
+    if (border(symbols) == ord(" ")).sum() > 4:  # blank edges would be lost as indentation
         symbols[symbols == ord(" ")] = ord(".")
     return _lines(symbols).encode()
 
@@ -53,11 +52,9 @@ def block(level: Level) -> bytes:
 def _line_art(level: Level) -> str:
     symbols = _symbols(level)
     wall = symbols == ord("#")
-    symbols[::2, 1::2][wall[::2, 1::2]], symbols[1::2, ::2][wall[1::2, ::2]], symbols[::2, ::2] = (
-        ord("-"),
-        ord("|"),
-        ord("+"),
-    )
+    symbols[::2, 1::2][wall[::2, 1::2]] = ord("-")
+    symbols[1::2, ::2][wall[1::2, ::2]] = ord("|")
+    symbols[::2, ::2] = ord("+")
     wide = np.repeat(symbols, np.tile([1, 3], symbols.shape[1] // 2 + 1)[:-1], axis=1)
     wide[1::2, 1::4] = wide[1::2, 3::4] = ord(" ")
     return _lines(wide)

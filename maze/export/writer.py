@@ -38,6 +38,7 @@ def write(
         "the storeys above the first": len(level.storeys) > 1 and suffix in ON_PAPER,
         "textures and colours": (level.look.textures or level.geometry.has_own_look) and suffix in (".txt", *ON_PAPER),
         "the start and the goal, unless they are gaps in the outer wall": suffix == ".stl",
+        "the solution": solution and suffix not in (".png", ".svg"),
     }
     return [f"{suffix} drops {what}" for what, applies in dropped.items() if applies]
 

@@ -116,7 +116,7 @@ def _read_map(source: Source, document: dict[str, Any], options: Options) -> Lev
     if not isinstance(drawn, str) or not drawn.strip():
         raise MazeError(f"line {_line_of(source, 'map')}: map must be the maze as text")
     # Blank lines in front keep the line numbers in messages true to the level file.
-    inner = Source(source.path, ("\n" * _line_of(source, "map") + drawn).encode(), source)
+    inner = Source(source.path, ("\n" * _line_of(source, "map") + drawn).encode(), source.read)
     name = options.format or ("svg" if drawn.lstrip().startswith("<") else "level")
     format_ = registry.recognise(inner, name)
     grid = registry.read_text_grid(inner, options) if format_.name == "level" else format_.read(inner, options)

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from maze.errors import MazeError
+from maze.errors import MazeError, UnreadableError
 from maze.formats.grid import cub3d, json_maze, lineart, matrix, movingai, wallbits
 from maze.formats.options import Options
 from maze.formats.source import Source
@@ -107,6 +107,17 @@ FORMATS = {format_.name: format_ for format_ in (*_SIGNED, *_WRITTEN, *_DRAWN)}
 _ALIASES = {"tsv": "csv", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(
     ("png", "jpg", "jpeg", "gif", "bmp", "webp", "image"), "picture"
 )
+_TWO_KINDS_OF_TILE = ("picture", "svg", "npy", "tiled", "json", "movingai", "scenario", "csv", "block")
+_ONLY_FOR = {
+    "wall": (*_TWO_KINDS_OF_TILE, "cub3d"),
+    "invert": _TWO_KINDS_OF_TILE,
+    "up": ("glb", "gltf", "3mf", "ply", "stl", "dae", "obj"),
+}
+_UNREADABLE = {
+    rb"%PDF|%!PS": "it is a PDF or PostScript document; export the page as PNG or SVG",
+    rb"....ftyp(hei|mif|avif)": "it is a HEIC or AVIF picture; export it as PNG or JPEG",
+    rb"BLENDER|Kaydara FBX|; FBX|ISO-10303": "it is a Blender, FBX or STEP model; export it as GLB, OBJ or STL",
+}
 
 
 def load(
@@ -125,11 +136,12 @@ def load(
     Raises MazeError if it cannot be read.
     """
     flags = {"format": format, "wall": wall, "invert": invert, "start": start, "goal": goal, "up": up, "scale": scale}
+    files: dict[Path, bytes] = {}
     try:
-        options, source = Options.checked(flags), Source(Path(path))
+        options, source = Options.checked(flags), Source(Path(path), read=files)
         level = read_level(source, options)
     except MazeError as error:
-        raise MazeError(f"{path}: {error}") from None
+        raise UnreadableError(f"{path}: {error}", list(files)) from None
     except MemoryError:
         raise MazeError(f"{path}: there is not enough memory to read it") from None
     level.reading.files, level.reading.digest, level.reading.flags = list(source.read), source.digest, options.stated()
@@ -140,6 +152,9 @@ def read_level(source: Source, options: Options) -> Level:
     format_ = recognise(source, options.format)
     result = format_.read(source, options)
     level = level_of_grid(result, format_.name, options) if isinstance(result, Grid) else result
+    for flag, heeded_by in _ONLY_FOR.items():
+        if getattr(options, flag) and format_.name not in (*heeded_by, "level"):
+            level.warnings.append(f"--{flag} has no effect on the format {format_.name}")
     level.reading.origin = level.reading.origin or (source.path, replace(options, reserved=frozenset()).stated())
     level.name = level.name or source.path.stem
     return level
@@ -171,6 +186,9 @@ def recognise(source: Source, name: str | None = None) -> Format:
         if (format_ := FORMATS.get(_ALIASES.get(name.lower(), name.lower()))) is None:
             raise MazeError(f"--format {name} is not one of {', '.join(sorted(FORMATS))}")
         return format_
+    for signature, advice in _UNREADABLE.items():
+        if _magic(signature)(source) and not _is_stl(source):  # whose first 80 bytes may say anything
+            raise MazeError(advice)
     binary = is_binary(source.head)
     suffix = source.path.suffix.lower()
     hinted = next((format_ for format_ in FORMATS.values() if suffix in format_.suffixes.split()), None)
@@ -178,7 +196,7 @@ def recognise(source: Source, name: str | None = None) -> Format:
         if format_.recognise(source) and not (format_.name == "block" and hinted and not _looks_drawn(source)):
             return format_
     if hinted is None:
-        raise MazeError("it is not a kind of file that can be read; export it as CSV, PNG, SVG, GLB, OBJ or STL")
+        raise MazeError("this kind of file cannot be read; save a spreadsheet as CSV, a picture as PNG, a model as GLB")
     return hinted
 
 

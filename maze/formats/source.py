@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import stat
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +14,9 @@ from maze.formats.text import decode, unwrap
 
 
 class Source:
-    def __init__(self, path: Path, data: bytes | None = None, parent: "Source | None" = None) -> None:
+    def __init__(self, path: Path, data: bytes | None = None, read: dict[Path, bytes] | None = None) -> None:
         self.path = path
-        self.read: dict[Path, bytes] = {} if parent is None else parent.read  # each file's digest
+        self.read = {} if read is None else read  # the digest of each file that was looked for; empty if missing
         self.data = self._read(path) if data is None else data
 
     @cached_property
@@ -49,11 +50,12 @@ class Source:
         candidates = [folder / name, folder / unquote(name), folder / unquote(name).rpartition("/")[2]]
         path = next((path for path in candidates if os.path.lexists(path)), candidates[0])
         try:
-            return Source(path, parent=self)
+            return Source(path, read=self.read)
         except MazeError as error:
             raise MazeError(f"it needs {name}: {error}") from None
 
     def _read(self, path: Path) -> bytes:
+        self.read.setdefault(path, b"")
         try:
             status = path.stat()
             if not stat.S_ISREG(status.st_mode):
@@ -62,6 +64,8 @@ class Source:
             with path.open("rb") as file:
                 data = file.read(status.st_size)
         except (OSError, ValueError) as error:
+            if re.match(r"https?:", str(path)):
+                raise MazeError("this is a web address; download the file first") from None
             raise MazeError((getattr(error, "strerror", None) or str(error)).lower()) from None
         self.read[path] = hashlib.sha256(data).digest()
         return data

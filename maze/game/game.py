@@ -36,6 +36,10 @@ def wrapped(angle: float) -> float:
     return math.remainder(angle, math.tau)
 
 
+def is_within_reach(position: Point, goal: Point, slack: float = 0.0) -> bool:
+    return math.dist(position[::2], goal[::2]) < GOAL_REACH + slack and abs(position[1] - goal[1]) < 1
+
+
 class Game:
     """Call `step` sixty times for each second of play.
 
@@ -113,7 +117,7 @@ class Game:
         self._move()
         self._events = self._progress.advance(self._surroundings.items, before, self.position, self.yaw, self.time)
         if any(event.what == "hazard" for event in self._events):
-            self._last_touch = None
+            self._last_touch = None  # or each copy would keep all the earlier ones alive
             self._last_touch = self._copy()
             position, self.yaw = self._progress.respawn
             self._put(position)
@@ -154,12 +158,7 @@ class Game:
     def _at_goal(self) -> bool:
         x, y, z = self.position
         first, last = bisect(self._goals, (x - GOAL_REACH,)), bisect(self._goals, (x + GOAL_REACH,))
-        near = (
-            goal
-            for goal in self._goals[first:last]
-            if math.dist(goal[::2], (x, z)) < GOAL_REACH and abs(goal[1] - y) < 1
-        )
-        return any(map(self._sees, near))
+        return any(is_within_reach((x, y, z), goal) and self._sees(goal) for goal in self._goals[first:last])
 
     def _sees(self, point: Point) -> bool:
         x, y, z = self.position

@@ -1,12 +1,16 @@
 """A run as CSV: `#` lines about it, a header, then a row a tick. docs/recordings.md describes the format."""
 
 import json
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from maze import release
 from maze.errors import MazeError
-from maze.files import check_not_input, relative_to, write_atomically
+from maze.files import check_not_input, relative_to, set_aside, write_atomically
 from maze.game.command import Command
 from maze.game.game import Game
 from maze.resources import LEVELS
@@ -19,7 +23,9 @@ COLUMNS = ("t", "x", "y", "z", "yaw", "pitch", "collision", "forward", "strafe",
 class Recorder:
     """Each row reaches the system in one write as it is made, so even a killed process leaves only whole rows."""
 
-    def __init__(self, path: Path, game: Game, started: datetime, label: str | None = None) -> None:
+    def __init__(
+        self, path: Path, game: Game, started: datetime, label: str | None, tell: Callable[[str], None]
+    ) -> None:
         reading = game.level.reading
         check_not_input(path, reading.files)
         about = {
@@ -30,9 +36,14 @@ class Recorder:
             "options": reading.flags,
             "started": started.isoformat(timespec="seconds"),
             "label": label,
+            "release": release.VERSION,
+            "start": np.round(game.level.start, 5).tolist(),
+            "goals": np.round(game.level.goals, 5).tolist(),
         }
         lines = [f"# {key}: {_one_cell(value)}" for key, value in about.items() if value is not None]
         self._path, self._game = path, game
+        if earlier := _make_way(path):
+            tell(f"the earlier {path.name} is kept as {earlier.name}")
         write_atomically(path, "\n".join([*lines, ",".join(COLUMNS), ""]).encode())
         self._file = path.open("ab", buffering=0)
 
@@ -56,6 +67,14 @@ class Recorder:
 
     def close(self) -> None:
         self._file.close()
+
+
+def _make_way(path: Path) -> Path | None:
+    """Where a file of this name has been moved to, if there was one. A person's run cannot be made again."""
+    try:
+        return set_aside(path.resolve(), "earlier") if path.is_file() and path.stat().st_size else None
+    except OSError as error:
+        raise MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}") from None
 
 
 def _one_cell(value: Any) -> str:

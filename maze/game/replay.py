@@ -1,24 +1,28 @@
 """Reads a recording back, plays it again from its commands, and sums it up."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from maze import release
 from maze.arrays import Floats, length_of
 from maze.collision.verdict import Collision
 from maze.errors import MazeError
 from maze.game.command import TICK, Command
-from maze.game.game import GOAL_REACH, Game
+from maze.game.game import Game, Pose, is_within_reach
 from maze.game.recording import COLUMNS, MAGIC, VERSION
 from maze.level.level import Level
 from maze.resources import LEVELS
 
-ABOUT = (MAGIC, "level", "bundled", "sha256", "options", "started", "label")  # any other comment is the user's own
+# Any other comment is the user's own.
+ABOUT = (MAGIC, "level", "bundled", "sha256", "options", "started", "label", "release", "start", "goals")
 TOLERANCE = 0.001
 LONGEST_STRIDE = 0.5  # a longer jump in one tick is a hazard sending the player back
 KEPT_EVERY = 300
@@ -29,9 +33,30 @@ class Recording:
     path: Path
     about: dict[str, Any]
     commands: list[Command]
-    positions: Floats
+    poses: list[Pose]
     collisions: list[Collision]
     warnings: list[str]
+
+    @cached_property
+    def positions(self) -> Floats:
+        return np.array([pose.position for pose in self.poses]).reshape(-1, 3)
+
+    def ends(self, level: Level) -> tuple[Floats, Floats]:
+        """The start and the goals as they were then, whatever a later release would choose."""
+        try:
+            start, goals = (np.array(self.about.get(key, getattr(level, key)), float) for key in ("start", "goals"))
+            return start.reshape(3), goals.reshape(-1, 3)
+        except (ValueError, TypeError, OverflowError):
+            raise MazeError(f"{self.path}: its start or goals line is damaged") from None
+
+    def step(self, game: Game, command: Command) -> None:
+        """Play the next tick, and then keep to the recorded pose, in case today's rules give another."""
+        pose, game.finished = self.poses[game.ticks], False
+        game.step(command)
+        if math.dist(pose.position, game.position) > TOLERANCE:
+            game._put(pose.position)
+        if math.dist(pose[1:], (game.yaw, game.pitch)) > TOLERANCE:
+            game.yaw, game.pitch = pose[1:]
 
     def level_path(self) -> Path:
         if "bundled" in self.about:
@@ -57,6 +82,12 @@ class ChangedMazeError(MazeError):
 
 def read_recording(path: Path, text: str) -> Recording:
     lines = text.split("\n")
+    recording = Recording(path, _read_about(path, lines), [], [], [], [])
+    _read_rows(recording, lines)
+    return recording
+
+
+def _read_about(path: Path, lines: list[str]) -> dict[str, Any]:
     about: dict[str, Any] = {}
     for line in lines[:40]:
         if match := re.fullmatch(rf"# *({'|'.join(ABOUT)}): *(.*?)[,;\s]*", _unquoted(line)):
@@ -68,7 +99,11 @@ def read_recording(path: Path, text: str) -> Recording:
         raise MazeError(f"{path}: this is no recording; make one with `maze play FILE --record RUN.csv`")
     if about[MAGIC] > VERSION:
         raise MazeError(f"{path}: its version, {about[MAGIC]}, is newer than this program's; upgrade maze-explorer")
+    return about
 
+
+def _read_rows(recording: Recording, lines: list[str]) -> None:
+    path = recording.path
     rows = [
         (number, line)
         for number, line in enumerate(lines, 1)
@@ -80,26 +115,26 @@ def read_recording(path: Path, text: str) -> Recording:
     if missing := [name for name in COLUMNS if name not in header]:
         raise MazeError(f"{path}: its header has no column {missing[0]}; is the file cut off?")
     places = [header.index(name) for name in COLUMNS]
-    recording = Recording(path, about, [], np.empty((0, 3)), [], [])
-    positions = []
     for number, line in rows[1:]:
         try:
             cells = [cell.strip(' "').replace(",", ".") for cell in line.split(mark)]
-            _, x, y, z, _, _, collision, forward, strafe, turn, look, run = (cells[place] for place in places)
-            row = (
-                Command(float(forward), float(strafe), float(turn), float(look), bool(float(run))),
-                Collision[collision.upper()],
-            )
-            positions.append((float(x), float(y), float(z)))
+            command, pose, collision = _read_row([cells[place] for place in places])
         except (ValueError, KeyError, IndexError):
             if number != rows[-1][0]:
                 raise MazeError(f"{path}: line {number} is damaged") from None
             recording.warnings.append(f"it is cut short at line {number}, and is replayed up to there")
         else:
-            recording.commands.append(row[0])
-            recording.collisions.append(row[1])
-    recording.positions = np.array(positions).reshape(-1, 3)
-    return recording
+            recording.commands.append(command)
+            recording.poses.append(pose)
+            recording.collisions.append(collision)
+
+
+def _read_row(cells: list[str]) -> tuple[Command, Pose, Collision]:
+    x, y, z, yaw, pitch = state = [float(cell) for cell in cells[1:6]]
+    forward, strafe, turn, look, run = map(float, cells[7:])
+    if not all(abs(value) < 1e9 for value in state):
+        raise ValueError("not a pose")
+    return Command(forward, strafe, turn, look, bool(run)), Pose((x, y, z), yaw, pitch), Collision[cells[6].upper()]
 
 
 def _unquoted(line: str) -> str:
@@ -111,13 +146,13 @@ class Playback:
     """The game at any tick. Copies are kept along the way, so that seeking need not start over."""
 
     def __init__(self, level: Level, recording: Recording) -> None:
-        self._commands = recording.commands
+        self._recording = recording
         self._kept = [Game(level)]
 
     def at(self, tick: int) -> Game:
         game = self._kept[min(tick // KEPT_EVERY, len(self._kept) - 1)]._copy()
         for index in range(game.ticks, tick):
-            game.step(self._commands[index])
+            self._recording.step(game, self._recording.commands[index])
             if game.ticks == len(self._kept) * KEPT_EVERY:
                 self._kept.append(game._copy())
         return game
@@ -128,20 +163,22 @@ def first_difference(level: Level, recording: Recording) -> str | None:
     for tick, (command, recorded) in enumerate(zip(recording.commands, recording.positions, strict=True), 1):
         game.step(command)
         if not (apart := float(np.linalg.norm(recorded - game.position))) <= TOLERANCE:
-            return f"at t = {tick * TICK:.3f} s (row {tick}) the replay is {apart:.3f} m from the recorded position"
+            made_by = recording.about.get("release", release.VERSION)
+            cause = "" if made_by == release.VERSION else f"; it was recorded by release {made_by}"
+            return f"at t = {tick * TICK:.3f} s (row {tick}) the replay is {apart:.3f} m from the recording{cause}"
     return None
 
 
 def trails(level: Level, recording: Recording) -> list[Floats]:
-    path = np.vstack([level.start, recording.positions])
+    path = np.vstack([recording.ends(level)[0], recording.positions])
     return np.split(path, np.flatnonzero(np.linalg.norm(np.diff(path[:, ::2], axis=0), axis=1) > LONGEST_STRIDE) + 1)
 
 
 def summary(level: Level, recording: Recording) -> dict[str, Any]:
     distance = sum(length_of(trail) for trail in trails(level, recording))
     touching = np.array([verdict is not Collision.NONE for verdict in recording.collisions], int)
-    offsets = np.array(level.goals) - recording.positions[-1] if len(recording.positions) else np.full((1, 3), np.inf)
-    finished = bool(((np.hypot(offsets[:, 0], offsets[:, 2]) < GOAL_REACH + 1e-4) & (np.abs(offsets[:, 1]) < 1)).any())
+    goals = recording.ends(level)[1].tolist()
+    finished = any(is_within_reach(pose.position, goal, TOLERANCE) for pose in recording.poses[-1:] for goal in goals)
     shortest = level.route_length
     return {
         "label": recording.about.get("label"),

@@ -15,6 +15,9 @@ from maze.resources import SHADERS
 
 Context = moderngl.Context
 LINUX_PACKAGES = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
+# A sampler's name in any shader fixes the texture unit that it reads.
+SAMPLERS = "colour_maps relief_maps signs clouds light_field lamp_field walls shadow_heights picture bloom depth"
+UNITS = {name: unit for unit, name in enumerate(SAMPLERS.split())}
 _drawing_process: dict[str, int] = {}
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.M)
 
@@ -78,6 +81,7 @@ class Program:
         self._values: dict[str, Any] = {}
         self._context = context
         self._screen: moderngl.VertexArray | None = None
+        self.set(**UNITS)
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
@@ -122,6 +126,11 @@ class Target:
 
     def release(self) -> None:
         release(self.framebuffer, self.colour, self.depth)
+
+
+def bind(**textures: moderngl.Texture | moderngl.TextureArray) -> None:
+    for sampler, texture in textures.items():
+        texture.use(UNITS[sampler])
 
 
 def describe(context: Context) -> str:

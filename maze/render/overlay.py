@@ -6,9 +6,7 @@ from typing import NamedTuple
 import moderngl
 from PIL import Image
 
-from maze.render.gl import Context, Program
-
-PICTURE_UNIT = 6
+from maze.render.gl import Context, Program, bind
 
 
 class Panel(NamedTuple):
@@ -25,7 +23,6 @@ class Overlay:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._program = Program(context, "screen.vert", "overlay.frag")
-        self._program.set(picture=PICTURE_UNIT)
         self._uploaded: dict[str, tuple[Image.Image, moderngl.Texture]] = {}
 
     def draw(self, output: moderngl.Framebuffer, size: tuple[int, int], panels: Iterable[Panel]) -> None:
@@ -33,7 +30,7 @@ class Overlay:
         self._context.enable_only(moderngl.BLEND)
         self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE  # type: ignore[assignment]
         for panel in panels:
-            self._texture(panel).use(PICTURE_UNIT)
+            bind(picture=self._texture(panel))
             width, height = panel.size or panel.image.size
             output.viewport = panel.left, size[1] - panel.top - height, width, height
             self._program.cover()
@@ -50,8 +47,3 @@ class Overlay:
             texture.write(panel.image.tobytes())
         self._uploaded[panel.name] = panel.image, texture
         return texture
-
-    def release(self) -> None:
-        for _, texture in self._uploaded.values():
-            texture.release()
-        self._program.release()

@@ -4,9 +4,7 @@ from typing import Any
 
 import moderngl
 
-from maze.render.gl import Context, Program, Target, release
-
-PICTURE_UNIT, EXTRA_UNIT = 6, 7
+from maze.render.gl import Context, Program, Target, bind, release
 
 
 class PostChain:
@@ -54,12 +52,9 @@ class PostChain:
     def _pass(self, name: str, picture: moderngl.Texture, output: moderngl.Framebuffer, **values: Any) -> None:
         if name not in self._programs:
             self._programs[name] = Program(self._context, "screen.vert", f"post/{name}.frag")
-        picture.use(PICTURE_UNIT)
-        for key, value in values.items():
-            if isinstance(value, moderngl.Texture):
-                value.use(EXTRA_UNIT)
-                values[key] = EXTRA_UNIT
-        self._programs[name].set(picture=PICTURE_UNIT, **values)
+        textures = {key: values.pop(key) for key in list(values) if isinstance(values[key], moderngl.Texture)}
+        bind(picture=picture, **textures)
+        self._programs[name].set(**values)
         output.use()
         self._programs[name].cover()
 

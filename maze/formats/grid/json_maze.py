@@ -45,7 +45,7 @@ def read(source: Source, options: Options) -> Grid:
     if isinstance(body[0], str):
         from maze.formats.registry import read_text_grid
 
-        grid = read_text_grid(Source(source.path, "\n".join(body).encode(errors="replace"), source), options)
+        grid = read_text_grid(Source(source.path, "\n".join(body).encode(errors="replace"), source.read), options)
     elif isinstance(body[0], dict) or isinstance(body[0][0], dict):
         grid = _rooms(body)
     elif any(isinstance(value, list | dict) for row in body for value in row):

@@ -82,7 +82,7 @@ def find_page(lines: list[str], belongs: Callable[[str], bool], warnings: list[s
     sizes = [sum(len(lines[index]) for index in rows) * min(len(rows), 3) for rows in paragraphs]
     rows = paragraphs[int(np.argmax(sizes))]
     if not rows:
-        raise MazeError("no maze was found in it; docs/formats.md shows what can be read")
+        raise MazeError("no maze was found in it; to type one, write rows of # for wall, with an S and an E")
     if sum(size > 0.4 * max(sizes) for size in sizes) > 1:
         warnings.append(f"it holds more than one maze; the one from line {rows[0] + 1} is used")
     kept = [line.rstrip(" ") for line in lines[rows[0] : rows[-1] + 1]]

@@ -10,7 +10,7 @@ from maze.arrays import Floats, Point
 from maze.level.level import Level
 from maze.render.gl import Context, Program
 from maze.render.themes import Colour
-from maze.render.world import atlas, materials
+from maze.render.world import atlas
 
 HALO, FLAME, PANEL, RING, BEAM, SIGN = "halo", "flame", "panel", "ring", "beam", "lettering"
 START_COLOUR, GOAL_COLOUR = (0.1, 1.3, 0.45), (2.6, 1.6, 0.25)
@@ -44,13 +44,13 @@ def at_ends(level: Level, open_sky: bool) -> list[tuple[Point, list[Glow]]]:
 
 def in_front(glows: list[Glow], eye: Point, backward: list[float]) -> list[Glow]:
     """Without those that lie wholly behind the eye, each kind of which would cost a draw call."""
-    (x, y, z), (a, b, c) = eye, backward
-    return [
-        glow
-        for glow in glows
-        if ((own := glow[1])[0] - x) * a + (own[1] - y) * b + (own[2] - z) * c
-        < 1.5 * (own[3] + own[4]) + own[7] * abs(b)
-    ]
+
+    def is_ahead(quad: tuple[float, ...]) -> bool:
+        x, y, z, half_width, turning_half_width, _, _, half_height, *_ = quad
+        behind = (x - eye[0]) * backward[0] + (y - eye[1]) * backward[1] + (z - eye[2]) * backward[2]
+        return behind < 1.5 * (half_width + turning_half_width) + half_height * abs(backward[1])
+
+    return [glow for glow in glows if is_ahead(glow[1])]
 
 
 class GlowPainter:
@@ -69,7 +69,7 @@ class GlowPainter:
         for shape, values in glows:
             by_shape.setdefault(shape, []).append(values)
         for shape in sorted(by_shape):
-            program, buffer, array = self.prepare(shape)
+            program, buffer, array = self._painter(shape)
             if self._uploaded.get(shape) != (by_shape[shape], origin):
                 quads = np.array(by_shape[shape])
                 quads[:, :3] -= origin
@@ -79,10 +79,9 @@ class GlowPainter:
             program.set(**uniforms)
             array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(by_shape[shape]))
 
-    def prepare(self, shape: str) -> tuple[Program, moderngl.Buffer, moderngl.VertexArray]:
+    def _painter(self, shape: str) -> tuple[Program, moderngl.Buffer, moderngl.VertexArray]:
         if shape not in self._painters:
             program = Program(self._context, "glow.vert", "glow.frag", SHAPE=shape, **self._constants)
-            program.set(signs=materials.SIGNS_UNIT)
             buffer = self._context.buffer(reserve=52, dynamic=True)
             array = program.array(buffer, "3f 3f 3f 3f 1f/i", "in_centre in_across in_up in_colour in_variant")
             self._painters[shape] = program, buffer, array

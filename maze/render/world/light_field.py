@@ -5,7 +5,7 @@ import numpy as np
 
 from maze.arrays import Floats
 from maze.level.geometry import at_corners
-from maze.render.gl import Context, Program, Target, release
+from maze.render.gl import Context, Program, Target, bind, release
 from maze.render.themes import Theme
 from maze.render.world.lamps import PATCH, Key, Lamp, crossing
 from maze.render.world.terrain import NORMAL, POSITION, Terrain
@@ -16,7 +16,6 @@ BORDER = 0.5  # metres by which a slot overlaps the next patches
 SLOT_METRES = PATCH + 2 * BORDER
 TEXEL = SLOT_METRES / SLOT_TEXELS
 LOOK_OUT = 0.27  # how far in front of itself a wall reads the field: clear of the texels that it darkens
-LIGHT_UNIT, LAMP_UNIT, WALLS_UNIT, SHADOW_UNIT = 2, 3, 4, 5
 MOST_WALLS = 256 * 32
 LONGEST_SHADOW = 14.0
 
@@ -29,9 +28,8 @@ def slot_corner(key: Key, terrain: Terrain) -> Floats:
 def field_coordinates(corners: Floats, corner: Floats, slot: int) -> Floats:
     """For each vertex: its place in the field's texture, and its height above the storey's floor."""
     local = corners[..., POSITION] - corner + LOOK_OUT * corners[..., NORMAL] * (1, 0, 1)
-    texels = (local[..., ::2] / TEXEL).clip(0.5, SLOT_TEXELS - 0.5) + np.array(
-        divmod(slot, SLOTS_ACROSS)[::-1]
-    ) * SLOT_TEXELS
+    row, column = divmod(slot, SLOTS_ACROSS)
+    texels = (local[..., ::2] / TEXEL).clip(0.5, SLOT_TEXELS - 0.5) + (column * SLOT_TEXELS, row * SLOT_TEXELS)
     return np.concatenate([texels / (SLOT_TEXELS * SLOTS_ACROSS), local[..., 1:2]], axis=-1)
 
 
@@ -45,14 +43,13 @@ class LightField:
         self._walls = context.texture((256, MOST_WALLS // 256), 4, dtype="f4")
         self._walls.filter = moderngl.NEAREST, moderngl.NEAREST
         self._bake = Program(context, "screen.vert", "bake/light_field.frag", **theme.constants(low=False))
-        self._bake.set(walls=WALLS_UNIT, shadow_heights=SHADOW_UNIT, slot_metres=SLOT_METRES, texel_metres=TEXEL)
+        self._bake.set(slot_metres=SLOT_METRES, texel_metres=TEXEL)
         self._shadows = Target(context, (2 * SLOT_TEXELS,) * 2)
         self._cast = Program(context, "bake/shadow.vert", "bake/shadow.frag", **theme.constants(low=False))
         self._cast.set(slot_metres=SLOT_METRES)
 
     def use(self) -> None:
-        for unit, texture in enumerate(self._textures, LIGHT_UNIT):
-            texture.use(unit)
+        bind(light_field=self._textures[0], lamp_field=self._textures[-1])
 
     def bake(self, key: Key, slot: int, terrain: Terrain, lamps: list[Lamp | None]) -> None:
         corner = slot_corner(key, terrain)
@@ -70,19 +67,12 @@ class LightField:
         rows = np.zeros((len(walls) // 256 + (len(walls) < MOST_WALLS), 256, 4), "f4")
         rows.reshape(-1, 4)[: len(walls)] = walls
         self._walls.write(rows, (0, 0, 256, len(rows)))
-        self._walls.use(WALLS_UNIT)
-        lights = [
-            (
-                lamp.position[0] - corner[0],
-                lamp.position[2] - corner[2],
-                lamp.reach,
-                sum(lamp.colour) / sum(self._theme.lamp),
-            )
-            if lamp
-            else (0, 0, 1, 0)
-            for lamp in lamps
-        ]
-        self._bake.set(wall_count=len(walls), lamps=np.array(lights))
+        bind(walls=self._walls)
+        lights = np.tile([0.0, 0, 1, 0], (len(lamps), 1))
+        for light, lamp in zip(lights, lamps, strict=True):
+            if lamp:
+                light[:] = *(lamp.position - corner)[::2], lamp.reach, sum(lamp.colour) / sum(self._theme.lamp)
+        self._bake.set(wall_count=len(walls), lamps=lights)
         self._framebuffer.use()
         self._context.enable_only(moderngl.NOTHING)
         self._bake.cover()
@@ -112,15 +102,7 @@ class LightField:
             self._context.blend_equation = moderngl.FUNC_ADD, moderngl.FUNC_ADD
             array.release()
             buffer.release()
-        self._shadows.colour.use(SHADOW_UNIT)
+        bind(shadow_heights=self._shadows.colour)
 
     def release(self) -> None:
-        release(
-            self._framebuffer,
-            *self._textures,
-            *self._slots,
-            self._walls,
-            self._bake,
-            self._shadows,
-            self._cast,
-        )
+        release(self._framebuffer, *self._textures, *self._slots, self._walls, self._bake, self._shadows, self._cast)

@@ -8,12 +8,11 @@ from PIL import Image
 
 from maze.arrays import Pixels
 from maze.level.level import Level
-from maze.render.gl import Context, release
+from maze.render.gl import Context, bind, release
 from maze.render.world import atlas
 from maze.resources import ASSETS
 
 SIZE = 1024
-COLOUR_UNIT, RELIEF_UNIT, SIGNS_UNIT, CLOUDS_UNIT = 0, 1, 8, 9
 _FLAT = (128, 128, 255, 170)
 
 
@@ -51,9 +50,9 @@ class Materials:
         colours = [image.convert("RGBA") for image in colours]
         signs, clouds = (context.texture((SIZE, SIZE), 4, colours[at].tobytes()) for at in (atlas.PROPS, atlas.CEILING))
         signs.build_mipmaps()
-        self._textures: dict[int, moderngl.Texture | moderngl.TextureArray] = {SIGNS_UNIT: signs, CLOUDS_UNIT: clouds}
+        self._textures: dict[str, moderngl.Texture | moderngl.TextureArray] = {"signs": signs, "clouds": clouds}
         if quality == "low":
-            self._textures[COLOUR_UNIT] = _strips(context, colours)
+            self._textures["colour_maps"] = _strips(context, colours)
         else:
             reliefs = [
                 Image.merge(
@@ -64,16 +63,15 @@ class Materials:
             ]
             flat = Image.new("RGBA", (SIZE, SIZE), _FLAT)
             reliefs = [*reliefs, flat, *reliefs[:2], *[flat] * len(models)][: len(colours)]
-            self._textures[COLOUR_UNIT] = _filtered(context, colours, quality)
-            self._textures[RELIEF_UNIT] = _filtered(context, reliefs, quality)
+            self._textures["colour_maps"] = _filtered(context, colours, quality)
+            self._textures["relief_maps"] = _filtered(context, reliefs, quality)
 
     def blend_texels(self, blend: bool) -> None:
         """At `low`, the choice between one texel a pixel and four."""
-        self._textures[COLOUR_UNIT].filter = (moderngl.LINEAR if blend else moderngl.NEAREST,) * 2
+        self._textures["colour_maps"].filter = (moderngl.LINEAR if blend else moderngl.NEAREST,) * 2
 
     def use(self) -> None:
-        for unit, texture in self._textures.items():
-            texture.use(unit)
+        bind(**self._textures)
 
     def release(self) -> None:
         release(*self._textures.values())

@@ -137,9 +137,8 @@ class Patches:
             corners = clipped(corners, 1, level.storeys[storey + 1] - 0.05, -1)
         elif self._theme.sky is None and len(corners):
             ceiling = np.ones((2, 3, WIDTH))
-            ceiling[:, :, POSITION] = flat(
-                np.array([[x - half, z - half]]), np.array([[x + half, z + half]]), terrain.top
-            )[:, ::-1]
+            middle = np.array([[x, z]])
+            ceiling[:, :, POSITION] = flat(middle - half, middle + half, terrain.top)[:, ::-1]
             ceiling[:, :, NORMAL] = 0, -1, 0
             lay_theme(ceiling, ceiling[:, 0, NORMAL], level, layer=atlas.CEILING)
             corners = np.concatenate([corners, ceiling])

@@ -81,10 +81,9 @@ def placed(corners: Floats, at: Point, normal: Point) -> Floats:
 def fitting(lamp: Lamp, theme: Theme, ceiling: float | None) -> tuple[list[Floats], list[Glow]]:
     x, y, z = lamp.position
     if theme.fitting == "panel":
-        low_enough = ceiling is not None and ceiling - y < 3
-        return [], [
-            glows.lying(glows.PANEL, (x, ceiling - 0.01, z), 0.7, (1.6, 1.6, 1.55))
-        ] if ceiling and low_enough else []
+        if ceiling is None or ceiling - y >= 3:
+            return [], []
+        return [], [glows.lying(glows.PANEL, (x, ceiling - 0.01, z), 0.7, (1.6, 1.6, 1.55))]
     if theme.fitting == "lantern" and lamp.mount is None:
         return [], []
     solid = placed(

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache, partial
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -14,27 +15,21 @@ from maze.render.camera import Camera
 from maze.render.gl import Context, Program, is_software, packed, release
 from maze.render.moment import Moment
 from maze.render.themes import Theme
-from maze.render.world import glows, light_field, materials
+from maze.render.world import glows, light_field
 from maze.render.world.glows import GlowPainter
 from maze.render.world.lamps import Key, Lamp, patch_at
 from maze.render.world.light_field import LightField
 from maze.render.world.materials import Materials
-from maze.render.world.patches import Patches
+from maze.render.world.patches import Patch, Patches
 from maze.render.world.sprites import Sprites
 from maze.render.world.terrain import Terrain
-from maze.render.world.visibility import Seen, seen_from
+from maze.render.world.visibility import Seen, Square, seen_from
 
 FLASHLIGHT = 3.0
 WORTH_CULLING = 2.5e6  # square metres times pixels below which hidden walls cost less to draw than to find
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
 CLOSE_UP_METRES, CLOSE_UP_ROWS = 0.65, 300
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
-UNITS = {
-    "colour_maps": materials.COLOUR_UNIT,
-    "relief_maps": materials.RELIEF_UNIT,
-    "light_field": light_field.LIGHT_UNIT,
-    "lamp_field": light_field.LAMP_UNIT,
-}
 
 
 class Scene:
@@ -63,6 +58,7 @@ class Scene:
         ]
         self._area = float(np.ptp(level.bounds, axis=0)[::2].prod())
         self._has_wall_near = lru_cache(maxsize=1)(partial(_has_wall_near, self.terrain))
+        self._built_around: list[Square] = []
         self._seen: tuple[Point, Seen] | None = None
 
     def show(self, level: Level) -> None:
@@ -74,19 +70,39 @@ class Scene:
         self._enter(level)
 
     def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], camera: Camera, moment: Moment) -> None:
-        aspect, eye, space = size[0] / size[1], camera.eye, self._patches.space
+        aspect, origin, axes = size[0] / size[1], self._patches.space.origin, camera.axes
         keys = self._visible(camera, size)
         self.patches_drawn = len(keys)
         patches = [self._patches[key] for key in keys]
-        axes, local_eye = camera.axes, as_point((eye - space.origin).tolist())
+        local_eye = as_point((camera.eye - origin).tolist())
         shared = {
             "view": packed(camera.view(axes, local_eye)),
             "projection": packed(camera.projection(aspect, self._theme.far)),
             "eye": local_eye,
-            "time": moment.time % 5000,
+            "time": moment.time % 5000,  # small enough for float32
         }
         target.use()
         target.clear(color=self._backdrop)
+        self._draw_surfaces(patches, camera, moment, target.viewport[3], shared)
+        in_view = {key[:2] for key in keys}
+        shining = self._sprites.draw(in_view, camera, moment, origin, shared) if self._sprites else []
+
+        target.depth_mask = False
+        if self._sky:
+            self._sky.set(screen_to_world=axes * np.array([*camera.spread(aspect), 1])[:, None], **shared)
+            self._sky.cover()
+        shining += [glow for patch in patches for glow in patch.glows] + moment.glows
+        # Under an open sky, a goal's beam shows over the walls.
+        for at, touched, own in self._ends:
+            if touched & in_view or (self._sky and math.dist(at, camera.eye) < self._theme.far + 2):
+                shining += own
+        self._glows.draw(glows.in_front(shining, camera.eye, axes[2].tolist()), origin, shared)
+        target.depth_mask = True
+
+    def _draw_surfaces(
+        self, patches: list[Patch], camera: Camera, moment: Moment, rows: int, shared: dict[str, Any]
+    ) -> None:
+        eye, space = camera.eye, self._patches.space
         self._materials.use()
         self._field.use()
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -94,15 +110,17 @@ class Scene:
 
         flicker = 0.0 if moment.steady else self._theme.flicker
         surface = self._surface_program(moment.flashlight)
-        surface.set(world=space.world, normal_matrix=space.normal_matrix, gaze=-axes[2], **shared)
+        surface.set(world=space.world, normal_matrix=space.normal_matrix, **shared)
+        if moment.flashlight:
+            surface.set(gaze=-camera.axes[2])
+        surface.set(flashlight=FLASHLIGHT * moment.flashlight)
         if self._low:
-            surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(moment.time, 0))
-            surface.set(half_screen_height=target.viewport[3] / 2)
-            self._materials.blend_texels(not self._software or self._is_close_up(camera, target.viewport[3]))
+            surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(moment.time, 0), half_screen_height=rows / 2)
+            self._materials.blend_texels(not self._software or self._is_close_up(camera, rows))
         else:
             ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
-            surface.set(carried_from_eye=CARRIED_AT @ axes, ceiling_height=ceiling)
-        surface.set(flashlight=FLASHLIGHT * moment.flashlight)
+            surface.set(carried_from_eye=CARRIED_AT @ camera.axes, ceiling_height=ceiling)
+
         viewpoint = as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in eye])
         for patch in patches:
             if not self._low and patch.lamps:
@@ -113,30 +131,19 @@ class Scene:
                     surface.set(world=space.world @ matrix44.create_from_translation([0, -height * drop**2, 0.0]))
                     door.draw(surface, viewpoint)
                     surface.set(world=space.world)
-        in_view = {key[:2] for key in keys}
-        shining = self._sprites.draw(in_view, camera, moment, space.origin, shared) if self._sprites else []
-
-        target.depth_mask = False
-        if self._sky:
-            self._sky.set(clouds=materials.CLOUDS_UNIT)
-            self._sky.set(screen_to_world=axes * np.array([*camera.spread(aspect), 1])[:, None], **shared)
-            self._sky.cover()
-        shining += [glow for patch in patches for glow in patch.glows] + moment.glows
-        # Under an open sky, a goal's beam shows over the walls.
-        for at, touched, own in self._ends:
-            if touched & in_view or (self._sky and math.dist(at, eye) < self._theme.far + 2):
-                shining += own
-        self._glows.draw(glows.in_front(shining, eye, axes[2].tolist()), space.origin, shared)
-        target.depth_mask = True
 
     def build_ahead(self) -> None:
         """Build one patch that may soon be seen, so that several are not needed in the same frame."""
-        for column, row in self._seen[1].keys[:40] if self._seen else []:
+        near = self._seen[1].keys[:40] if self._seen else []
+        if near == self._built_around:
+            return
+        for column, row in near:
             for right, down in ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)):
                 for storey in range(len(self._level.storeys)):
                     if (key := (column + right, row + down, storey)) not in self._patches:
                         self._patches[key]
                         return
+        self._built_around = near
 
     def _visible(self, camera: Camera, size: tuple[int, int]) -> list[Key]:
         eye = camera.eye
@@ -165,19 +172,11 @@ class Scene:
             self._surfaces[flashlight] = Program(
                 self._context, "surface.vert", fragment, FLASHLIGHT=flashlight, **self._constants
             )
-            self._surfaces[flashlight].set(**UNITS)
         return self._surfaces[flashlight]
 
     def release(self) -> None:
-        release(
-            self._patches,
-            self._field,
-            self._glows,
-            self._sky,
-            self._sprites,
-            self._materials,
-            *self._surfaces.values(),
-        )
+        release(self._patches, self._field, self._glows, self._sky, self._sprites, self._materials)
+        release(*self._surfaces.values())
 
 
 def _has_wall_near(terrain: Terrain, feet: Point) -> bool:

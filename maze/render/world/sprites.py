@@ -11,14 +11,14 @@ import numpy as np
 from maze.arrays import Floats
 from maze.level.items import COLOURS, Item, Sprite
 from maze.render.camera import Camera
-from maze.render.gl import Context, Program, release
+from maze.render.gl import Context, Program, bind, release
 from maze.render.moment import Moment
 from maze.render.world import glows
 from maze.render.world.glows import Glow
 from maze.render.world.lamps import patch_at
 
-PICTURE_UNIT = 6
 ICON_METRES = 0.55
+PLAIN, LIT, UNLIT = (1.0, 1.0, 1.0), (0.25, 1.5, 0.55), (0.5, 0.5, 0.5)
 
 
 class Sprites:
@@ -44,7 +44,7 @@ class Sprites:
     ) -> list[Glow]:
         """Returns the glows that go with them."""
         self._context.enable_only(moderngl.DEPTH_TEST)
-        self._program.set(picture=PICTURE_UNIT, **uniforms)
+        self._program.set(**uniforms)
         shine = []
         for index in sorted({index for square in squares for index in self._by_patch.get(square, ())} - moment.taken):
             item = self._items[index]
@@ -52,13 +52,7 @@ class Sprites:
             world = item.placing(moment.game_time)
             x, y, z = world[3, :3].tolist()
             world[3, :3] += (0, 0.012 + 0.002 * (index % 4) + 0.05 * item.moves, 0) - origin
-            glow = (
-                (0.25, 1.5, 0.55)
-                if index == moment.checkpoint
-                else (0.5, 0.5, 0.5)
-                if item.kind == "checkpoint"
-                else (1, 1, 1)
-            )
+            glow = PLAIN if item.kind != "checkpoint" else LIT if index == moment.checkpoint else UNLIT
             self._draw(item.sprite, item.size, world, glow)
             if item.icon:
                 y += 0.95 + 0.06 * math.sin(2.2 * moment.time + index)
@@ -79,7 +73,7 @@ class Sprites:
         if sprite not in self._textures:
             texture = self._textures[sprite] = self._context.texture((width, height), 4, sprite.pixels.tobytes())
             texture.repeat_x = texture.repeat_y = False  # and no mipmaps, in which a thin hazard would fade away
-        self._textures[sprite].use(PICTURE_UNIT)
+        bind(picture=self._textures[sprite])
         scale = metres / max(width, height)
         self._program.set(world=world * np.array([[width * scale], [1], [height * scale], [1]]), glow=glow)
         self._array.render(moderngl.TRIANGLE_STRIP, vertices=4)
