@@ -200,7 +200,7 @@ class Application:
         if isinstance(loaded.result, MazeError):
             self._complain(str(loaded.result), 3600 if loaded.is_reload else 12)
             return
-        self._hud.clear_alarms()
+        self._hud.clear_messages()
         if loaded.is_reload and loaded.result.reading.digest == self.level.reading.digest:
             return
         before, self.level = self.session.game, loaded.result

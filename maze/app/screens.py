@@ -140,7 +140,7 @@ def finish(app: "Application", best_before: float | None) -> Menu:
         f"Time  {clock(game.time)}",
         "A new best time!" if record else f"Best  {clock(best_before)}" if best_before else "No best time yet",
     ]
-    notes += [f"Your path (gold)  {session.walked:.0f} m", f"Shortest (blue)  {level.route_length:.0f} m"]
+    notes += [f"Your path (gold)  {session.walked:.0f} m", f"Solution (blue)  {level.route_length:.0f} m"]
     if gems := sum(item.kind == "gem" for item in level.items):
         notes.append(f"Gems  {game.gems} of {gems}")
     paths = [

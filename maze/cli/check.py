@@ -93,19 +93,15 @@ def _walk(level: "Level", record: Path | None, label: str | None) -> float | Non
 
 
 def _readable(path: Path, level: "Level", report: dict[str, Any], seconds: float | None) -> str:
-    def place(number: int) -> str:
-        spot = level.reading.in_file(level.graph.positions[number])
-        return ",".join(f"{value + 0:g}" for value in spot.round(0 if level.reading.flat else 2))
-
     width, _, depth = level.bounds[1] - level.bounds[0]
     cells = "{} x {} cells, ".format(*report["cells"]) if report["cells"] else ""
     storeys = f", {len(level.storeys)} storeys" if len(level.storeys) > 1 else ""
-    goals = "; ".join(map(place, level.goal_places[:4])) + ("; ..." if len(level.goal_places) > 4 else "")
+    goals = "; ".join(map(level.reading.label, level.goals[:4])) + ("; ..." if len(level.goal_places) > 4 else "")
     moves = f"{report['moves']} moves, " if report["moves"] is not None else ""
     rows = [
         ("format", report["format"]),
         ("size", f"{cells}{width:.0f} x {depth:.0f} m{storeys}"),
-        ("start", place(level.start_place)),
+        ("start", level.reading.label(level.start)),
         ("goal", goals),
         ("ends", ORIGINS[report["ends"]]),
         ("route", f"{moves}{level.route_length:.0f} m" if report["solvable"] else "none"),

@@ -64,7 +64,7 @@ def _is_obj(source: Source) -> bool:
 _SIGNED = (
     Format(
         "picture",
-        _magic(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*"),
+        _magic(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[1-6]\s+[#\d]"),
         "picture.reader.read",
     ),
     Format("npy", _magic(rb"\x93NUMPY"), "grid.matrix.read_npy", ".npy"),
@@ -73,6 +73,7 @@ _SIGNED = (
         "3mf", lambda source: source.data[:2] == b"PK" and b".model" in source.data, "model.reader.read_3mf", ".3mf"
     ),
     Format("ply", _magic(rb"(\xef\xbb\xbf)?ply\s"), "model.reader.read_ply", ".ply"),
+    Format("off", _magic(rb"C?N?OFF\s+[#\d]"), "model.reader.read_off", ".off"),
     Format("stl", _is_stl, "model.reader.read_stl", ".stl"),
     Format("maz", wallbits.is_maz, "grid.wallbits.read_maz", ".maz"),
 )
@@ -111,7 +112,7 @@ _TWO_KINDS_OF_TILE = ("picture", "svg", "npy", "tiled", "json", "movingai", "sce
 _ONLY_FOR = {
     "wall": (*_TWO_KINDS_OF_TILE, "cub3d"),
     "invert": _TWO_KINDS_OF_TILE,
-    "up": ("glb", "gltf", "3mf", "ply", "stl", "dae", "obj"),
+    "up": ("glb", "gltf", "3mf", "ply", "off", "stl", "dae", "obj"),
 }
 _UNREADABLE = {
     rb"%PDF|%!PS": "it is a PDF or PostScript document; export the page as PNG or SVG",

@@ -36,6 +36,11 @@ class Reading:
         """The same for the same maze read in the same way, wherever its file lies."""
         return self.digest + (json.dumps(self.flags, sort_keys=True) if self.flags else "")
 
+    def label(self, point: Coordinates) -> str:
+        """A place in the world, as the flags would name it."""
+        place = self.in_file(np.array(point)).round(0 if self.flat else 2)
+        return ",".join(f"{value + 0:g}" for value in place)
+
     def in_file(self, points: Floats) -> Floats:
         found = transform(points, self.to_file)
         return found[..., ::2] if self.flat else found

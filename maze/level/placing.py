@@ -13,6 +13,7 @@ from maze.level.level import Level
 
 # Size in metres and spin in degrees a second, unless the level says otherwise.
 HAZARDS = {"lava": (2.3, 0), "pool": (2.0, 0), "blade": (1.9, 80), "ember": (0.7, 0)}
+OWN_HAZARD = (0.7, 0)  # small enough to step round in any corridor, whatever its shape
 WIDEST_DOOR = 9.0
 
 
@@ -48,7 +49,7 @@ def make_item(
     elif "checkpoint" in written:
         details |= {"kind": "checkpoint", "sprite": bundled_sprite("checkpoint"), "size": 1.6}
     elif "hazard" in written:
-        size, spin = HAZARDS.get(written["hazard"], (1.6, 0))
+        size, spin = HAZARDS.get(written["hazard"], OWN_HAZARD)
         details |= {"kind": "hazard", "sprite": own or bundled_sprite(written["hazard"]), "size": size, "spin": spin}
         if written["hazard"] == "lava":  # its safe path runs along the corridor
             details["angle"] = math.degrees(_narrowest(level, at)[0])

@@ -10,6 +10,8 @@ from maze.level.geometry import section
 from maze.level.level import Level
 from maze.level.tiles import TileGeometry
 
+THICKEST_WALL = 3.0
+
 
 class Sheet(NamedTuple):
     """A rectangle of the world laid on pixels, with -Z up the page."""
@@ -92,7 +94,10 @@ def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     open_air = np.zeros(count + 1, bool)
     open_air[np.concatenate([regions[[0, -1]].ravel(), regions[:, [0, -1]].ravel()])] = True
     rim = ndimage.maximum_filter(cut, 2 * int(0.2 / sheet.pixel) + 1) & ~floor
-    return FloorPlan(floor, rim | ~(open_air | flooded)[regions])
+    # A thick wall that joins the outer one is open to the edge too, but has floor on both sides.
+    thickest = min(2 * int(THICKEST_WALL / 2 / sheet.pixel) + 1, min(sheet.size))
+    between = ndimage.minimum_filter(ndimage.maximum_filter(floor, thickest), thickest, mode="constant")
+    return FloorPlan(floor, rim | ~(open_air | flooded)[regions] | (between & ~flooded[regions]))
 
 
 def storey_of(level: Level, heights: Floats | float) -> Ints:

@@ -2,6 +2,8 @@
 
 import json
 import math
+import subprocess
+import sys
 
 import glfw
 import numpy as np
@@ -132,3 +134,22 @@ def test_after_an_edit_you_stay_or_move_to_the_nearest_free_spot(file):
         after = maze.Game(maze.load(file(text)))
         after._carry_on_from(before)
         assert after.position == pytest.approx(expected)
+
+
+def test_a_read_only_settings_folder_loses_nothing(settings_path):
+    """Root may write anywhere, so the child gives that up. It works from inside the folder, which only root can reach."""
+    program = """if True:
+        import os, pathlib, platformdirs
+        from maze.app.settings import Settings
+        platformdirs.user_config_path = lambda *_: pathlib.Path()
+        if os.geteuid() == 0:
+            os.setuid(65534)
+        settings = Settings(print)
+        settings["volume"] = 10
+        print(settings["fov"], settings["volume"])"""
+    before = settings_path.read_bytes()
+    settings_path.parent.chmod(0o555)
+    said = subprocess.check_output([sys.executable, "-c", program], cwd=settings_path.parent, text=True)
+    settings_path.parent.chmod(0o755)
+    assert said.endswith("changes will not be saved\n80 10\n")
+    assert settings_path.read_bytes() == before

@@ -95,20 +95,7 @@ def test_from_the_start_through_the_menu_to_a_key_its_door_and_the_finish(deskto
                 break
             assert row.t < 150
             key = ("da", "sw")[axis][int(offset[axis] > 0)]
-            desktop.do(
-                "keydown",
-                "shift",
-                "keydown",
-                key,
-                "sleep",
-                abs(offset[axis]) / 5.5,
-                "keyup",
-                key,
-                "keyup",
-                "shift",
-                "sleep",
-                "0.15",
-            )
+            desktop.do(*f"keydown shift+{key} sleep {abs(offset[axis]) / 5.5} keyup shift+{key} sleep 0.15".split())
     wait_for(lambda: "Finished The Gallery" in desktop.output)
     assert run("replay", desktop.recording, "--verify")[0] == 0
     times = json.loads(wait_for(lambda: next(tmp_path.glob("data/*/best-times.json"), None)).read_text())["times"]
@@ -182,3 +169,19 @@ def test_a_dropped_file_opens_and_a_bad_one_only_complains(desktop, file):
     desktop.find_window()
     wait_for(lambda: desktop.do("getwindowname", desktop.window).startswith("good"))
     assert "bad.txt: the file is empty" in desktop.output
+
+
+@pytest.mark.parametrize("desktop", [{"managed": False}], indirect=True)
+def test_without_a_window_manager_it_opens_unpaused_and_facing_ahead(desktop, file):
+    desktop.play(file(CORRIDOR))
+    row = desktop.until(lambda row: row.t > 1)
+    assert (row.yaw, row.pitch) == pytest.approx((-math.pi / 2, 0), abs=1e-4)
+
+
+def test_a_file_that_a_broken_save_names_is_watched_too(desktop, file, tmp_path):
+    path = file(CORRIDOR, "live.toml")
+    desktop.play(path)
+    path.write_text('version = 1\nname = "Later"\nsource = "later.txt"\n')
+    wait_for(lambda: "it needs later.txt" in desktop.output)
+    file(CORRIDOR, "later.txt")
+    wait_for(lambda: desktop.do("getwindowname", desktop.window).startswith("Later"))

@@ -2,6 +2,7 @@ import resource
 import signal
 import subprocess
 import sys
+from importlib.metadata import version
 
 import pytest
 from PIL import Image
@@ -69,3 +70,31 @@ def test_being_killed_while_writing_loses_nothing(file):
     program = "import os, sys, maze.cli; os.fsync = lambda _: os.kill(os.getpid(), 9); maze.cli.main(sys.argv[1:])"
     assert subprocess.run([sys.executable, "-c", program, "convert", file(TEXT), earlier]).returncode == -9
     assert earlier.read_text() == "earlier work"
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["chek", "x.txt"], "did you mean check?"),
+        (["check", "x.txt", "--soak", "-5"], "above 0"),
+        (["check", "x.txt", "--start", "1"], "such as 3,5"),
+        (["check", "https://example.invalid/maze.png"], "download"),
+    ],
+)
+def test_slips_are_named(words, said):
+    status, _, err = run(*words)
+    assert (status, said in err) == (2, True)
+
+
+def test_help_and_version_as_words():
+    assert run("help", "check")[1].startswith("usage: maze check")
+    assert run("--version")[1].split() == ["maze-explorer", version("maze-explorer")]
+
+
+def test_a_flag_that_does_nothing_says_so(file):
+    assert check(file(TEXT), "--up", "z")["warnings"] == ["--up has no effect on the format block"]
+
+
+def test_no_route_says_where_to_look(file):
+    report = check(file("#########\n#S  #  E#\n#########\n"))
+    assert "between 3,1 and 5,1" in report["warnings"][0]

@@ -46,7 +46,7 @@ def exported(mesh, kind):
     return data.encode() if isinstance(data, str) else data
 
 
-@pytest.mark.parametrize("kind", ["stl", "stl_ascii", "obj", "ply", "glb", "dae", "3mf"])
+@pytest.mark.parametrize("kind", ["stl", "stl_ascii", "obj", "ply", "off", "glb", "dae", "3mf"])
 def test_each_format_by_its_content(kind, file):
     matrix = Z_UP @ np.diag([12.0, 12, 12, 1])
     assert_route(check(file(exported(walls().apply_transform(matrix), kind))), matrix=matrix)

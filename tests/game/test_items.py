@@ -86,8 +86,10 @@ def test_a_colour_key_and_an_angle(level_file, tmp_path):
     solid = np.ones((100, 100), bool)
     solid[:, 35:65] = False
     sprite(tmp_path, solid, "RGB")
-    assert not run_east(level_file("S h E", 'h = { hazard = "own.png", colour_key = "magenta" }')).finished
-    assert run_east(level_file("S h E", 'h = { hazard = "own.png", colour_key = "magenta", angle = 90 }')).finished
+    assert not run_east(level_file("S h E", 'h = { hazard = "own.png", size = 1.6, colour_key = "magenta" }')).finished
+    assert run_east(
+        level_file("S h E", 'h = { hazard = "own.png", size = 1.6, colour_key = "magenta", angle = 90 }')
+    ).finished
 
 
 def test_a_hazard_returns_you_to_the_last_checkpoint_with_your_gems(level_file):

@@ -6,6 +6,8 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+import maze
+from maze.game.replay import Playback, read_recording
 from tests.support.mazes import block, perfect, run
 
 
@@ -92,3 +94,23 @@ def test_inputs_are_never_overwritten(recorded, tmp_path):
     for words in (("check", level, "--record", level), ("convert", level, tmp_path / "link.txt")):
         assert run(*words)[0] == 2
     assert level.read_bytes() == before
+
+
+def test_an_earlier_run_is_kept(recorded, tmp_path):
+    level, path = recorded
+    before = path.read_bytes()
+    status, _, err = run("check", level, "--record", path)
+    assert (status, "run.earlier-1.csv" in err) == (0, True)
+    assert (tmp_path / "run.earlier-1.csv").read_bytes() == before != path.read_bytes()
+
+
+def test_it_plays_as_recorded_after_the_rules_have_changed(recorded, monkeypatch):
+    level, path = recorded
+    monkeypatch.setattr("maze.game.game.RUN_SPEED", 7.0)
+    monkeypatch.setattr("maze.release.VERSION", "9.0")
+    status, _, err = run("replay", path, "--verify")
+    assert (status, "recorded by release" in err) == (1, True)
+
+    playback = Playback(maze.load(level, scale=2.5, goal=(1, 2)), read_recording(path, path.read_text()))
+    for tick, row in pd.read_csv(path, comment="#").iloc[::40].iterrows():
+        assert playback.at(tick + 1).position == pytest.approx((row.x, row.y, row.z), abs=0.001)

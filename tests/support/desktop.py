@@ -19,7 +19,7 @@ def wait_for(condition, seconds=40):
 class Desktop:
     """A virtual screen with a window manager, on which to run the real program."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, managed=True):
         self.folder, self._processes = folder, []
         reading, writing = os.pipe()
         self._start(
@@ -29,9 +29,10 @@ class Desktop:
         with os.fdopen(reading) as pipe:
             self.display = ":" + pipe.readline().strip()
         self.environment = os.environ | {"DISPLAY": self.display}
-        ready = folder / "manager-ready"
-        self._start(["openbox", "--startup", f"touch {ready}"], env=self.environment)
-        wait_for(ready.exists)
+        if managed:
+            ready = folder / "manager-ready"
+            self._start(["openbox", "--startup", f"touch {ready}"], env=self.environment)
+            wait_for(ready.exists)
 
     def _start(self, command, **settings):
         self._processes.append(subprocess.Popen(command, **{"stderr": subprocess.DEVNULL} | settings))

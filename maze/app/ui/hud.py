@@ -40,8 +40,8 @@ class Hud:
         others = [message for message in self._messages if message[0] != text]
         self._messages = [*others[-2:], (text, alarm, time.monotonic() + seconds)]
 
-    def clear_alarms(self) -> None:
-        self._messages = [message for message in self._messages if not message[1]]
+    def clear_messages(self) -> None:
+        self._messages = []
 
     def hurt(self, terrain: Terrain, size: tuple[int, int]) -> None:
         self._hurt_at = time.monotonic()

@@ -55,6 +55,7 @@ def read_symbols(symbols: Symbols, options: Options, warnings: list[str] | None 
     limits.check_tiles(columns, rows)
     warnings = warnings or []
     spots = {name: symbols.cells(name) for name in options.reserved & set(symbols.names)}
+    as_written = symbols.names
     symbols = Symbols(symbols.codes, [" " if name in spots else name.upper() for name in symbols.names], symbols.where)
     counts = symbols.tally(symbols.codes)
     bulk = sum(sorted((n for name, n in counts.items() if name not in marks.SYMBOLS or n > 2), reverse=True)[5:])
@@ -79,7 +80,8 @@ def read_symbols(symbols: Symbols, options: Options, warnings: list[str] | None 
     floor = next(iter(rest), "")
     for name in [name for name in rest if name not in {floor, *used, *FLOORS} and not _is_trail(name, rest[name])][:3]:
         column, row = symbols.cells(name)[0]
-        warnings.append(f"{symbols.where(row, column)}: took {name[:20]!r} as floor (--wall lists what is wall)")
+        symbol = as_written[symbols.codes[row, column]]
+        warnings.append(f"{symbols.where(row, column)}: took {symbol[:20]!r} as floor (--wall lists what is wall)")
     return Grid(solid, named={"marked": (starts, goals)}, facing=facing, warnings=warnings, spots=spots)
 
 

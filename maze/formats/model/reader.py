@@ -125,6 +125,13 @@ def read_ply(source: Source) -> Model:
     return _load(source, data, "ply")
 
 
+@_reader("off")
+def read_off(source: Source) -> Model:
+    text = decode(source.data)
+    limits.check_triangles(text.count("\n") // 2)
+    return _load(source, text.encode(), "off")
+
+
 @_reader("glb")
 def read_glb(source: Source) -> Model:
     text, rest = guards.split_glb(source.data)

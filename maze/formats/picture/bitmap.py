@@ -10,7 +10,7 @@ from maze.arrays import Bools, Ints, Pixels
 from maze.errors import MazeError
 from maze.formats import limits
 
-DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM")
 COMFORTABLE_PIXELS = 2_500_000
 
 
@@ -56,6 +56,13 @@ def run_lengths(mask: Bools) -> Ints:
         starts, ends = edges[::2], edges[1::2]
         found.append((ends - starts)[(starts > 0) & (ends < lines.shape[1])])
     return np.concatenate(found)
+
+
+def colour_steps(pixels: Pixels, axis: int) -> Bools:
+    """Where the colour has changed markedly since the pixel before, along an axis."""
+    before = np.concatenate([pixels.take([0], axis), np.delete(pixels, -1, axis)], axis)
+    steps = np.maximum(pixels, before) - np.minimum(pixels, before)
+    return (steps[..., 0] > 35) | (steps[..., 1] > 35) | (steps[..., 2] > 35)
 
 
 def stroke(mask: Bools) -> float:

@@ -8,14 +8,15 @@ import shapely
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
-from maze.arrays import Bools, Floats, Pixels, unit
+from maze.arrays import Bools, Floats, Ints, Pixels, unit
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
 from maze.level.building.grid import border
-from maze.level.building.outline import EIGHT, hull, rim_of
+from maze.level.building.outline import EIGHT, hull, is_enclosure, rim_of
 
 Box = tuple[slice, slice]
 LETTERS = {"S": "start", "A": "start", "E": "goal", "G": "goal", "F": "goal", "B": "goal", "X": "goal"}
+MOST_GLYPHS = 300
 _GLYPH = 16
 
 
@@ -59,19 +60,10 @@ def without_frames(walls: Pixels) -> Pixels:
             for end in ("start", "stop")
         ]
         plain &= not np.allclose(margins, stroke(~rest) + stroke(frame), rtol=0.12)
-        if not plain or _area(boxes[inner]) < 0.15 * hollow.sum() or not _is_walled(rest):
+        if not plain or _area(boxes[inner]) < 0.15 * hollow.sum() or not is_enclosure(rest, stroke(~rest), np.inf):
             break
         walls = np.where(ndimage.maximum_filter(frame, 3) & ~rest, 0, walls)
     return walls
-
-
-def _is_walled(mask: Bools) -> bool:
-    parts, _ = ndimage.label(mask, EIGHT)
-    sizes = np.bincount(parts.ravel())[1:]
-    large = np.append(False, sizes > 0.1 * sizes.max())[parts]
-    outline = hull(large)
-    near = ndimage.maximum_filter(large, 2 * int(0.35 * stroke(~large)) + 1)
-    return bool(near[rim_of(outline)].mean() > 0.85)
 
 
 def _area(box: Box) -> int:
@@ -101,25 +93,31 @@ def without_clutter(walls: Pixels) -> tuple[Pixels, list[Sign]]:
     maze = hull(np.append(False, large)[parts])
     inside = np.bincount(parts.ravel(), maze.ravel())[1:] > 0.5 * areas
 
-    speck = (
-        (areas < 0.4 * thickness**2)
-        | (longest < min(0.15 * corridor, 0.7 * thickness))
-        | ((areas < 4) & (corridor > 8))
-    )
     solid = areas > 0.72 * sizes.prod(axis=1)
+    pen = np.where(solid, thickness, min(thickness, 0.2 * corridor))  # letters are finer than thick walls
+    speck = (areas < 0.4 * pen**2) | (longest < np.minimum(0.15 * corridor, 0.7 * pen)) | ((areas < 4) & (corridor > 8))
     glyph = ~large & ~speck & ~solid & (longest < np.where(inside, 0.92, 4) * corridor) & (longest >= 5)
     middles = np.array([((box[1].start + box[1].stop - 1) / 2, (box[0].start + box[0].stop - 1) / 2) for box in boxes])
-    signs = []
-    candidates = np.flatnonzero(glyph)
-    for index in candidates if len(candidates) < 300 else []:
-        others = np.linalg.norm(middles[candidates] - middles[index], axis=1) < 1.3 * longest[index]
+
+    def is_beside(index: int) -> bool:
         column, row = middles[index].astype(int)
-        beside = inside[index] or maze[_about(row, column, 2.5 * corridor)].any()
-        if others.sum() == 1 and beside:
-            role = _read_sign(parts[boxes[index]] == index + 1, middles[index], maze, inside[index])
-            signs += [Sign(role, middles[index])] if role else []
+        return bool(maze[_about(row, column, 2.5 * corridor)].any())
+
+    lone = [index for index in _lone(np.flatnonzero(glyph), middles, longest) if inside[index] or is_beside(index)]
+    if sum(not inside[index] for index in lone) > 2:  # the numbers along an axis, of which 5 looks like S
+        lone = [index for index in lone if inside[index]]
+    roles = {index: _read_sign(parts[boxes[index]] == index + 1, middles[index], maze, inside[index]) for index in lone}
+    signs = [Sign(role, middles[index]) for index, role in roles.items() if role]
     kept = np.append(False, (large | inside) & ~speck & ~glyph)[parts]
     return np.where(ndimage.maximum_filter(kept, 3) & (kept | ~mask), walls, 0), signs
+
+
+def _lone(glyphs: Ints, middles: Floats, sizes: Ints) -> list[int]:
+    """Those that are no part of a word."""
+    if len(glyphs) >= MOST_GLYPHS:
+        return []
+    apart = np.linalg.norm(middles[glyphs, None] - middles[glyphs], axis=2)
+    return glyphs[(apart < 1.3 * sizes[glyphs, None]).sum(axis=1) == 1].tolist()
 
 
 def _about(row: int, column: int, reach: float) -> Box:

@@ -10,7 +10,7 @@ from maze.arrays import Bools, Floats, Ints, Pixels, unit, weighted_quantile
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
 from maze.level.building.grid import border, count_breaks
-from maze.level.building.outline import hull, rim_of
+from maze.level.building.outline import EIGHT, is_enclosure
 
 # Colours are judged once each, at five bits a channel, rather than pixel by pixel.
 PALETTE = (np.indices((32, 32, 32)).reshape(3, -1).T * (255 / 31)).astype(np.float32)
@@ -22,7 +22,6 @@ class Ink(NamedTuple):
     walls: Pixels  # how much of each pixel is wall; over 127 counts as wall
     green: Bools
     red: Bools
-    paint: Bools
     warnings: list[str]
 
 
@@ -61,10 +60,38 @@ def separate(image: Image.Image, wall_colour: str | None, invert: bool) -> Ink:
     )
     walls = (coverage.clip(0, 1) * 255).astype(np.uint8)[colours]
 
-    red, green, blue = PALETTE.T
-    is_green = is_paint & (green > red + 40) & (green > blue + 20)
-    is_red = is_paint & (red > 1.7 * green) & (red > 1.5 * blue) & (red > 90)
-    return Ink(_strengthened(walls), is_green[colours], is_red[colours], is_paint[colours] & (walls < 128), warnings)
+    green, red = (found & is_paint for found in green_and_red(PALETTE))
+    if wall_colour is None and (joined := _with_other_colours(walls, is_paint[colours])) is not None:
+        return Ink(joined, np.zeros(walls.shape, bool), np.zeros(walls.shape, bool), warnings)
+    return Ink(_unbroken(_strengthened(walls)), green[colours], red[colours], warnings)
+
+
+def green_and_red(colours: Floats) -> tuple[Bools, Bools]:
+    red, green, blue = np.moveaxis(colours, -1, 0)
+    return (green > red + 40) & (green > blue + 20), (red > 1.7 * green) & (red > 1.5 * blue) & (red > 90)
+
+
+def _with_other_colours(walls: Pixels, paint: Bools) -> Pixels | None:
+    """Walls drawn in many colours: most of the lines are then paint, and only all together enclose anything."""
+    mask = walls > 127
+    if paint.sum() < 0.5 * mask.sum() or stroke(both := mask | paint) > 0.5 * (corridor := stroke(~both)):
+        return None
+    return both.astype(np.uint8) * 255 if is_enclosure(both, corridor) and not is_enclosure(mask, corridor) else None
+
+
+def _unbroken(walls: Pixels) -> Pixels:
+    """Pencil, dashes and strokes that do not quite meet are thickened until they join."""
+
+    def largest_share(mask: Bools) -> float:
+        sizes = np.bincount(ndimage.label(mask, EIGHT)[0].ravel())[1:]
+        return sizes.max() / sizes.sum() if len(sizes) else 1.0
+
+    mask = walls > 127
+    if (corridor := stroke(~mask)) < 10 or largest_share(mask) > 0.25:
+        return walls
+    thickened = ndimage.maximum_filter(mask, int(0.2 * corridor) | 1)
+    joined = largest_share(thickened) > 0.3 and is_enclosure(thickened, corridor)
+    return thickened.astype(np.uint8) * 255 if joined else walls
 
 
 def _parse_colour(name: str) -> Floats:
@@ -139,7 +166,7 @@ def _light_is_wall(dark: Bools, light: Bools) -> bool:
     dark_width, light_width = stroke(dark), stroke(~dark)
     if dark_width < 0.6 * light_width:
         return False
-    if light_width < 0.6 * dark_width and _is_enclosure(light, dark_width):
+    if light_width < 0.6 * dark_width and is_enclosure(light, dark_width):
         return True
     # Otherwise go by what lies outermost: a wall with a few gaps, a closed wall, or a margin.
     edge = border(dark)[border(dark | light)]
@@ -150,27 +177,12 @@ def _light_is_wall(dark: Bools, light: Bools) -> bool:
             not outer_is_dark
             and bool(edge.mean() < 0.13)
             and count_breaks(border(light)) <= 4
-            and not _is_enclosure(dark, light_width)
+            and not is_enclosure(dark, light_width)
         )
     rows, columns = np.flatnonzero(inner.any(axis=1)), np.flatnonzero(inner.any(axis=0))
     if not len(rows):
         return False
     margin = min(rows[0], columns[0], len(inner) - 1 - rows[-1], inner.shape[1] - 1 - columns[-1])
     if outer_is_dark:
-        return bool(margin > 1.5 * outer_width) and _is_enclosure(light, dark_width)
-    return bool(margin <= 1.5 * outer_width) and not _is_enclosure(dark, light_width)
-
-
-def _is_enclosure(mask: Bools, corridor: float) -> bool:
-    """Whether this runs right round its own outline, but for a few gaps."""
-    parts, count = ndimage.label(mask, np.ones((3, 3)))
-    if not count:
-        return False
-    sizes = np.bincount(parts.ravel())[1:]
-    mask = np.append(False, sizes > 0.05 * sizes.max())[parts]
-    outline = hull(mask)
-    rim = rim_of(outline)
-    # A hexagonal maze's outer wall zigzags, a little way inside its hull.
-    slack = 2 * int(0.4 * corridor) + 1
-    missing = rim & ~ndimage.maximum_filter(mask, slack)
-    return bool(missing.sum() <= 0.15 * rim.sum() and ndimage.label(missing, np.ones((3, 3)))[1] <= 4)
+        return bool(margin > 1.5 * outer_width) and is_enclosure(light, dark_width)
+    return bool(margin <= 1.5 * outer_width) and not is_enclosure(dark, light_width)

@@ -12,7 +12,9 @@ from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.options import Options
 from maze.formats.picture import bitmap, cleaning, squaring
+from maze.formats.picture.finding import maze_alone
 from maze.formats.picture.ink import Ink, separate
+from maze.formats.picture.mosaic import checked_against_tiles
 from maze.formats.registry import level_of_grid
 from maze.formats.source import Source
 from maze.level.building.drawing import Drawing, Spots, drawing_level
@@ -36,7 +38,12 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
         raise MazeError(f"at {image.width}x{image.height} pixels it is too small to be a maze")
     stages.begin("finding the walls")
     image, factor = bitmap.reduced(bitmap.opaque(image))
-    ink = separate(bitmap.evenly_lit(image), options.wall, options.invert)
+    warnings: list[str] = []
+    image = bitmap.evenly_lit(maze_alone(image, warnings))
+    ink = separate(image, options.wall, options.invert)
+    if options.wall is None:
+        ink = checked_against_tiles(ink, image, options.invert)
+    ink.warnings.extend(warnings)
     if factor == 1 and to_file is None and _is_one_pixel_a_tile(ink):
         return level_of_grid(_pixel_grid(ink), format_, options)
 
@@ -44,9 +51,8 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
     unframed = cleaning.without_frames(cleaning.without_grid_lines(ink.walls))
     walls, signs = cleaning.without_clutter(unframed)
     corridor = bitmap.stroke(walls <= 127)
-    if corridor > 0.6 * min(walls.shape) or (walls > 127).sum() < max(
-        0.002 * walls.size, 0.25 * (unframed > 127).sum()
-    ):
+    least_ink = max(0.002 * walls.size, 0.25 * (unframed > 127).sum())
+    if corridor > 0.6 * min(walls.shape) or (walls > 127).sum() < least_ink:
         raise MazeError(NOT_A_MAZE)
     green, red = cleaning.spots(ink.green, corridor), cleaning.spots(ink.red, corridor)
     lettered = [[sign.at for sign in signs if sign.role == role] for role in ("start", "goal")]
@@ -76,7 +82,9 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
 def _is_one_pixel_a_tile(ink: Ink) -> bool:
     crisp = ((ink.walls > 70) & (ink.walls < 185)).mean() < 0.02
     lengths = bitmap.run_lengths(ink.walls <= 127)
-    return bool(crisp and (max(ink.walls.shape) <= 32 or (len(lengths) and (lengths == 1).mean() > 0.15)))
+    # Grainy strokes have many gaps of one pixel too, but those are little of the floor.
+    narrow = (lengths == 1).sum() > max(0.15 * len(lengths), 0.015 * lengths.sum())
+    return bool(crisp and (max(ink.walls.shape) <= 32 or narrow))
 
 
 def _pixel_grid(ink: Ink) -> Grid:

@@ -45,18 +45,18 @@ def find_grid(mask: Bools) -> Squared | None:
     xs, ys = _edges(mask), _edges(mask.T)
     if len(xs) < 4 or len(ys) < 4:
         return None
-    tiles = _tile_edges(xs), _tile_edges(ys)
-    if tiles[0] is not None and tiles[1] is not None and _squarish(tiles[0], tiles[1]):
-        solid = _sample(mask, tiles[0], tiles[1])
-        if solid is not None and _has_corridors_one_wide(solid):
-            return _squared(Grid(solid), tiles[0], tiles[1], 1)
-    rooms = _room_edges(xs), _room_edges(ys)
-    if rooms[0] is not None and rooms[1] is not None and _is_straight(mask, rooms[0], rooms[1]):
-        solid = _sample(mask, rooms[0], rooms[1], thin=True)
-        if solid is not None:
+    across, down = evenly_spaced(xs), evenly_spaced(ys)
+    if across is not None and down is not None and _squarish(across, down):
+        solid = _sample(mask, across, down)
+        if solid is not None and has_corridors_one_wide(solid):
+            return _squared(Grid(solid), across, down, 1)
+    across, down = _room_edges(xs), _room_edges(ys)
+    if across is not None and down is not None and _is_straight(mask, across, down):
+        solid = _sample(mask, across, down, thin=True)
+        if solid is not None and _are_whole(mask, solid, across, down) and _are_whole(mask.T, solid.T, down, across):
             walls = lattice(solid[::2, 1::2], solid[1::2, ::2])
             walls[1::2, 1::2] = solid[1::2, 1::2]
-            return _squared(Grid(walls, rooms=True), rooms[0], rooms[1], 2)
+            return _squared(Grid(walls, rooms=True), across, down, 2)
     return None
 
 
@@ -77,8 +77,8 @@ def _edges(mask: Bools) -> Floats:
     return np.sort(found)
 
 
-def _tile_edges(edges: Floats) -> Floats | None:
-    """Evenly spaced lines through all the edges."""
+def evenly_spaced(edges: Floats, slack: float = 0.26) -> Floats | None:
+    """Evenly spaced lines through all the edges, to within this share of their spacing."""
     gaps = np.diff(edges)
     size = np.median(gaps[gaps > 0.3 * np.median(gaps)]) if gaps.any() else 0
     if size < 1.8:
@@ -88,11 +88,8 @@ def _tile_edges(edges: Floats) -> Floats | None:
     if places[-1] < 3:
         return None
     pitch, first = np.polyfit(places, edges, 1)
-    return (
-        first + pitch * np.arange(places[-1] + 1)
-        if np.abs(first + pitch * places - edges).max() < 0.26 * pitch
-        else None
-    )
+    fits = np.abs(first + pitch * places - edges).max() < min(0.26 * pitch, max(slack * pitch, 1.3))
+    return first + pitch * np.arange(places[-1] + 1) if fits else None
 
 
 def _room_edges(edges: Floats) -> Floats | None:
@@ -131,11 +128,20 @@ def _is_straight(mask: Bools, xs: Floats, ys: Floats) -> bool:
     return bool(stray.sum() < 0.02 * mask.sum())
 
 
+def _are_whole(mask: Bools, solid: Bools, xs: Floats, ys: Floats) -> bool:
+    """Whether the walls along the rows run from post to post. Where a line of posts was missed, some stop halfway."""
+    firsts, lasts = (ends[1::2] for ends in _cores(xs, mask.shape[1], inset=0.1))
+    inked = np.array([mask[top:bottom].any(axis=0) for top, bottom in zip(*_widened(ys, len(mask)), strict=True)])
+    along = np.pad(inked.cumsum(axis=1), ((0, 0), (1, 0)))
+    shares = (along[:, lasts] - along[:, firsts]) / (lasts - firsts)
+    return bool((solid[::2, 1::2] & (shares < 0.8)).mean() < 0.004)
+
+
 def _squarish(xs: Floats, ys: Floats) -> bool:
     return bool(0.45 < (xs[1] - xs[0]) / (ys[1] - ys[0]) < 2.2)
 
 
-def _has_corridors_one_wide(solid: Bools) -> bool:
+def has_corridors_one_wide(solid: Bools) -> bool:
     """Else the tiles are merely as small as a thin wall is thick."""
     free = ~solid
     return bool((free[:-1, :-1] & free[1:, :-1] & free[:-1, 1:] & free[1:, 1:]).sum() < 0.3 * free.sum())
@@ -163,11 +169,11 @@ def _sample(mask: Bools, xs: Floats, ys: Floats, thin: bool = False) -> Bools | 
     return share > 0.5 if ((share > 0.25) & (share < 0.68)).mean() < 0.004 else None
 
 
-def _cores(edges: Floats, limit: int) -> tuple[Ints, Ints]:
+def _cores(edges: Floats, limit: int, inset: float = 0.22) -> tuple[Ints, Ints]:
     """The pixels in the middle of each span, away from blur at its ends."""
-    inset = 0.22 * np.diff(edges)
-    firsts = np.rint(edges[:-1] + inset).astype(int).clip(0, limit - 1)
-    return firsts, np.maximum(np.rint(edges[1:] - inset).astype(int), firsts + 1).clip(1, limit)
+    insets = inset * np.diff(edges)
+    firsts = np.rint(edges[:-1] + insets).astype(int).clip(0, limit - 1)
+    return firsts, np.maximum(np.rint(edges[1:] - insets).astype(int), firsts + 1).clip(1, limit)
 
 
 def _widened(edges: Floats, limit: int) -> tuple[Ints, Ints]:

@@ -58,6 +58,19 @@ def hull(mask: Bools) -> Bools:
     return np.array(image)
 
 
+def is_enclosure(mask: Bools, corridor: float, most_gaps: float = 4) -> bool:
+    """Whether this runs right round its own outline, but for a few gaps. Specks do not count."""
+    parts, count = ndimage.label(mask, EIGHT)
+    if not count:
+        return False
+    sizes = np.bincount(parts.ravel())[1:]
+    mask = np.append(False, sizes > 0.05 * sizes.max())[parts]
+    rim = rim_of(hull(mask))
+    # A hexagonal maze's outer wall zigzags, a little way inside its hull.
+    missing = rim & ~ndimage.maximum_filter(mask, 2 * int(0.4 * corridor) + 1)
+    return bool(missing.sum() <= 0.15 * rim.sum() and ndimage.label(missing, EIGHT)[1] <= most_gaps)
+
+
 def typical_width(region: Bools, within: Bools | None = None, share: float = 0.5) -> float:
     """The width in pixels that this share of a region's area is no wider than, measured along its midlines."""
     depth = ndimage.distance_transform_edt(np.pad(region, 1))[1:-1, 1:-1].astype(np.float32)

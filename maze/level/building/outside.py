@@ -3,6 +3,7 @@
 import numpy as np
 
 from maze.arrays import Bools
+from maze.level.graph import WalkGraph
 
 Tile = tuple[int, int]
 WALLED = 0.8  # the share of an outline that must be wall for it to be an outer wall
@@ -83,8 +84,6 @@ def _middles(doorways: Bools, rooms: bool) -> list[Tile]:
 
 
 def _way_in(mark: Tile, outside: Bools, doorways: Bools) -> list[Tile]:
-    from maze.level.graph import WalkGraph
-
     open_ = outside | doorways
     graph = WalkGraph.of_cells(open_, open_[:, 1:], open_[1:], 1.0)
     path = graph.path(graph.nearest((mark[0] + 0.5, 0, mark[1] + 0.5)), np.flatnonzero(doorways[open_]))
