@@ -8,6 +8,7 @@ import numpy as np
 from maze.arrays import Bools
 from maze.errors import MazeError
 from maze.formats import marks
+from maze.formats.grid.coordinates import with_listed_ends
 from maze.formats.grid.page import Page, common_symbols, find_page, is_prose, lines_of, share_of
 from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
@@ -19,6 +20,7 @@ _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀�
 _MARKS = {form for symbol in (*marks.SYMBOLS, *marks.ARROWS) if len(symbol) == 1 for form in (symbol, symbol.lower())}
 
 
+@with_listed_ends
 def read(source: Source, options: Options) -> Grid:
     lines, size = _without_size_line(lines_of(source.text))
     warnings: list[str] = []

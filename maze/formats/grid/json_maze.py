@@ -5,9 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from maze.errors import MazeError
-from maze.formats import marks
+from maze.formats import limits, marks
 from maze.formats.grid import matrix, wallbits
+from maze.formats.grid.coordinates import as_cells
 from maze.formats.options import Options, is_number
 from maze.formats.source import Source
 from maze.level.building.grid import Cell, Grid
@@ -41,7 +44,10 @@ def read(source: Source, options: Options) -> Grid:
     document = parse(source)
     body = max(_candidates(document), key=_size, default=None)
     if body is None:
-        raise MazeError("its JSON holds no matrix, list of text rows or list of rooms")
+        if (listed := _listed_tiles(document)) is None:
+            raise MazeError("its JSON holds no matrix, and no list of text rows, rooms or walls")
+        _read_ends(document, listed, is_xy=True)
+        return listed
     if isinstance(body[0], str):
         from maze.formats.registry import read_text_grid
 
@@ -79,12 +85,8 @@ def _candidates(document: Any) -> Iterator[list[Any]]:
         elif isinstance(node, dict):
             width = next((node[key] for key in ("width", "cols", "columns") if type(node.get(key)) is int), 0)
             for flat in node.values() if width > 1 else ():
-                if (
-                    isinstance(flat, list)
-                    and len(flat) >= 2 * width
-                    and not len(flat) % width
-                    and not isinstance(flat[0], list)
-                ):
+                whole_rows = isinstance(flat, list) and len(flat) >= 2 * width and not len(flat) % width
+                if whole_rows and not isinstance(flat[0], list) and not (_cell(flat[0]) and not _walls(flat[0])):
                     yield [flat[first : first + width] for first in range(0, len(flat), width)]
 
 
@@ -137,26 +139,49 @@ def _cell(value: Any) -> Cell | None:
     return None if column is None or row is None else (int(column), int(row))
 
 
-def _read_ends(document: Any, grid: Grid) -> None:
+def _with_axes_joined(node: dict[str, Any]) -> dict[str, Any]:
+    """With startX and startY, or end_row and end_col, also as one key each."""
+    joined: dict[str, Any] = {}
+    for key, value in node.items():
+        if match := re.fullmatch(r"([a-z]+?)_?(x|y|row|col|column)", key.lower()):
+            joined.setdefault(match[1], {})[match[2]] = value
+    return joined | node
+
+
+def _listed_tiles(document: Any) -> Grid | None:
+    """A width, a height, and the [x, y] of each wall."""
+    for node in (node for node in _nodes(document) if isinstance(node, dict)):
+        width, height, walls = node.get("width"), node.get("height"), node.get("walls", node.get("obstacles"))
+        if type(width) is int and type(height) is int and isinstance(walls, list) and walls:
+            limits.check_tiles(width, height)
+            solid = np.zeros((height, width), bool)
+            for number, wall in enumerate(walls, 1):
+                x, y = _cell(wall) or _pair(wall) or (-1, -1)
+                if not (0 <= x < width and 0 <= y < height):
+                    raise MazeError(f"wall {number} is not an [x, y] within its {width}x{height} tiles")
+                solid[y, x] = True
+            return Grid(solid)
+    return None
+
+
+def _pair(value: Any) -> Cell | None:
+    is_pair = isinstance(value, list) and len(value) == 2 and all(map(is_number, value))
+    return (int(value[0]), int(value[1])) if is_pair else None
+
+
+def _read_ends(document: Any, grid: Grid, is_xy: bool = False) -> None:
     named: dict[str, list[Cell]] = {"start": [], "goal": []}
     pairs: dict[str, list[Cell]] = {"start": [], "goal": []}
     for node in _nodes(document):
-        for key, value in node.items() if isinstance(node, dict) else ():
+        for key, value in _with_axes_joined(node).items() if isinstance(node, dict) else ():
             if role := marks.role_of_name(key.removesuffix("s")):
                 for item in value if isinstance(value, list) and value and not is_number(value[0]) else [value]:
                     if cell := _cell(item):
                         named[role].append(cell)
-                    elif isinstance(item, list) and len(item) == 2 and all(map(is_number, item)):
-                        pairs[role].append((int(item[0]), int(item[1])))
+                    elif pair := _pair(item):
+                        (named if is_xy else pairs)[role].append(pair)
 
-    def is_open(column: int, row: int) -> bool:
-        return 0 <= column < grid.cells[0] and 0 <= row < grid.cells[1] and (grid.rooms or not grid.solid[row, column])
-
-    every = pairs["start"] + pairs["goal"]
-    as_written, swapped = all(is_open(a, b) for a, b in every), all(is_open(b, a) for a, b in every)
-    if swapped and as_written and any(a != b for a, b in every):
-        grid.warnings.append("took its start and goal as [row, column] (--start and --goal take COLUMN,ROW)")
-    for role, cells in pairs.items():
-        named[role] += [(b, a) if swapped or not as_written else (a, b) for a, b in cells]
+    for role, cells in as_cells(pairs, grid).items():
+        named[role] += cells
     starts, goals = grid.named.get("marked", ([], []))
     grid.named["marked"] = named["start"] or starts, named["goal"] or goals

@@ -33,7 +33,7 @@ _LABEL = re.compile(r"[^\W\d_]{2,}|\S")
 
 
 def recognise(source: Source) -> bool:
-    lines = [line[:400] for line in lines_of(source.text[:200_000]) if line.strip() and not is_prose(line)]
+    lines = [line[:400] for line in _lines_drawn(source.text[:200_000]) if line.strip() and not is_prose(line)]
     across = sum(any(ARMS.get(symbol, 0) & (LEFT | RIGHT) for symbol in set(line)) for line in lines)
     down = sum(sum(line.count(symbol) for symbol in set(line) if ARMS.get(symbol, 0) & (UP | DOWN)) for line in lines)
     strokes = sum(line.count(symbol) for line in lines for symbol in set(line) & ARMS.keys())
@@ -50,7 +50,7 @@ def read(source: Source, options: Options) -> Grid:
         labels_only = all(word in marks.SYMBOLS or word in marks.ARROWS for word in words) and len(words) <= 2
         return labels_only or drawn(line) >= 0.8 or (strokes(line) > 0.25 and "=" not in line and "|" in line)
 
-    page = find_page(lines_of(source.text), belongs, warnings)
+    page = find_page(_lines_drawn(source.text), belongs, warnings)
     _drop_rule_above(page)
     codes = page.codes()
     table = np.zeros(0x2600, np.uint8)
@@ -96,6 +96,11 @@ def read(source: Source, options: Options) -> Grid:
     if grid.cells == (16, 16):
         add_contest_ends(grid)
     return grid
+
+
+def _lines_drawn(text: str) -> list[str]:
+    """Programs from the days of the teletype draw upright walls with the letter I."""
+    return lines_of(re.sub(r"\bI\b", "|", text) if "|" not in text and re.search(r"[:.+]--", text) else text)
 
 
 def _drop_rule_above(page: Page) -> None:

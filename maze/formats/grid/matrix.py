@@ -13,6 +13,7 @@ import numpy as np
 from maze.errors import MazeError
 from maze.formats import limits, marks
 from maze.formats.grid import wallbits
+from maze.formats.grid.coordinates import with_listed_ends
 from maze.formats.grid.page import is_prose
 from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
@@ -21,8 +22,9 @@ from maze.level.building.grid import Grid
 
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d*)?(?:[eE][-+]?\d{1,2})?")
 _BRACKETS = re.compile(
-    r"^[^\[{\n]*=[ \t]*(?:np\.)?(?:array)?[\[{(]+|^[ \t]*[\[{(]+|[\]})]+[ \t,;]*$|(?:np\.)?array\(", re.M
+    r"^[^\[{\n]*=[ \t]*(?:np\.)?(?:array)?[\[{(]+|^[ \t]*(?:(?:np\.)?array)?[\[{(]+|[\]})]+[ \t,;]*$", re.M
 )
+_MARKDOWN_RULE = re.compile(r"^[ |]*(?::?-+:?[ |]+)+:?-*:?$", re.M)
 _KNOWN_WORDS = {*marks.SYMBOLS, *WALLS, *FLOORS, "TRUE", "FALSE"}
 
 
@@ -33,7 +35,7 @@ def delimiter(source: Source) -> str | None:
         holding = [line for line in lines if mark in (line.lstrip("\t") if "#" in line and mark == "\t" else line)]
         cells = [cell.strip(' "') for line in holding for cell in line.split(mark)]
         tiles = sum(len(cell) < 3 or cell.upper() in _KNOWN_WORDS or bool(_NUMBER.fullmatch(cell)) for cell in cells)
-        drawn = mark == "|" and any(re.search(r"[_+=]|--", line) for line in lines)
+        drawn = mark == "|" and any(re.search(r"[_+=]|--", line) for line in lines if not _MARKDOWN_RULE.match(line))
         if len(holding) >= max(2, len(lines) / 2) and tiles > 0.75 * len(cells) and not drawn:
             return mark
     numeric = [
@@ -43,10 +45,8 @@ def delimiter(source: Source) -> str | None:
 
 
 def _is_value(word: str) -> bool:
-    return bool(_NUMBER.fullmatch(word) and len(word.lstrip("-").partition(".")[0]) <= 3) or word.upper() in (
-        "TRUE",
-        "FALSE",
-    )
+    small = _NUMBER.fullmatch(word) and len(word.lstrip("-").partition(".")[0]) <= 3
+    return bool(small) or word.upper() in ("TRUE", "FALSE")
 
 
 def _plain(text: str) -> str:
@@ -54,10 +54,11 @@ def _plain(text: str) -> str:
     return _BRACKETS.sub("", text).replace("'", '"') if re.search(r"[\[{]\s*[-\d\"'TF]", text[:4000]) else text
 
 
+@with_listed_ends
 def read_table(source: Source, options: Options) -> Grid:
     mark, text = delimiter(source) or ",", _plain(source.text)
     limits.check_tiles(max(1, text.count(mark) // (3 if mark == " " else 1)), 1)
-    lines = text.split("\n")
+    lines = (_MARKDOWN_RULE.sub("", text, 1) if mark == "|" else text).split("\n")
     try:
         rows = map(str.split, lines) if mark == " " else csv.reader(lines, delimiter=mark, skipinitialspace=True)
         return read_rows(rows, options, trim=True)

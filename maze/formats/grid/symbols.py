@@ -78,11 +78,26 @@ def read_symbols(symbols: Symbols, options: Options, warnings: list[str] | None 
         for column, row in (cell for cells in spots.values() for cell in cells):
             solid[row, column] = False
     floor = next(iter(rest), "")
+    lone = [name for name, count in rest.items() if count == 1 and name not in {*used, "", " "}]
+    if border(solid | symbols.mask({*lone, *used})).all():  # else the gaps in the outer wall are likelier ends
+        used |= _take_as_ends(symbols, lone, {"start": starts, "goal": goals}, warnings)
     for name in [name for name in rest if name not in {floor, *used, *FLOORS} and not _is_trail(name, rest[name])][:3]:
         column, row = symbols.cells(name)[0]
         symbol = as_written[symbols.codes[row, column]]
         warnings.append(f"{symbols.where(row, column)}: took {symbol[:20]!r} as floor (--wall lists what is wall)")
     return Grid(solid, named={"marked": (starts, goals)}, facing=facing, warnings=warnings, spots=spots)
+
+
+def _take_as_ends(symbols: Symbols, lone: list[str], ends: dict[str, list[Cell]], warnings: list[str]) -> set[str]:
+    """If just as many symbols occur once as ends are missing, they are those ends, by number or in reading order."""
+    missing = [end for end, cells in ends.items() if not cells]
+    if len(lone) != len(missing):
+        return set()
+    order = sorted(lone) if all(map(str.isdigit, lone)) else sorted(lone, key=lambda name: symbols.cells(name)[0][::-1])
+    for end, name in zip(missing, order, strict=True):
+        ends[end] += symbols.cells(name)
+        warnings.append(f"took {name[:20]!r} as the {end} (--{end} names another place)")
+    return set(lone)
 
 
 def _is_trail(name: str, count: int) -> bool:
@@ -102,18 +117,15 @@ def _guess_walls(symbols: Symbols, counts: dict[str, int], options: Options, war
     edge = symbols.tally(border(symbols.codes))
     walls = WALLS & counts.keys()
     floor = ""
-    if sum(counts[name] for name in walls) < 0.25 * max(
-        (n for name, n in counts.items() if name not in FLOORS), default=1
-    ):
+    commonest = max((count for name, count in counts.items() if name not in FLOORS), default=1)
+    if sum(counts[name] for name in walls) < 0.25 * commonest:
         bulk = [name for name, count in counts.items() if name not in marks.SYMBOLS or count > 1 + total / 50]
         solid = [name for name in bulk if name not in FLOORS]
         blank = sum(counts[name] for name in FLOORS & counts.keys())
         binary = len(solid) > 1 and {*solid[:2]} in ({"0", "1"}, {"TRUE", "FALSE"})
         if not solid:  # nothing but blanks and dots: the dots are walls only if they make the outer one
-            return {name for name in list(edge)[:1] if len(bulk) > 1 and edge[name] > 0.8 * sum(edge.values())} - {
-                " ",
-                "",
-            }
+            outer = {name for name in edge if edge[name] > 0.8 * sum(edge.values())}
+            return outer - {" ", ""} if len(bulk) > 1 else set()
         if len(solid) == 1 and not blank:
             return set()
         if not binary and (len(solid) == 1 or blank > counts[solid[1]]):
@@ -135,11 +147,9 @@ def _guess_walls(symbols: Symbols, counts: dict[str, int], options: Options, war
 
 def _wall_and_floor(symbols: Symbols, one: str, another: str, options: Options, warnings: list[str]) -> tuple[str, str]:
     def rank(name: str) -> int:
-        return (
-            USUAL_WALLS.index(name)
-            if name in USUAL_WALLS
-            else USUAL_WALLS.index("0") - 1 + 2 * (name in ("255", "⬜", "O"))
-        )
+        if name in USUAL_WALLS:
+            return USUAL_WALLS.index(name)
+        return USUAL_WALLS.index("0") + (1 if name in ("255", "⬜", "O") else -1)
 
     usual, other = sorted((one, another), key=rank)
     verdict = is_wall(symbols.mask({usual}), symbols.mask({other}))

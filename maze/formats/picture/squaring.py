@@ -51,7 +51,12 @@ def find_grid(mask: Bools) -> Squared | None:
         if solid is not None and has_corridors_one_wide(solid):
             return _squared(Grid(solid), across, down, 1)
     across, down = _room_edges(xs), _room_edges(ys)
-    if across is not None and down is not None and _is_straight(mask, across, down):
+    if (
+        across is not None
+        and down is not None
+        and _squarish(across[::2], down[::2], 3.3)
+        and _is_straight(mask, across, down)
+    ):
         solid = _sample(mask, across, down, thin=True)
         if solid is not None and _are_whole(mask, solid, across, down) and _are_whole(mask.T, solid.T, down, across):
             walls = lattice(solid[::2, 1::2], solid[1::2, ::2])
@@ -137,8 +142,8 @@ def _are_whole(mask: Bools, solid: Bools, xs: Floats, ys: Floats) -> bool:
     return bool((solid[::2, 1::2] & (shares < 0.8)).mean() < 0.004)
 
 
-def _squarish(xs: Floats, ys: Floats) -> bool:
-    return bool(0.45 < (xs[1] - xs[0]) / (ys[1] - ys[0]) < 2.2)
+def _squarish(xs: Floats, ys: Floats, most: float = 2.2) -> bool:
+    return bool(1 / most < (xs[1] - xs[0]) / (ys[1] - ys[0]) < most)
 
 
 def has_corridors_one_wide(solid: Bools) -> bool:
