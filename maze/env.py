@@ -2,6 +2,7 @@
 
 import math
 import os
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -23,7 +24,7 @@ from maze.level.level import Level
 from maze.render.camera import Camera
 from maze.render.moment import Moment
 from maze.render.offscreen import OffscreenView
-from maze.render.themes import THEMES
+from maze.render.themes import DEFAULT_THEME, THEMES
 
 __all__ = ["MazeEnv"]
 
@@ -54,7 +55,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         render_mode: str | None = None,
     ) -> None:
         choices.check("quality", quality, choices.QUALITIES)
-        choices.check("theme", theme or "dungeon", choices.THEMES)
+        choices.check("theme", theme or DEFAULT_THEME, choices.THEMES)
         choices.check("render_mode", render_mode or "human", ("rgb_array", "human"))
         if min(ticks_per_step, *size, 1 if max_steps is None else max_steps) < 1:
             raise ValueError("ticks_per_step, max_steps and size must be positive")
@@ -78,7 +79,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        level = self._fixed or self._recipe.seeded(int(self.np_random.integers(2**62))).level()
+        level = self._fixed or replace(self._recipe, seed=int(self.np_random.integers(2**62))).level()
         if self._game is None or level is not self._game.level:
             self._enter(level)
         self._game, self._steps = Game(level), 0

@@ -17,7 +17,7 @@ from maze.app.loader import Loaded, Loader, Opener
 from maze.app.session import Session
 from maze.app.settings import BestTimes, Settings
 from maze.app.sound import Speaker
-from maze.app.stage import Presentation, Stage, moment_of
+from maze.app.stage import Presentation, Stage
 from maze.app.ui.drawing import clock
 from maze.app.ui.hud import LOADING, Hud
 from maze.app.ui.menu import Menu
@@ -89,7 +89,10 @@ class Application:
         for event in window.take_inputs():
             self._on_input(event)
         for in_menu, in_play in self.controls.gamepad.poll():
-            self._on_menu(in_menu) if self.menus else self._on_action(in_play)
+            if self.menus:
+                self._on_menu(in_menu)
+            else:
+                self._on_action(in_play)
         if loaded := self._loader.poll():
             self._on_loaded(loaded)
         elif self._loader.busy:
@@ -107,7 +110,7 @@ class Application:
         camera = self.session.camera(
             self.settings["fov"], (self.controls.turn, self.controls.look), self.settings["head_bob"]
         )
-        moment = moment_of(self.session)
+        moment = self.session.moment
         moment.flashlight, moment.glows = self._flashlight, self._hint.glows(moment.time) if self._hint else []
         self._stage.draw(self._hud, camera, moment, self.menus[-1].panel(window.size) if self.menus else None)
 

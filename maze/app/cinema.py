@@ -6,7 +6,7 @@ import glfw
 
 from maze.app.session import Session
 from maze.app.settings import Settings
-from maze.app.stage import Presentation, Stage, moment_of
+from maze.app.stage import Presentation, Stage
 from maze.app.ui.drawing import FAINT, GOLD, INK, box, clock, font, hud_unit
 from maze.app.ui.hud import Hud
 from maze.app.window import Input
@@ -50,7 +50,7 @@ class Cinema:
         for _ in range(0 if stopped else min(session.clock.ticks(seconds), len(self._commands) - session.game.ticks)):
             list(session.step(self._commands[session.game.ticks]))
         self._hud.extra = [self._bar()]
-        self._stage.draw(self._hud, session.camera(self._settings["fov"]), moment_of(session))
+        self._stage.draw(self._hud, session.camera(self._settings["fov"]), session.moment)
 
     def _on_input(self, event: Input) -> None:
         kind, value = event

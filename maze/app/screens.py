@@ -11,6 +11,7 @@ from maze.app.controls import ACTIONS
 from maze.app.settings import SETTINGS
 from maze.app.ui.drawing import clock
 from maze.app.ui.menu import Entry, Menu
+from maze.choices import THEMES
 from maze.formats.registry import load
 from maze.formats.source import Source
 from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY
@@ -109,7 +110,7 @@ def new_maze(app: "Application") -> Menu:
         "Loops": (False, True),
         "Keys": (0, 1, 2, 3),
         "Hazards": (0, 3, 6, 12),
-        "Theme": ("dungeon", "garden", "hall"),
+        "Theme": THEMES,
     }
     chosen = {name: values[0] for name, values in offered.items()} | app.recipe_choices
 
@@ -144,8 +145,8 @@ def finish(app: "Application", best_before: float | None) -> Menu:
     if gems := sum(item.kind == "gem" for item in level.items):
         notes.append(f"Gems  {game.gems} of {gems}")
     paths = [
-        chart.Path(level.route_line, chart.ROUTE, 0.7),
-        *(chart.Path(trail, TAKEN, 0.25) for trail in session.trails),
+        chart.Trail(level.route_line, chart.ROUTE, 0.7),
+        *(chart.Trail(trail, TAKEN, 0.25) for trail in session.trails),
     ]
 
     order = [bundled.path for bundled in bundled_levels()]

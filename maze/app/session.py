@@ -12,6 +12,7 @@ from maze.game.game import STEEPEST_LOOK, Game
 from maze.game.progress import Event
 from maze.game.recording import Recorder
 from maze.render.camera import Camera
+from maze.render.moment import Moment
 
 STRIDE = 1.5  # metres between footfalls
 TRAIL_EVERY = 0.4
@@ -53,6 +54,10 @@ class Session:
     @property
     def time(self) -> float:
         return self.game.time if self.game.finished else max(0.0, self.game.time - (1 - self.clock.share) * TICK)
+
+    @property
+    def moment(self) -> Moment:
+        return Moment.of(self.game, self.time)
 
     def camera(self, fov: float, unused_mouse: tuple[float, float] = (0.0, 0.0), bob: bool = False) -> Camera:
         """Between the last two ticks, except that the mouse is never kept waiting."""

@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from maze.app.pacing import Governor
-from maze.app.session import Session
 from maze.app.settings import Settings
 from maze.app.ui.hud import Hud
 from maze.app.window import Window
@@ -63,20 +62,16 @@ class Stage:
             self._governor, self._governed_size = Governor(), size
         if self._quality == "auto" and menu is None:
             self._governor.note(self.frame_seconds)
-        self.renderer.scale, self.renderer.effect, moment.steady = (
-            self._governor.scale,
-            settings["effect"],
-            settings["steady"],
-        )
+        self.renderer.scale, self.renderer.effect = self._governor.scale, settings["effect"]
+        moment.steady = settings["steady"]
 
         scene = self.renderer.scene
         scene.build_ahead()
         self.renderer.draw(self.window.screen, size, camera, moment)
-        panels = (
-            [menu]
-            if menu
-            else hud.panels(size, camera, scene.terrain, self.frame_seconds, settings["minimap"], moment.steady)
-        )
+        if menu:
+            panels = [menu]
+        else:
+            panels = hud.panels(size, camera, scene.terrain, self.frame_seconds, settings["minimap"], moment.steady)
         self._overlay.draw(self.window.screen, size, panels + hud.message_panels(size, menu is not None))
         self.window.present()
 
@@ -98,7 +93,3 @@ class Stage:
                 self.frame_seconds, last = now - last, now
                 frame(self.frame_seconds)
         return self.status or 0
-
-
-def moment_of(session: Session) -> Moment:
-    return Moment.of(session.game, session.time)

@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
 
         for problem in level.wayfinder.obstacles():
             shared.warn(problem)
-        image = chart.chart(level, args.size or chart.natural_size(level), [chart.Path(level.route_line, chart.ROUTE)])
+        image = chart.chart(level, args.size or chart.natural_size(level), [chart.Trail(level.route_line, chart.ROUTE)])
     else:
         with shared.offscreen_view(level, args, (1280, 720)) as view:
             image = Image.fromarray(view.render(level.start, level.yaw))

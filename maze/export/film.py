@@ -30,11 +30,8 @@ def film(
     if suffix == ".mp4" and not find_spec("av"):
         raise MazeError("MP4 needs the extra: pip install 'maze-explorer[video]'. GIF and WebP need none")
     (width, height), every = view._size, TICKS_A_FRAME[suffix]
-    speed = (
-        1
-        if suffix == ".mp4"
-        else max(1, math.ceil(len(recording.commands) / every * width * height / MOST_HELD_PIXELS))
-    )
+    held_pixels = 0 if suffix == ".mp4" else len(recording.commands) / every * width * height
+    speed = max(1, math.ceil(held_pixels / MOST_HELD_PIXELS))
     frames = _frames(view, level, recording, every * speed, advance)
     file = io.BytesIO()
     if suffix == ".mp4":
@@ -99,8 +96,8 @@ def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Im
         panel.paste((255, 140, 0), mask=Image.fromarray(np.asarray(mask)[: floor.shape[0], : floor.shape[1]] * floor))
 
     paths = [
-        chart.Path(level.route_line, (140, 185, 245), 0.3),
-        *(chart.Path(trail, (150, 20, 30), 0.12) for trail in trails(level, recording)),
+        chart.Trail(level.route_line, (140, 185, 245), 0.3),
+        *(chart.Trail(trail, (150, 20, 30), 0.12) for trail in trails(level, recording)),
     ]
     width, height = size or chart.natural_size(level)
     foot = min(max(12, width // 36), height // 4)

@@ -83,7 +83,7 @@ def png(level: Level, solution: bool = False) -> bytes:
         image = Image.open(io.BytesIO(bytes(drawn))).convert("RGB")
     pen = ImageDraw.Draw(image)
     if solution:
-        chart.draw_path(pen, level, 0, sheet, chart.Path(level.route_line, chart.ROUTE, 0.3))
+        chart.draw_path(pen, level, 0, sheet, chart.Trail(level.route_line, chart.ROUTE, 0.3))
     for letter, colour, places in (("S", chart.START, [level.start]), ("E", chart.GOAL, level.goals)):
         for place in places:
             chart.draw_badge(pen, sheet.pixels(np.array(place[::2])), SPOT * per_metre, colour, letter)

@@ -11,18 +11,19 @@ import numpy as np
 from maze.choices import THEMES
 from maze.errors import MazeError
 from maze.formats import registry
+from maze.formats.grid.finishing import level_of_grid
 from maze.formats.options import FLAGS, Options, between, text
 from maze.formats.source import Source
 from maze.level.level import Level, Look
 
 VERSION = 1
-KEYS = ("version", "name", "map", "source", "goals", "theme", "textures", "legend", "items", *FLAGS)
+KEYS = ("version", "name", "map", "source", "theme", "textures", "legend", "items", *FLAGS)
 MOST_NESTED = 8
 
 
 def read(source: Source, options: Options) -> Level:
     document = _parse(source)
-    flags = {name: document.get(name) for name in FLAGS} | {"goal": document.get("goal", document.get("goals"))}
+    flags = {name: document.get(name) for name in FLAGS}
     options = replace(options, format=None).over(Options.checked(flags))
     entries = _entries(source, document)
     options = replace(options, reserved=frozenset(symbol for symbol, _ in entries if symbol))
@@ -120,7 +121,7 @@ def _read_map(source: Source, document: dict[str, Any], options: Options) -> Lev
     name = options.format or ("svg" if drawn.lstrip().startswith("<") else "level")
     format_ = registry.recognise(inner, name)
     grid = registry.read_text_grid(inner, options) if format_.name == "level" else format_.read(inner, options)
-    return grid if isinstance(grid, Level) else registry.level_of_grid(grid, "level", options)
+    return grid if isinstance(grid, Level) else level_of_grid(grid, "level", options)
 
 
 def _read_source(source: Source, document: dict[str, Any], options: Options) -> Level:

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from maze.errors import MazeError, UnreadableError
 from maze.formats.grid import cub3d, json_maze, lineart, matrix, movingai, wallbits
+from maze.formats.grid.finishing import level_of_grid
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.formats.text import is_binary
-from maze.level.building.grid import Grid, grid_level
+from maze.level.building.grid import Grid
 from maze.level.level import Level
 
 Test = Callable[[Source], object]
@@ -159,18 +160,6 @@ def read_level(source: Source, options: Options) -> Level:
     level.reading.origin = level.reading.origin or (source.path, replace(options, reserved=frozenset()).stated())
     level.name = level.name or source.path.stem
     return level
-
-
-def level_of_grid(grid: Grid, format_name: str, options: Options) -> Level:
-    given = options.given_cells()
-    for origin, ends in grid.named.items():  # a flag is also the way past a mark that the file has wrong
-        grid.named[origin] = [] if given[0] else ends[0], [] if given[1] else ends[1]
-    grid.named["given"] = given
-    if options.scale is not None and not 0.7 <= options.scale <= 100:
-        raise MazeError(
-            f"--scale is the metres a cell here, from 0.7 (which a body just fits) to 100, not {options.scale:g}"
-        )
-    return grid_level(grid, format_name, options.scale, options.wall_height)
 
 
 def read_text_grid(source: Source, options: Options) -> Grid:

@@ -40,9 +40,9 @@ def _encoding(data: bytes) -> str:
 
 def unwrap(text: str) -> str:
     """The largest fenced block if this is Markdown, on the lines where it stood."""
-    if not 2 <= text.count("```") + text.count("~~~") <= 400 or re.search(
-        r"^\s*version\s*=", re.split("```|~~~", text)[0], re.M
-    ):
+    if not 2 <= text.count("```") + text.count("~~~") <= 400:
+        return text
+    if re.search(r"^\s*version\s*=", re.split("```|~~~", text)[0], re.M):  # a level file, whose map may hold tildes
         return text
     block = max(_FENCE.finditer(text), key=lambda match: len(match[2]), default=None)
     return text if block is None else "\n" * text.count("\n", 0, block.start(2)) + block[2]

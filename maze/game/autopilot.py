@@ -8,7 +8,7 @@ import numpy as np
 
 from maze.arrays import Floats
 from maze.game.command import TICK, Command
-from maze.game.game import Game, wrapped
+from maze.game.game import Game, wrapped_angle
 
 TURN_SPEED = 4.5
 PATIENCE = 180  # ticks without coming any nearer
@@ -89,7 +89,7 @@ class _Driver:
             (point for point in self.line[self.index : self.index + 30] if math.dist(point[::2], (x, z)) > 1.3), target
         )
         gaze, heading = (math.atan2(x - point[0], z - point[2]) for point in (ahead, target))
-        turn = min(max(wrapped(gaze - game.yaw) * 0.12, -TURN_SPEED * TICK), TURN_SPEED * TICK)
+        turn = min(max(wrapped_angle(gaze - game.yaw) * 0.12, -TURN_SPEED * TICK), TURN_SPEED * TICK)
         off = heading - (game.yaw + turn)
         pace = min(1.0, ((self.haste if any(careful) else 0.1) if careful else 0.35) + distance)
         return Command(pace * math.cos(off), -pace * math.sin(off), turn, -0.1 * game.pitch, self.run)

@@ -28,11 +28,11 @@ class Pose(NamedTuple):
 
     def towards(self, other: "Pose", share: float) -> "Pose":
         position = [a + (b - a) * share for a, b in zip(self.position, other.position, strict=True)]
-        yaw = self.yaw + wrapped(other.yaw - self.yaw) * share
+        yaw = self.yaw + wrapped_angle(other.yaw - self.yaw) * share
         return Pose(as_point(position), yaw, self.pitch + (other.pitch - self.pitch) * share)
 
 
-def wrapped(angle: float) -> float:
+def wrapped_angle(angle: float) -> float:
     return math.remainder(angle, math.tau)
 
 
@@ -110,7 +110,7 @@ class Game:
         if self.finished:
             return
         self.ticks += 1
-        self.yaw = wrapped(self.yaw + command.turn)
+        self.yaw = wrapped_angle(self.yaw + command.turn)
         self.pitch = min(max(self.pitch + command.look, -STEEPEST_LOOK), STEEPEST_LOOK)
         self._accelerate(command)
         before = self.position

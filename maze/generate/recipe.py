@@ -1,6 +1,6 @@
 """Everything that decides a generated maze."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,9 +26,6 @@ class Recipe:
     hazards: int = 0
     silhouette: Floats | None = None  # how dark each pixel of a picture is; it takes the place of `shape`
     theme: str | None = None
-
-    def seeded(self, seed: int) -> "Recipe":
-        return replace(self, seed=seed)
 
     def carve(self) -> tuple[shapes.Shape, Bools, Dice]:
         """The floor, which of its links are open, and the dice for whatever comes next."""

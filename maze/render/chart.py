@@ -25,7 +25,7 @@ class Palette(NamedTuple):
 PRINT = Palette((255, 255, 255), (255, 255, 255), (24, 24, 24))
 
 
-class Path(NamedTuple):
+class Trail(NamedTuple):
     points: Floats
     colour: Colour
     width: float = 0.35  # metres
@@ -43,7 +43,7 @@ def natural_size(level: Level) -> tuple[int, int]:
 def chart(
     level: Level,
     size: tuple[int, int],
-    paths: Sequence[Path] = (),
+    paths: Sequence[Trail] = (),
     palette: Palette = PRINT,
     underlay: Callable[[Image.Image, Sheet, int], None] | None = None,
 ) -> Image.Image:
@@ -66,7 +66,7 @@ def paint_plan(level: Level, storey: int, sheet: Sheet, palette: Palette) -> Ima
     return Image.fromarray(np.array(palette, np.uint8)[np.where(plan.walls, 2, plan.floor)])
 
 
-def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, paths: Sequence[Path]) -> None:
+def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, paths: Sequence[Trail]) -> None:
     pen = ImageDraw.Draw(panel)
     for path in paths:
         draw_path(pen, level, storey, sheet, path)
@@ -80,7 +80,7 @@ def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, path
                 draw_badge(pen, sheet.pixels(np.array([x, z])), radius, colour, letter)
 
 
-def draw_path(pen: ImageDraw.ImageDraw, level: Level, storey: int, sheet: Sheet, path: Path) -> None:
+def draw_path(pen: ImageDraw.ImageDraw, level: Level, storey: int, sheet: Sheet, path: Trail) -> None:
     pixels = sheet.pixels(path.points[:, ::2])
     width = max(1, round(path.width / sheet.pixel), round(min(sheet.size) / 900))
     for first, last in zip(*runs(storey_of(level, path.points[:, 1]) == storey), strict=True):

@@ -44,3 +44,7 @@ def test_gaps_in_the_outer_wall_outrank_unknown_symbols(file):
 def test_as_numpy_and_old_basic_programs_print_them(file):
     assert check(file(repr(perfect(7, 5, gaps=True).astype(int))))["warnings"] == []
     assert check(file(".  .--.\nI     I\n:--:  :\nI     I\n:  :--.\n"))["route"] == [[0, 0], [1, 0], [1, 1], [0, 1]]
+
+
+def test_rows_of_ones_and_spaces_are_not_pairs(file):
+    assert check(file("1 111\n1 111\n1   1\n111 1\n111 1\n"), "--format", "block")["cells"] == [5, 5]

@@ -40,7 +40,7 @@ def fitted(text: str, face: Any, width: float) -> str:
     return shown
 
 
-def wrapped(text: str, face: Any, width: float) -> list[str]:
+def in_lines(text: str, face: Any, width: float) -> list[str]:
     lines = [""]
     for word in (fitted(word, face, width) for word in text.split()):
         if lines[-1] and face.getlength(f"{lines[-1]} {word}") > width:
@@ -62,7 +62,7 @@ def box(
 def label(text: str, unit: float, width: float, colour: tuple[int, int, int] = INK, size: float = 12) -> Image.Image:
     """Text on a backing, wrapped to a width. A newline starts a paragraph."""
     face = font(size * unit)
-    lines = [line for paragraph in text.split("\n") for line in wrapped(paragraph, face, width - 16 * unit)][:9]
+    lines = [line for paragraph in text.split("\n") for line in in_lines(paragraph, face, width - 16 * unit)][:9]
     image, pen = box(max(map(face.getlength, lines)) + 16 * unit, (len(lines) * 1.35 * size + 8) * unit, unit)
     for index, line in enumerate(lines):
         pen.text((image.width / 2, (4 + (index + 0.5) * 1.35 * size) * unit), line, colour, face, anchor="mm")

@@ -113,12 +113,8 @@ class Explored:
         (left, top), (right, bottom) = (sheet.corner // TILE_METRES).tolist(), (far_corner // TILE_METRES).tolist()
         for (column, row, own), tile in self._tiles.items():
             if own == storey and left <= column <= right and top <= row <= bottom:
-                x0, y0, x1, y1 = (
-                    np.rint(sheet.pixels(np.array([(column, row), (column + 1, row + 1)]) * TILE_METRES))
-                    .astype(int)
-                    .ravel()
-                    .tolist()
-                )
+                corners = sheet.pixels(np.array([(column, row), (column + 1, row + 1)]) * TILE_METRES)
+                x0, y0, x1, y1 = np.rint(corners).astype(int).ravel().tolist()
                 shades.paste(tile.resize((max(1, x1 - x0), max(1, y1 - y0)), Image.Resampling.BILINEAR), (x0, y0))
         shades.putpalette(_COLOURS.astype(np.uint8).tobytes(), "RGBA")
         image = shades.convert("RGBA")
@@ -126,12 +122,11 @@ class Explored:
         pen = ImageDraw.Draw(image)
         for trail in trails:
             chart.draw_path(
-                pen, level, storey, sheet, chart.Path(trail, (235, 170, 60), min(0.2, 2 * unit * sheet.pixel))
+                pen, level, storey, sheet, chart.Trail(trail, (235, 170, 60), min(0.2, 2 * unit * sheet.pixel))
             )
         progress = session.game._progress
-        for index in np.flatnonzero(
-            ((self._items[:, ::2] > sheet.corner) & (self._items[:, ::2] < far_corner)).all(axis=1)
-        ).tolist():
+        on_sheet = ((self._items[:, ::2] > sheet.corner) & (self._items[:, ::2] < far_corner)).all(axis=1)
+        for index in np.flatnonzero(on_sheet).tolist():
             item = level.items[index]
             gone = index in progress.taken or index in progress.opened_at
             if not gone and storey_of(level, item.position[1]) == storey and self.has_seen(item.position):

@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw
 
 from maze import body
 from maze.app.ui.drawing import ALARM, FAINT, GOLD, INK, box, font
+from maze.arrays import Floats
 from maze.collision import rays
 from maze.game.game import Game
 from maze.level.items import Item
@@ -69,11 +70,10 @@ def _item(view: Image.Image, sheet: Sheet, game: Game, item: Item, thin: int) ->
     chart.draw_sprite(view, sheet, item.sprite, item.pose(game.time), item.size / sheet.pixel)
     sprite, foot, (dx, dy) = game._surroundings.items.meeting(item, game.position, game.time)
     placing, pen = item.placing(game.time), ImageDraw.Draw(view)
+    middle = np.array([sprite._width, sprite._height]) / 2
 
-    def on_sheet(pixels: object) -> np.ndarray:
-        local = (
-            np.reshape(np.array(pixels), (-1, 2)) - np.array(item.sprite.solid.shape[::-1] if item.sprite else 0) / 2
-        ) * item.pixel
+    def on_sheet(pixels: list[tuple[int, int]]) -> Floats:
+        local = (np.reshape(pixels, (-1, 2)) - middle) * item.pixel
         return sheet.pixels(local @ placing[:3:2, :3:2] + placing[3, :3:2])
 
     shared = sprite._shared(foot, dx, dy)
@@ -83,12 +83,8 @@ def _item(view: Image.Image, sheet: Sheet, game: Game, item: Item, thin: int) ->
     ]
     for (left, top, right, bottom), colour in [*outlines, (shared, GOLD)]:
         if left < right and top < bottom:
-            pen.polygon(
-                on_sheet([(left, top), (right, top), (right, bottom), (left, bottom)]).ravel().tolist(),
-                None,
-                colour,
-                thin,
-            )
+            corners = on_sheet([(left, top), (right, top), (right, bottom), (left, bottom)])
+            pen.polygon(corners.ravel().tolist(), None, colour, thin)
     pen.circle(tuple(sheet.pixels(np.array(game.position[::2]))), body.FOOT_RADIUS / sheet.pixel, None, INK)
     for point in on_sheet(sprite._touching(foot, dx, dy)):
         pen.circle(tuple(point), thin, (255, 60, 255))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import wraps
+from itertools import takewhile
 
 from maze.formats.marks import role_of_name
 from maze.formats.options import Options
@@ -11,8 +12,9 @@ from maze.level.building.grid import Cell, Grid
 
 Pairs = dict[str, list[Cell]]  # for "start" and "goal"
 Reader = Callable[[Source, Options], Grid]
-_PAIR_LINE = re.compile(r"^[ \t#]*([A-Za-z][A-Za-z _]{0,20})?[ \t:=(\[]*(\d{1,6})[ ,;\t]+(\d{1,6})[)\] \t]*$", re.M)
-_NEAR_AN_END = 400  # characters
+_NAMED = re.compile(r'[\s"#]*([A-Za-z][A-Za-z _]{0,20})[\s":=,(\[]+(\d{1,6})[\s",;]+(\d{1,6})[\s",;)\]]*')
+_BARE = re.compile(r"\s*()(\d{1,5})(?:[ \t]|, ?)(\d{1,5})\s*")
+_NEAR_AN_END = 6  # lines
 
 
 def as_cells(pairs: Pairs, grid: Grid) -> Pairs:
@@ -33,14 +35,14 @@ def with_listed_ends(read: Reader) -> Reader:
 
     @wraps(read)
     def read_all(source: Source, options: Options) -> Grid:
-        text = source.text
-        lines = _end_lines(text)
-        if not lines:
+        lines = source.text.split("\n")
+        listed = _listed(lines)
+        if not listed:
             return read(source, options)
-        for match in sorted(lines.values(), key=lambda match: -match.start()):
-            text = text[: match.start()] + text[match.end() :]
-        grid = read(Source(source.path, text.encode(errors="replace"), source.read), options)
-        cells = as_cells({role: [(int(match[2]), int(match[3]))] for role, match in lines.items()}, grid)
+        for index, _ in listed.values():
+            lines[index] = ""
+        grid = read(Source(source.path, "\n".join(lines).encode(errors="replace"), source.read), options)
+        cells = as_cells({role: [pair] for role, (_, pair) in listed.items()}, grid)
         if all(_is_open(grid, *own[0]) for own in cells.values()):
             starts, goals = grid.named.get("marked", ([], []))
             grid.named["marked"] = starts or cells.get("start", []), goals or cells.get("goal", [])
@@ -51,11 +53,15 @@ def with_listed_ends(read: Reader) -> Reader:
     return read_all
 
 
-def _end_lines(text: str) -> dict[str, re.Match[str]]:
-    if text.count("\n") < 4:
-        return {}
-    top = text.rfind("\n", 0, len(text) - len(text.lstrip()) + _NEAR_AN_END) + 1
-    found = [*_PAIR_LINE.finditer(text, 0, top), *_PAIR_LINE.finditer(text, max(top, len(text) - _NEAR_AN_END))]
-    named = {role: match for match in found if match[1] and (role := role_of_name(match[1]))}
-    bare = [match for match in found if not match[1]]
-    return named or (dict(zip(("start", "goal"), bare[-2:], strict=True)) if len(bare) in (2, 3) else {})
+def _listed(lines: list[str]) -> dict[str, tuple[int, Cell]]:
+    """For each end, its line's index and its pair."""
+    filled = [index for index, line in enumerate(lines) if line.strip()]
+    top, bottom = filled[:_NEAR_AN_END], filled[: -_NEAR_AN_END - 1 : -1]
+    named = {index: _NAMED.fullmatch(lines[index][:80]) for index in (*top, *bottom)}
+    found = {role: (i, match) for i, match in named.items() if match and (role := role_of_name(match[1]))}
+    for inward in (top, bottom):
+        bare = sorted(takewhile(lambda line: line[1], ((i, _BARE.fullmatch(lines[i])) for i in inward)))
+        # Rows of a maze drawn with 1 and spaces look like pairs too.
+        if not found and len(bare) in (2, 3) and any(lines[i].strip("1 ") for i, _ in bare):
+            found = {role: (i, match) for role, (i, match) in zip(("start", "goal"), bare[-2:], strict=True) if match}
+    return {role: (index, (int(match[2]), int(match[3]))) for role, (index, match) in found.items()}

@@ -151,8 +151,9 @@ def _with_axes_joined(node: dict[str, Any]) -> dict[str, Any]:
 def _listed_tiles(document: Any) -> Grid | None:
     """A width, a height, and the [x, y] of each wall."""
     for node in (node for node in _nodes(document) if isinstance(node, dict)):
-        width, height, walls = node.get("width"), node.get("height"), node.get("walls", node.get("obstacles"))
-        if type(width) is int and type(height) is int and isinstance(walls, list) and walls:
+        size, walls = _pair([node.get("width"), node.get("height")]), node.get("walls", node.get("obstacles"))
+        if size and isinstance(walls, list) and walls:
+            width, height = size
             limits.check_tiles(width, height)
             solid = np.zeros((height, width), bool)
             for number, wall in enumerate(walls, 1):

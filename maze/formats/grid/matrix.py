@@ -6,7 +6,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def read_table(source: Source, options: Options) -> Grid:
 def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = False) -> Grid:
     """With `trim`, titles, headers, an index column and notes around the matrix are dropped."""
     numbers: dict[object, int] = defaultdict(count().__next__)
-    numbers[""]
+    numbers[""]  # takes the number 0, with which short rows are padded
     coded = [np.fromiter(map(numbers.__getitem__, row), np.int32, len(row)) for row in rows]
     names = [_name(value) for value in numbers]
     numbered = list(enumerate(coded, 1))
@@ -143,7 +143,7 @@ def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[t
     # A note is set off from the matrix by a line of words, or by an empty one where no cell of the matrix is empty.
     sparse = np.mean([blank[rows[index][1]].mean() for index in kept]) > 0.2
     groups = [[kept[0]]]
-    for before, index in zip(kept, kept[1:], strict=False):  # noqa: RUF007
+    for before, index in pairwise(kept):
         between = [row for _, row in rows[before + 1 : index]]
         if any(wordy[row].any() for row in between) or (between and len(rows[index][1]) < len(rows[before][1]) / 2):
             groups.append([])
@@ -185,14 +185,11 @@ def read_npy(source: Source, options: Options) -> Grid:
     limits.check_tiles(plane[1], plane[0])
     if len(source.data) - file.tell() < math.prod(shape) * dtype.itemsize:
         raise MazeError(f"it is too short for its shape of {shape}; is the file cut off?")
-    values = np.frombuffer(source.data, dtype, math.prod(shape), file.tell()).reshape(
-        plane, order="F" if fortran else "C"
-    )
+    values = np.frombuffer(source.data, dtype, math.prod(shape), file.tell())
+    values = values.reshape(plane, order="F" if fortran else "C")
     if dtype.kind in "US":
         try:
-            return read_rows(
-                np.strings.decode(values, "latin-1").tolist() if dtype.kind == "S" else values.tolist(), options
-            )
+            return read_rows((np.strings.decode(values, "latin-1") if dtype.kind == "S" else values).tolist(), options)
         except (ValueError, SystemError):
             raise MazeError("its text is damaged") from None
     if dtype.kind == "f" and np.isnan(values).any():

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -37,7 +38,7 @@ def lines_of(text: str) -> list[str]:
     filled = [index for index, line in enumerate(lines) if line]
     if all(lines[index].startswith("> ") for index in filled):  # quoted in a mail
         return [line[2:] for line in lines]
-    if len(filled) > 3 and sum(b - a == 2 for a, b in zip(filled, filled[1:], strict=False)) > 0.9 * (len(filled) - 1):  # noqa: RUF007
+    if len(filled) > 3 and sum(b - a == 2 for a, b in pairwise(filled)) > 0.9 * (len(filled) - 1):
         return [line for line in lines if line]  # double-spaced, as by a doubled line ending
     return lines
 

@@ -104,16 +104,13 @@ def _read(document: Node, source: Source) -> TiledMap:
             tiles = np.zeros((height, width), np.uint32)
             for piece in layer.get("chunks") or [layer]:
                 x, y, columns, rows = _box(piece, layer)
-                tiles[y - top : y - top + rows, x - left : x - left + columns] = _decode(
-                    piece["data"], layer, columns, rows
-                )
+                block = _decode(piece["data"], layer, columns, rows)
+                tiles[y - top : y - top + rows, x - left : x - left + columns] = block
             result.layers.append(Layer(str(layer.get("name", "")), visible, tiles, _tags(layer)))
         for item in layer.get("objects", []) if visible else []:
             across, down = float(item.get("width", 0)), float(item.get("height", 0))
-            middle_x, middle_y = (
-                float(item["x"]) + across / 2,
-                float(item["y"]) + (-down if "gid" in item else down) / 2,
-            )
+            middle_x = float(item["x"]) + across / 2
+            middle_y = float(item["y"]) + (-down if "gid" in item else down) / 2  # a tile object hangs from its foot
             tile_width = float(document["tileheight" if orientation == "isometric" else "tilewidth"])
             tags = _tags(item) | {str(item.get("name", "")).lower()}
             result.objects.append((tags, middle_x / tile_width - left, middle_y / float(document["tileheight"]) - top))

@@ -14,7 +14,7 @@ from maze.level.building.ends import Clues, Ends, Marks, settle_ends
 from maze.level.building.grid import WALL_HEIGHT
 from maze.level.building.outline import Outline
 from maze.level.building.survey import survey
-from maze.level.building.wrapping import wrapped
+from maze.level.building.wrapping import with_curves
 from maze.level.geometry import MeshGeometry, Surface, flat, lifted, upright
 from maze.level.graph import WalkGraph
 from maze.level.level import Level, Reading
@@ -115,7 +115,7 @@ def plan_surfaces(rings: list[Floats], world: Floats) -> list[Surface]:
     """Walls one unit tall along closed rings, and a floor under all of them."""
     starts, ends = np.concatenate([ring[:-1] for ring in rings]), np.concatenate([ring[1:] for ring in rings])
     floor = flat(starts.min(axis=0, keepdims=True), starts.max(axis=0, keepdims=True), 0)
-    return [wrapped(Surface(upright(starts, ends, 0, 1)), world), Surface(floor)]
+    return [with_curves(Surface(upright(starts, ends, 0, 1)), world), Surface(floor)]
 
 
 def outlined_level(walls: shapely.Geometry, ends: Floats, format_: str) -> Level:

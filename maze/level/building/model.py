@@ -12,7 +12,7 @@ from maze.level.building.ends import Clues, Marks
 from maze.level.building.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
 from maze.level.building.site import Site
 from maze.level.building.survey import survey
-from maze.level.building.wrapping import wrapped
+from maze.level.building.wrapping import with_curves
 from maze.level.geometry import MeshGeometry, Surface, lifted
 from maze.level.graph import WalkGraph
 from maze.level.level import Level, Reading
@@ -119,7 +119,7 @@ def _at_scale(
     unturned = [Surface(transform(surface.triangles, turn.T), visible=surface.visible) for surface in additions]
     reading = Reading(format_, origin, matrix44.inverse(world), flat=False, warnings=warnings)
     geometry = MeshGeometry(
-        [replace(wrapped(surface, world), two_sided=True) for surface in (*model.surfaces, *unturned)], world
+        [replace(with_curves(surface, world), two_sided=True) for surface in (*model.surfaces, *unturned)], world
     )
     return Level(geometry, world, graph, start, goals, reading, _storeys(graph, [start, *goals]))
 

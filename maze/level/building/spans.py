@@ -105,6 +105,5 @@ def _extent(triangles: Floats, axis: int, slabs: dict[int, Ints]) -> tuple[Float
         enter, leave = np.maximum(enter, np.minimum(first, second)), np.minimum(leave, np.maximum(first, second))
     a, b = (triangles[..., axis] + share * spans[..., axis] for share in (enter, leave))
     within = enter <= leave
-    return np.where(within, np.minimum(a, b), np.inf).min(axis=1), np.where(within, np.maximum(a, b), -np.inf).max(
-        axis=1
-    )
+    least, greatest = np.where(within, np.minimum(a, b), np.inf), np.where(within, np.maximum(a, b), -np.inf)
+    return least.min(axis=1), greatest.max(axis=1)

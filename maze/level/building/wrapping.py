@@ -12,7 +12,7 @@ SMOOTH_TURN = np.cos(np.radians(32))  # gentler bends than this are part of a cu
 TEXTURE_METRES = 4.0
 
 
-def wrapped(surface: Surface, world: Floats) -> Surface:
+def with_curves(surface: Surface, world: Floats) -> Surface:
     """The surface with `normals` and `along` filled in for its curved walls. `along` is NaN for other faces."""
     triangles = transform(surface.triangles, world)
     normals = unit(area_vectors(triangles))

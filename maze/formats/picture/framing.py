@@ -1,0 +1,51 @@
+"""Crops, turns and resizes a bitmap of walls. Each step gives the matrix back to the pixels before it."""
+
+import numpy as np
+from PIL import Image
+
+from maze.arrays import Floats, Pixels, transform
+from maze.errors import MazeError
+from maze.formats.picture import squaring
+from maze.level.building.drawing import Spots
+from maze.level.geometry import lifted
+
+NOT_A_MAZE = "it does not look like a maze (--wall COLOUR or --invert says what is wall)"
+
+
+def resizing(factor: float, offset: Floats | float = 0.0) -> Floats:
+    """The matrix from pixels `factor` times as large, whose corner lies at an offset, to the original ones."""
+    matrix = np.diag([factor, 1.0, factor, 1.0])
+    matrix[3, :3:2] = (factor - 1) / 2 + offset
+    return matrix
+
+
+def moved(pixel: Floats, matrix: Floats) -> Floats:
+    return transform(lifted(pixel, 0), matrix)[::2]
+
+
+def all_moved(named: dict[str, Spots], matrix: Floats) -> dict[str, Spots]:
+    return {
+        origin: ([moved(spot, matrix) for spot in starts], [moved(spot, matrix) for spot in goals])
+        for origin, (starts, goals) in named.items()
+    }
+
+
+def cropped(walls: Pixels, margin: int) -> tuple[Pixels, Floats]:
+    rows, columns = np.flatnonzero((walls > 127).any(axis=1)), np.flatnonzero((walls > 127).any(axis=0))
+    if not len(rows):
+        raise MazeError(NOT_A_MAZE)
+    core = np.pad(np.pad(walls, 1)[rows[0] : rows[-1] + 3, columns[0] : columns[-1] + 3], margin)
+    return core, resizing(1, np.array([columns[0], rows[0]]) - 1.0 - margin)
+
+
+def straightened(walls: Pixels, corridor: float) -> tuple[Pixels, Floats]:
+    walls, to_before = cropped(walls, 2)
+    degrees = squaring.skew_degrees(walls) if corridor > 5 else 0
+    if not degrees:
+        return walls, to_before
+    turned = np.asarray(Image.fromarray(walls).rotate(degrees, Image.Resampling.BICUBIC, expand=True))
+    sin, cos = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
+    turn = np.eye(4)
+    turn[:3:2, :3:2] = [[cos, sin], [-sin, cos]]
+    turn[3, :3:2] = (np.array(walls.shape[::-1]) - 1) / 2 - (np.array(turned.shape[::-1]) - 1) / 2 @ turn[:3:2, :3:2]
+    return turned, turn @ to_before

@@ -1,0 +1,81 @@
+"""Walls of any shape, brought to a size and thickness at which they can be traced."""
+
+import numpy as np
+from PIL import Image
+from scipy import ndimage
+
+from maze import stages
+from maze.arrays import Bools, Floats, Pixels
+from maze.errors import MazeError
+from maze.formats.options import Options
+from maze.formats.picture import bitmap
+from maze.formats.picture.framing import NOT_A_MAZE, all_moved, cropped, resizing
+from maze.level.building.drawing import Drawing, Spots, drawing_level
+from maze.level.building.outline import EIGHT, Outline, find_outline, hull, typical_width
+from maze.level.level import Level
+
+TRACED_CORRIDOR = 22  # pixels
+MOST_TRACED_PIXELS = 16_000_000
+
+
+def traced_level(
+    walls: Pixels, named: dict[str, Spots], warnings: list[str], format_: str, options: Options
+) -> tuple[Level, Floats]:
+    stages.begin("tracing the walls")
+    mask = walls > 127
+    corridor = typical_width(~mask, hull(mask))
+    pieces = np.bincount(ndimage.label(mask, EIGHT)[0].ravel())[1:]
+    if corridor < 2.5 or pieces.max() < 0.07 * pieces.sum():
+        raise MazeError(NOT_A_MAZE)
+    walls, to_before = cropped(walls, int(1.5 * corridor) + 3)
+    zoom = min(TRACED_CORRIDOR / corridor, np.sqrt(MOST_TRACED_PIXELS / walls.size))
+    if corridor * zoom < 6:
+        raise MazeError("it has too many corridors to trace; save it at one pixel a tile")
+    # Thin lines are thickened to a hand's breadth, first of all so that shrinking cannot break them.
+    missing = max(0.13 * corridor, 2.6 / zoom) - bitmap.stroke(mask)
+    walls = (
+        _resized(_thickened(walls, missing), zoom) if zoom < 1 else _thickened(_resized(walls, zoom), missing * zoom)
+    )
+    field = walls.astype(np.float32) / 255
+    field = ndimage.gaussian_filter(field, min(max(0.9, 0.5 * zoom), 0.45 * bitmap.stroke(field > 0.5)))
+    to_before = resizing(1 / zoom) @ to_before
+
+    outline = find_outline(field > 0.5, corridor * zoom)
+    _check_is_maze(field > 0.5, outline)
+    drawing = Drawing(field, outline, _at_gaps(all_moved(named, np.linalg.inv(to_before)), outline), list(warnings))
+    return drawing_level(drawing, format_, options.scale and options.scale / zoom, options.wall_height), to_before
+
+
+def _resized(walls: Pixels, zoom: float) -> Pixels:
+    width, height = (int(side * zoom) for side in walls.shape[::-1])
+    box = (0, 0, min(width / zoom, walls.shape[1]), min(height / zoom, walls.shape[0]))
+    return np.asarray(Image.fromarray(walls).resize((width, height), Image.Resampling.BICUBIC, box))
+
+
+def _thickened(walls: Pixels, by: float) -> Pixels:
+    if by < 0.5:
+        return walls
+    return ((by / 2 + 1 - ndimage.distance_transform_edt(walls < 115)).clip(0, 1) * 255).astype(np.uint8)
+
+
+def _check_is_maze(walls: Bools, outline: Outline) -> None:
+    """A photograph or a page of text has dark parts too, but they do not make a web of corridors."""
+    regions, count = ndimage.label(outline.inside & ~walls)
+    areas = np.bincount(regions.ravel())[1:]
+    if not count or areas.max() < max(0.15 * areas.sum(), 2.5 * outline.corridor**2):
+        raise MazeError(NOT_A_MAZE)
+    longest = max(max(walls[box].shape) for box in ndimage.find_objects(ndimage.label(walls)[0]))
+    if longest < max(2.5 * outline.corridor, 0.3 * np.sqrt(outline.inside.sum())):
+        raise MazeError(NOT_A_MAZE)
+
+
+def _at_gaps(named: dict[str, Spots], outline: Outline) -> dict[str, Spots]:
+    """A mark in the margin stands for the gap nearest to it."""
+
+    def placed(spot: Floats) -> Floats:
+        column, row = np.rint(spot).astype(int).clip(0, np.array(outline.inside.shape[::-1]) - 1)
+        if outline.inside[row, column] or not outline.gaps or not outline.encloses:
+            return spot
+        return min((gap.middle for gap in outline.gaps), key=lambda middle: float(np.linalg.norm(middle - spot)))
+
+    return {origin: ([*map(placed, starts)], [*map(placed, goals)]) for origin, (starts, goals) in named.items()}
