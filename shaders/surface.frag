@@ -5,7 +5,7 @@
 
 uniform sampler2DArray colour_maps;
 uniform sampler2DArray relief_maps;  // the normal in xyz, roughness in w
-uniform sampler2D light_field;       // openness, baked lamplight, shadow height, sun on the floor
+uniform sampler2D light_field;       // openness, fixed light, shadow height, sun on the floor
 uniform sampler2D lamp_field;        // how much of each of the four lamps is in sight
 uniform vec4 lamp_places[4];         // from the eye, and the reach
 uniform vec3 lamp_colours[4];

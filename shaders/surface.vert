@@ -20,7 +20,7 @@ flat out float eye_height;  // above this storey's floor
 #if LOW
 flat out vec3 tint;
 out float eye_above;  // the eye's distance from this surface's plane
-flat out vec4 facing;  // the ambient light and lamplight that it catches, and two terms for how that varies with height
+flat out vec4 facing;  // the ambient light and lamplight that it catches, the field's scale, and the fading with height
 flat out float sun_facing;
 flat out float texel_size;  // in pixels, if seen square on from one metre
 uniform float lamp_flicker;
@@ -45,7 +45,12 @@ void main() {
     tint = sqrt(in_tint);
     texel_size = in_texel_metres * projection[1][1] * half_screen_height;
     eye_above = max(-dot(world_normal, from_eye), 0.0);
-    facing = vec4(STRENGTHS.x * ambient_share(world_normal), STRENGTHS.y * lamp_flicker * (0.55 + 0.45 * wall), 1.0 + 0.42 * wall, 0.15 * wall);
+    facing = vec4(
+        STRENGTHS.x * ambient_share(world_normal),
+        STRENGTHS.x * lamp_flicker * (0.55 + 0.45 * wall),
+        (1.0 + LAMP_OVER_AMBIENT) * (1.0 + 0.42 * wall),  // a wall reads the field beside itself, where it is dimmed
+        0.105 * wall
+    );
     sun_facing = STRENGTHS.w * max(dot(world_normal, SUN_DIRECTION), 0.0);
 #else
     tint = in_tint;

@@ -5,7 +5,7 @@
 #include "common/mip_strip.glsl"
 
 uniform sampler2DArray colour_maps;
-uniform sampler2D light_field;  // openness, baked lamplight, shadow height, sun on the floor
+uniform sampler2D light_field;  // openness, fixed light, shadow height, sun on the floor; but see blended_by_hand
 
 in vec3 from_eye;
 in vec2 uv;
@@ -20,6 +20,14 @@ flat in float sun_facing;
 
 out vec4 fragment;
 
+// Without a sun only the fixed light is needed, so each texel holds its own and three neighbours': one fetch, not four.
+float blended_by_hand(vec2 at) {
+    vec2 texels = at * FIELD_TEXELS - 0.5, first = floor(texels), share = texels - first;
+    vec4 corners = texture(light_field, (first + 0.5) / FIELD_TEXELS);
+    vec2 sides = mix(corners.xy, corners.zw, share.y);
+    return mix(sides.x, sides.y, share.x);
+}
+
 void main() {
     // Along its slope, a plane shrinks on the screen by eye_above / depth^2, and gl_FragCoord.w is 1 / depth.
     vec3 albedo = from_mip_strip(colour_maps, uv, layer, texel_size * eye_above * gl_FragCoord.w * gl_FragCoord.w);
@@ -32,11 +40,19 @@ void main() {
     highlight *= highlight;
     float carried = STRENGTHS.z * diffuse * (1.0 + 0.5 * highlight * highlight);
 
+#if SUN
     vec4 field = texture(light_field, field_at);
+    float stored = field.g;
+#else
+    float stored = blended_by_hand(field_at);
+#endif
+    // The fixed light is ambient light, dimmed in corners, plus lamplight. All up to the full ambient counts as ambient.
+    float fixed_light = stored * stored * facing.z;
+    float open = min(fixed_light, 1.0);
     float height = eye_height + from_eye.y;
     float below_lamp = height - 1.9;
-    float open = field.r * max(facing.z - facing.w * below_lamp * below_lamp, 0.3);
-    vec3 lights = vec3(facing.x, facing.y * field.g * field.g, carried) * open;
+    vec3 lights = vec3(facing.x * open, facing.y * (fixed_light - open), carried * open);
+    lights *= max(1.0 - facing.w * below_lamp * below_lamp, 0.21);
     float total = lights.x + lights.y + lights.z;
     vec3 light = mat3(HUES) * lights;
 #if FLASHLIGHT

@@ -31,6 +31,7 @@ class Theme:
         """For compiling into shaders: a software renderer would fetch a uniform anew for every few pixels."""
         lights = np.array([self.ambient, self.lamp, self.carried, self.sun])
         brightness = lights @ (0.2126, 0.7152, 0.0722)
+        strengths = brightness * LOW_SHARES
         return {
             "LOW": low,
             "SUN": self.sky is not None,
@@ -43,7 +44,8 @@ class Theme:
             "FOG_DISPLAY": self.backdrop(low=True),
             "FOG_REACH": self.far**-2,
             # For `low`: the ambient light, lamps, carried light and sun, each as a brightness and a gamma-encoded hue.
-            "STRENGTHS": brightness * LOW_SHARES,
+            "STRENGTHS": strengths,
+            "LAMP_OVER_AMBIENT": strengths[1] / strengths[0],
             "HUES": np.sqrt(lights / np.maximum(brightness, 1e-6)[:, None]),
         }
 

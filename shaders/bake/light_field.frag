@@ -62,5 +62,7 @@ void main() {
         shadow += vec2(height, 1.0 - min(height * 60.0, 1.0)) / 9.0;
     }
 #endif
-    light_field = vec4(1.0 / (1.0 + 0.68 * dot(hemmed, vec4(1.0))), sqrt(lamplight), shadow);
+    float openness = 1.0 / (1.0 + 0.68 * dot(hemmed, vec4(1.0)));
+    float fixed_light = openness * (1.0 + LAMP_OVER_AMBIENT * min(lamplight, 1.0));
+    light_field = vec4(openness, sqrt(fixed_light / (1.0 + LAMP_OVER_AMBIENT)), shadow);
 }

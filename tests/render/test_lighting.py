@@ -54,9 +54,8 @@ def wall_points():
         [(2 * columns / SIZE[0] - 1) * tall * SIZE[0] / SIZE[1], (1 - 2 * rows / SIZE[1]) * tall, -np.ones_like(rows)]
     )
     points = EYE + rays * ((ON_WALL - EYE) @ NORMAL / (rays @ NORMAL))[..., None]
-    return points, (points[..., 1] > 0.7) & (points[..., 1] < 4) & (points[..., 0] > 1) & (points[..., 0] < 6.5) & (
-        points[..., 2] > 0.6
-    )
+    x, y, z = points.transpose(2, 0, 1)
+    return points, (y > 0.7) & (y < 4) & (x > 1) & (x < 6.5) & (z > 0.6)
 
 
 def dot(a, b):
@@ -106,26 +105,25 @@ def test_medium_agrees_with_numpy(scene, monkeypatch):
     assert np.abs(drawn - expected)[judged].max() <= 2
 
 
-def test_low_agrees_with_numpy(scene, monkeypatch):
-    monkeypatch.setattr(Lamps, "around", lambda *_: [None] * 4)
+@pytest.mark.parametrize("lamp", [None, LAMP])
+def test_low_agrees_with_numpy(lamp, scene, monkeypatch):
+    monkeypatch.setattr(Lamps, "around", lambda *_: [lamp, None, None, None])
     with maze.OffscreenView(scene, SIZE, "low") as view:
         drawn = view.render(EYE - (0, 1.6, 0), 0)
     points, judged = wall_points()
+    colours = np.array([THEME.ambient, THEME.lamp, THEME.carried])
+    ambient, lamplight, carried = colours @ LUMA * themes.LOW_SHARES[:3]
+    from_lamp = (points + 0.27 * NORMAL - LAMP.position)[..., ::2]
+    squared = dot(from_lamp, from_lamp) + 0.3
+    lamplight = lamplight * bool(lamp) * np.maximum(1 - squared / LAMP.reach**2, 0) ** 2 / (1 + 0.35 * squared)
+    fixed = OPENNESS * (ambient + lamplight)
+    openness = np.minimum(fixed / ambient, 1)
     above, nearness = (EYE - ON_WALL) @ NORMAL, 1 / (dot(points - EYE, points - EYE) + 0.3)
-    openness = OPENNESS / 1.42 * np.maximum(1.42 - 0.15 * (points[..., 1:2] - 1.9) ** 2, 0.3)
-    ambient = LUMA @ THEME.ambient * (0.86 + 0.08 * NORMAL[0]) * openness
-    carried = (
-        LUMA
-        @ THEME.carried
-        * themes.LOW_SHARES[2]
-        * above
-        * nearness
-        * (1 + 0.5 * (above**2 * nearness) ** 4)
-        * openness
-    )
-    hues = [np.sqrt(np.array(colour) / (LUMA @ colour)) for colour in (THEME.ambient, THEME.carried)]
-    total = ambient + carried
-    lit = ALBEDO / 255 * (ambient * hues[0] + carried * hues[1]) / np.sqrt(total * (0.72 + 0.2 * total))
+    carried = carried * above * nearness * (1 + 0.5 * (above**2 * nearness) ** 4)
+    lights = np.dstack([ambient * (0.86 + 0.08 * NORMAL[0]) * openness, fixed - ambient * openness, carried * openness])
+    lights *= np.maximum(1 - 0.105 * (points[..., 1:2] - 1.9) ** 2, 0.21)
+    total = lights.sum(axis=2, keepdims=True)
+    lit = ALBEDO / 255 * (lights @ np.sqrt(colours / (colours @ LUMA)[:, None])) / np.sqrt(total * (0.72 + 0.2 * total))
     fog = tone_mapped(np.array(THEME.fog))
     assert np.abs(drawn - 255 * (fog + (lit - fog) * clarity(points)))[judged].max() <= 2
 

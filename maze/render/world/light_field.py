@@ -11,7 +11,7 @@ from maze.render.world.lamps import PATCH, Key, Lamp, crossing
 from maze.render.world.terrain import NORMAL, POSITION, Terrain
 
 SLOT_TEXELS, SLOTS_ACROSS = 64, 32
-SLOTS = SLOTS_ACROSS**2
+SLOTS, FIELD_TEXELS = SLOTS_ACROSS**2, SLOTS_ACROSS * SLOT_TEXELS
 BORDER = 0.5  # metres by which a slot overlaps the next patches
 SLOT_METRES = PATCH + 2 * BORDER
 TEXEL = SLOT_METRES / SLOT_TEXELS
@@ -29,14 +29,23 @@ def field_coordinates(corners: Floats, corner: Floats, slot: int) -> Floats:
     """For each vertex: its place in the field's texture, and its height above the storey's floor."""
     local = corners[..., POSITION] - corner + LOOK_OUT * corners[..., NORMAL] * (1, 0, 1)
     row, column = divmod(slot, SLOTS_ACROSS)
-    texels = (local[..., ::2] / TEXEL).clip(0.5, SLOT_TEXELS - 0.5) + (column * SLOT_TEXELS, row * SLOT_TEXELS)
-    return np.concatenate([texels / (SLOT_TEXELS * SLOTS_ACROSS), local[..., 1:2]], axis=-1)
+    texels = (local[..., ::2] / TEXEL).clip(0.6, SLOT_TEXELS - 0.6) + (column * SLOT_TEXELS, row * SLOT_TEXELS)
+    return np.concatenate([texels / FIELD_TEXELS, local[..., 1:2]], axis=-1)
+
+
+def _with_neighbours(slot: bytes) -> bytes:
+    """The fixed light alone, as blended_by_hand in surface_low.frag reads it."""
+    light = np.pad(np.frombuffer(slot, np.uint8)[1::4].reshape(SLOT_TEXELS, SLOT_TEXELS), (0, 1), "edge")
+    return np.dstack([light[:-1, :-1], light[:-1, 1:], light[1:, :-1], light[1:, 1:]]).tobytes()
 
 
 class LightField:
     def __init__(self, context: Context, theme: Theme, per_lamp: bool) -> None:
         self._context, self._theme = context, theme
-        self._textures = [context.texture((SLOT_TEXELS * SLOTS_ACROSS,) * 2, 4) for _ in range(1 + per_lamp)]
+        self._textures = [context.texture((FIELD_TEXELS,) * 2, 4) for _ in range(1 + per_lamp)]
+        self._packed = not per_lamp and theme.sky is None
+        if self._packed:
+            self._textures[0].filter = moderngl.NEAREST, moderngl.NEAREST
         # Baking into a small target and copying spares tiled and software renderers a pass over the whole field.
         self._slots = [context.texture((SLOT_TEXELS,) * 2, 4) for _ in self._textures]
         self._framebuffer = context.framebuffer(self._slots)
@@ -78,7 +87,8 @@ class LightField:
         self._bake.cover()
         row, column = divmod(slot, SLOTS_ACROSS)
         for texture, baked in zip(self._textures, self._slots, strict=True):
-            texture.write(baked.read(), (column * SLOT_TEXELS, row * SLOT_TEXELS, SLOT_TEXELS, SLOT_TEXELS))
+            texels = _with_neighbours(baked.read()) if self._packed else baked.read()
+            texture.write(texels, (column * SLOT_TEXELS, row * SLOT_TEXELS, SLOT_TEXELS, SLOT_TEXELS))
 
     def _cast_shadows(self, terrain: Terrain, corner: Floats, x: float, z: float) -> None:
         sun = np.array(self._theme.sun_direction)

@@ -36,7 +36,7 @@ class Scene:
     def __init__(self, context: Context, level: Level, theme: Theme, quality: str) -> None:
         self._context, self._theme, self._quality, self._low = context, theme, quality, quality == "low"
         self._software = is_software(context)
-        self._constants = theme.constants(self._low)
+        self._constants = theme.constants(self._low) | {"FIELD_TEXELS": light_field.FIELD_TEXELS}
         red, green, blue = theme.backdrop(self._low)
         self._backdrop = red, green, blue, 1.0
         self._field = LightField(context, theme, per_lamp=not self._low)
