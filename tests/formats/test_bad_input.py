@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import maze
-from tests.formats import test_grids, test_models, test_pictures, test_tiled
+from tests.formats import test_grids, test_listed_ends, test_models, test_pictures, test_tiled
 from tests.support.mazes import block, perfect, refusal
 from tests.support.pictures import encoded, tile_picture
 
@@ -103,7 +103,9 @@ def test_only_ordinary_files_are_opened(file, tmp_path):
     assert "no such file" in refusal(tmp_path / "absent.txt")
 
 
-SEEDS = {name: text.encode() for name, text in test_grids.TEXTS.items()} | {
+ODD_BYTES = [b"\n", b" ", b"9" * 30, b"\xff", b"\x1b[", *'-1 nan " [ ] , | _ 0 ²'.encode().split()]
+SEEDS = {name: text.encode() for name, text in (test_grids.TEXTS | test_listed_ends.TEXTS).items()} | {
+    "plot": encoded(tile_picture(SOLID, 6, margin=8), "PPM"),
     "npy": test_grids.UNMARKED_ROOMS["gym-maze"],
     "tmx": test_tiled.tmx(test_tiled.layer("Walls", SOLID), test_tiled.OBJECTS).encode(),
     "cub": b"NO ./a.xpm\nF 1,2,3\n\n111111\n1E0001\n111111\n",
@@ -118,25 +120,7 @@ def mutated(data, chance):
     for _ in range(chance.choice([1, 1, 2, 6])):
         at, length = chance.randrange(len(data) + 1), chance.choice([1, 1, 3, 20, 300])
         source = chance.randrange(len(data) + 1)
-        odd = chance.choice(
-            [
-                b"\n",
-                b" ",
-                b"-1",
-                b"9" * 30,
-                b"nan",
-                b'"',
-                b"[",
-                b"]",
-                b",",
-                b"\xff",
-                b"\x1b[",
-                b"|",
-                b"_",
-                b"0",
-                "²".encode(),
-            ]
-        )
+        odd = chance.choice(ODD_BYTES)
         data[at : at + chance.choice([0, length])] = chance.choice([b"", odd, data[source : source + length]])
     return bytes(data)
 

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw
 
+from maze.resources import bundled_levels
 from tests.formats.test_pictures import CLOSED, IN_PIXELS, ROUTE, SOLID, assert_follows, drawn_on, lettered
-from tests.support.mazes import check, shortest
+from tests.support.mazes import check, refusal, shortest
 from tests.support.pictures import encoded, line_drawing, tile_picture
 
 THROUGH_TILES = np.array(shortest(SOLID, (1, 0), (17, 14))) * 16 + 8 + 50
@@ -105,3 +106,8 @@ def test_a_maze_with_no_upright_inner_wall_keeps_its_doorways(file):
 
 def test_netpbm(file):
     assert check(file(encoded(tile_picture(SOLID), "PPM")))["route"] == shortest(SOLID, (1, 0), (17, 14))
+
+
+@pytest.mark.parametrize("level", [0, 2, 6])
+def test_a_view_from_inside_a_maze_is_no_plan_of_one(level):
+    assert "does not look like a maze" in refusal(bundled_levels()[level].thumbnail)

@@ -4,10 +4,11 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from maze.arrays import Bools, Ints
+from maze.arrays import Bools
 from maze.formats.picture.bitmap import colour_steps, run_lengths
 from maze.level.building.outline import EIGHT, hull, is_enclosure
 
+MOST_PIXELS = 12_000_000
 TOGETHER = 1.25  # corridors: the pieces of one maze are never farther apart
 KEPT_AROUND = 3.0  # corridors of margin, where its arrows and letters may stand
 LARGE = 0.3  # of the maze's side; smaller things are left for `cleaning`, which reads them
@@ -15,6 +16,8 @@ LARGE = 0.3  # of the maze's side; smaller things are left for `cleaning`, which
 
 def maze_alone(image: Image.Image, warnings: list[str]) -> Image.Image:
     """With any large thing that is apart from the maze painted over. It goes by edges, so colours do not matter."""
+    if image.width * image.height > MOST_PIXELS:
+        return image
     pixels = np.asarray(image)
     edges = colour_steps(pixels, 0) | colour_steps(pixels, 1)
     corridor = _spacing(edges)
@@ -48,5 +51,5 @@ def maze_alone(image: Image.Image, warnings: list[str]) -> Image.Image:
 
 def _spacing(edges: Bools) -> float:
     """The usual distance between edges, other than those on the two sides of a line."""
-    lengths: Ints = run_lengths(~edges)
+    lengths = run_lengths(~edges)
     return float(np.quantile(lengths[lengths > 0.3 * np.quantile(lengths, 0.75)], 0.3)) if len(lengths) else 0.0

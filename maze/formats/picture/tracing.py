@@ -23,6 +23,8 @@ def traced_level(
 ) -> tuple[Level, Floats]:
     stages.begin("tracing the walls")
     mask = walls > 127
+    half_tones = ndimage.minimum_filter((walls > 50) & (walls < 205), 3).sum() / mask.sum()
+    strict = half_tones > 0.015 and options.wall is None and not options.invert
     corridor = typical_width(~mask, hull(mask))
     pieces = np.bincount(ndimage.label(mask, EIGHT)[0].ravel())[1:]
     if corridor < 2.5 or pieces.max() < 0.07 * pieces.sum():
@@ -41,7 +43,7 @@ def traced_level(
     to_before = resizing(1 / zoom) @ to_before
 
     outline = find_outline(field > 0.5, corridor * zoom)
-    _check_is_maze(field > 0.5, outline)
+    _check_is_maze(field > 0.5, outline, strict)
     drawing = Drawing(field, outline, _at_gaps(all_moved(named, np.linalg.inv(to_before)), outline), list(warnings))
     return drawing_level(drawing, format_, options.scale and options.scale / zoom, options.wall_height), to_before
 
@@ -58,7 +60,7 @@ def _thickened(walls: Pixels, by: float) -> Pixels:
     return ((by / 2 + 1 - ndimage.distance_transform_edt(walls < 115)).clip(0, 1) * 255).astype(np.uint8)
 
 
-def _check_is_maze(walls: Bools, outline: Outline) -> None:
+def _check_is_maze(walls: Bools, outline: Outline, strict: bool) -> None:
     """A photograph or a page of text has dark parts too, but they do not make a web of corridors."""
     regions, count = ndimage.label(outline.inside & ~walls)
     areas = np.bincount(regions.ravel())[1:]
@@ -67,6 +69,10 @@ def _check_is_maze(walls: Bools, outline: Outline) -> None:
     longest = max(max(walls[box].shape) for box in ndimage.find_objects(ndimage.label(walls)[0]))
     if longest < max(2.5 * outline.corridor, 0.3 * np.sqrt(outline.inside.sum())):
         raise MazeError(NOT_A_MAZE)
+    if strict:  # it is shaded like a photograph, and passes only with an outer wall and even corridors
+        floor = regions == areas.argmax() + 1
+        if outline.walled < 0.87 or typical_width(floor, share=0.6) > 1.6 * typical_width(floor, share=0.2):
+            raise MazeError(NOT_A_MAZE)
 
 
 def _at_gaps(named: dict[str, Spots], outline: Outline) -> dict[str, Spots]:
