@@ -11,7 +11,7 @@ from timing import report, resident_mib
 import maze
 
 SIZE = (1280, 720)
-TURN, ROUNDS = 100, 12
+TURN, ROUNDS, WARM_UP = 25, 48, 4
 
 
 def serve(pipe, path, engine, theme):
@@ -23,7 +23,7 @@ def serve(pipe, path, engine, theme):
         view = PandaView(level, SIZE, far=theme or 1000)
     else:
         view = maze.OffscreenView(level, SIZE, engine, theme=theme)
-    poses = iter(mazes.run_through(level, TURN * (ROUNDS + 1)))
+    poses = iter(mazes.run_through(level, TURN * (ROUNDS + WARM_UP)))
     while pipe.recv():
         times = []
         for _ in range(TURN):
@@ -34,20 +34,20 @@ def serve(pipe, path, engine, theme):
 
 
 def measure(cases):
-    """The views take turns, so that a slow spell of the machine hits them alike. The first turn is warm-up."""
+    """The views take turns, so that a slow spell of the machine hits them alike."""
     context, pipes = multiprocessing.get_context("spawn"), {}
     for case in cases:
         pipes[case], theirs = context.Pipe()
         context.Process(target=serve, args=(theirs, mazes.png(case[0]), *case[1:]), daemon=True).start()
     turns = {case: [] for case in cases}
-    for _ in range(ROUNDS + 1):
+    for _ in range(ROUNDS + WARM_UP):
         for case, pipe in pipes.items():
             pipe.send(True)
             turns[case].append(pipe.recv())
     for pipe in pipes.values():
         pipe.send(False)
     return {
-        case: (np.concatenate([times for times, _ in own[1:]]) * 1e3, [mib for _, mib in own[1:]])
+        case: (np.concatenate([times for times, _ in own[WARM_UP:]]) * 1e3, [mib for _, mib in own[WARM_UP:]])
         for case, own in turns.items()
     }
 
