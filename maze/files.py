@@ -40,7 +40,11 @@ def write_atomically(path: Path, data: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}") from None
+        raise cannot_write(path, error) from None
+
+
+def cannot_write(path: Path, error: OSError) -> MazeError:
+    return MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}")
 
 
 def set_aside(path: Path, why: str) -> Path:

@@ -10,7 +10,7 @@ import numpy as np
 
 from maze import release
 from maze.errors import MazeError
-from maze.files import check_not_input, relative_to, set_aside, write_atomically
+from maze.files import cannot_write, check_not_input, relative_to, set_aside, write_atomically
 from maze.game.command import Command
 from maze.game.game import Game
 from maze.resources import LEVELS
@@ -74,7 +74,7 @@ def _make_way(path: Path) -> Path | None:
     try:
         return set_aside(path.resolve(), "earlier") if path.is_file() and path.stat().st_size else None
     except OSError as error:
-        raise MazeError(f"{path}: cannot write there: {(error.strerror or str(error)).lower()}") from None
+        raise cannot_write(path, error) from None
 
 
 def _one_cell(value: Any) -> str:

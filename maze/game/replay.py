@@ -24,6 +24,7 @@ from maze.resources import LEVELS
 # Any other comment is the user's own.
 ABOUT = (MAGIC, "level", "bundled", "sha256", "options", "started", "label", "release", "start", "goals")
 TOLERANCE = 0.001
+ROUNDING = 1e-4  # more than a written position has lost
 LONGEST_STRIDE = 0.5  # a longer jump in one tick is a hazard sending the player back
 KEPT_EVERY = 300
 
@@ -178,7 +179,7 @@ def summary(level: Level, recording: Recording) -> dict[str, Any]:
     distance = sum(length_of(trail) for trail in trails(level, recording))
     touching = np.array([verdict is not Collision.NONE for verdict in recording.collisions], int)
     goals = recording.ends(level)[1].tolist()
-    finished = any(is_within_reach(pose.position, goal, TOLERANCE) for pose in recording.poses[-1:] for goal in goals)
+    finished = any(is_within_reach(pose.position, goal, ROUNDING) for pose in recording.poses[-1:] for goal in goals)
     shortest = level.route_length
     return {
         "label": recording.about.get("label"),

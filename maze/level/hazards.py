@@ -12,6 +12,8 @@ WARY = 0.55  # within this of a hazard, a route takes pains to keep to the middl
 
 def clearances(graph: WalkGraph, hazards: list[Item]) -> Floats:
     """For each place, the metres to the nearest hazard; infinite beyond WARY."""
+    if not hazards:  # a huge grid has millions of places
+        return np.broadcast_to(np.inf, len(graph.positions))
     metres = np.full(len(graph.positions), np.inf)
     for item in hazards:
         places = places_near(graph, item, WARY + body.FOOT_RADIUS)

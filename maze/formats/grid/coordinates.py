@@ -12,8 +12,8 @@ from maze.level.building.grid import Cell, Grid
 
 Pairs = dict[str, list[Cell]]  # for "start" and "goal"
 Reader = Callable[[Source, Options], Grid]
-_NAMED = re.compile(r'[\s"#]*([A-Za-z][A-Za-z _]{0,20})[\s":=,(\[]+(\d{1,6})[\s",;]+(\d{1,6})[\s",;)\]]*')
-_BARE = re.compile(r"\s*()(\d{1,5})(?:[ \t]|, ?)(\d{1,5})\s*")
+_NAMED = re.compile(r'[\s"#]*([A-Za-z][A-Za-z _]{0,20})[\s":=,(\[]+(?P<a>\d{1,6})[\s",;]+(?P<b>\d{1,6})[\s",;)\]]*')
+_BARE = re.compile(r"\s*(?P<a>\d{1,5})(?:[ \t]|, ?)(?P<b>\d{1,5})\s*")
 _NEAR_AN_END = 6  # lines
 
 
@@ -64,4 +64,4 @@ def _listed(lines: list[str]) -> dict[str, tuple[int, Cell]]:
         # Rows of a maze drawn with 1 and spaces look like pairs too.
         if not found and len(bare) in (2, 3) and any(lines[i].strip("1 ") for i, _ in bare):
             found = {role: (i, match) for role, (i, match) in zip(("start", "goal"), bare[-2:], strict=True) if match}
-    return {role: (index, (int(match[2]), int(match[3]))) for role, (index, match) in found.items()}
+    return {role: (index, (int(match["a"]), int(match["b"]))) for role, (index, match) in found.items()}

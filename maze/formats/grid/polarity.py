@@ -3,7 +3,7 @@
 import numpy as np
 
 from maze.arrays import Bools
-from maze.level.building.grid import border, count_breaks
+from maze.level.building.grid import border, count_breaks, pieces
 
 BORDER_SHARE = 0.9
 ENOUGH_TO_OVERRULE = 64  # tiles; in fewer, the usual floor being cut up may be chance
@@ -17,15 +17,15 @@ def is_wall(usual: Bools, other: Bools) -> bool | None:
     outer, inner = (usual, other) if share > 0.5 else (other, usual)
     breaks = count_breaks(~border(inner))
     if (
-        3 <= breaks <= _pieces(inner)[0]
-        and _pieces(~inner)[0] == 1
+        3 <= breaks <= pieces(inner)[0]
+        and pieces(~inner)[0] == 1
         and usual.size >= ENOUGH_TO_OVERRULE
         and _is_thin(outer)
     ):
         return bool(share <= 0.5)
     if share >= 1 - allowance - 1e-9:
         return True
-    usual_floor, other_floor = _pieces(~usual), _pieces(~other)
+    usual_floor, other_floor = pieces(~usual), pieces(~other)
     if share <= allowance + 1e-9:
         scattered = other_floor[1] < 0.4 and usual_floor[1] > 0.9
         return scattered or _walled_within_margin(usual)
@@ -41,14 +41,6 @@ def _is_thin(tiles: Bools) -> bool:
     return not (tiles[:-1, :-1] & tiles[1:, :-1] & tiles[:-1, 1:] & tiles[1:, 1:]).any()
 
 
-def _pieces(floor: Bools) -> tuple[int, float]:
-    """How many separate pieces this floor would have, and the largest one's share of it."""
-    from scipy import ndimage
-
-    regions, count = ndimage.label(floor)
-    return count, float(np.bincount(regions.ravel())[1:].max() / floor.sum()) if count else 0.0
-
-
 def _walled_within_margin(usual: Bools) -> bool:
     rows, columns = np.flatnonzero(usual.any(axis=1)), np.flatnonzero(usual.any(axis=0))
     if not len(rows) or border(usual).any():
@@ -58,4 +50,4 @@ def _walled_within_margin(usual: Bools) -> bool:
     if ring.mean() < 0.85 or count_breaks(ring) > 4:
         return False
     # One tile of margin looks like a closed wall of the other kind, whose corridors would then be in one piece.
-    return bool(rows[0] > 1 or ring.all() or _pieces(core)[0] > 1) and _pieces(~usual)[0] <= 2
+    return bool(rows[0] > 1 or ring.all() or pieces(core)[0] > 1) and pieces(~usual)[0] <= 2

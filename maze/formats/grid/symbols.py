@@ -79,7 +79,7 @@ def read_symbols(symbols: Symbols, options: Options, warnings: list[str] | None 
             solid[row, column] = False
     floor = next(iter(rest), "")
     lone = [name for name, count in rest.items() if count == 1 and name not in {*used, "", " "}]
-    if border(solid | symbols.mask({*lone, *used})).all():  # else the gaps in the outer wall are likelier ends
+    if lone and border(solid | symbols.mask({*lone, *used})).all():  # else gaps in the outer wall are likelier ends
         used |= _take_as_ends(symbols, lone, {"start": starts, "goal": goals}, warnings)
     for name in [name for name in rest if name not in {floor, *used, *FLOORS} and not _is_trail(name, rest[name])][:3]:
         column, row = symbols.cells(name)[0]

@@ -9,8 +9,8 @@ from scipy import ndimage
 from maze.arrays import Bools, Floats, Ints, Pixels, unit, weighted_quantile
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
-from maze.level.building.grid import border, count_breaks
-from maze.level.building.outline import EIGHT, is_enclosure
+from maze.level.building.grid import border, count_breaks, pieces
+from maze.level.building.outline import is_enclosure
 
 # Colours are judged once each, at five bits a channel, rather than pixel by pixel.
 PALETTE = (np.indices((32, 32, 32)).reshape(3, -1).T * (255 / 31)).astype(np.float32)
@@ -81,16 +81,11 @@ def _with_other_colours(walls: Pixels, paint: Bools) -> Pixels | None:
 
 def _unbroken(walls: Pixels) -> Pixels:
     """Pencil, dashes and strokes that do not quite meet are thickened until they join."""
-
-    def largest_share(mask: Bools) -> float:
-        sizes = np.bincount(ndimage.label(mask, EIGHT)[0].ravel())[1:]
-        return sizes.max() / sizes.sum() if len(sizes) else 1.0
-
     mask = walls > 127
-    if (corridor := stroke(~mask)) < 10 or largest_share(mask) > 0.25:
+    if (corridor := stroke(~mask)) < 10 or pieces(mask, diagonal=True)[1] > 0.25:
         return walls
     thickened = ndimage.maximum_filter(mask, int(0.2 * corridor) | 1)
-    joined = largest_share(thickened) > 0.3 and is_enclosure(thickened, corridor)
+    joined = pieces(thickened, diagonal=True)[1] > 0.3 and is_enclosure(thickened, corridor)
     return thickened.astype(np.uint8) * 255 if joined else walls
 
 

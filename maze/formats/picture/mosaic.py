@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from maze.arrays import Bools, Floats, Ints, Pixels, runs
+from maze.arrays import Bools, Floats, Ints, Pixels
 from maze.formats.picture.bitmap import colour_steps
 from maze.formats.picture.ink import Ink, green_and_red
-from maze.formats.picture.squaring import evenly_spaced, has_corridors_one_wide
-from maze.level.building.grid import border, count_breaks
+from maze.formats.picture.squaring import evenly_spaced, has_corridors_one_wide, peaks
+from maze.level.building.grid import border, count_breaks, pieces
 from maze.level.building.outline import rim_of
 
 LEAST_TILES, LEAST_PIXELS = 5, 5
@@ -94,8 +94,7 @@ def _without_thin_lines(pixels: Pixels) -> Pixels:
 
 def _lines(steps: Ints) -> Floats | None:
     """Between the tiles, and round one more ring of tiles, which may be margin or wall."""
-    strong = steps > 0.2 * steps.max()
-    edges = np.array([np.average(np.arange(a, b), weights=steps[a:b]) for a, b in zip(*runs(strong), strict=True)])
+    edges = peaks(steps, 0.2 * steps.max())
     lines = evenly_spaced(edges, slack=0.07) if len(edges) > LEAST_TILES else None
     if lines is None or (pitch := lines[1] - lines[0]) < LEAST_PIXELS:
         return None
@@ -131,8 +130,7 @@ def _walled(tiles: Tiles) -> Tiles | None:
     top, bottom, left, right = (int(inner or not outer) for outer, inner in sides)
     rows, columns = solid.shape
     solid = solid[top : rows - bottom, left : columns - right]
-    regions, count = ndimage.label(~solid)
-    joined = count and np.bincount(regions.ravel())[1:].max() > 0.5 * (~solid).sum()
+    joined = pieces(~solid)[1] > 0.5
     thin = has_corridors_one_wide(solid) and has_corridors_one_wide(~solid)
     if joined and thin and border(solid).mean() > WALLED and count_breaks(border(solid)) <= 4:
         return Tiles(solid, tiles.xs[left : columns - right + 1], tiles.ys[top : rows - bottom + 1])

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from PIL import Image
-from scipy import ndimage
 
 from maze import stages
 from maze.arrays import Bools, Floats
@@ -20,7 +19,7 @@ from maze.formats.picture.mosaic import checked_against_tiles
 from maze.formats.picture.tracing import traced_level
 from maze.formats.source import Source
 from maze.level.building.drawing import Spots
-from maze.level.building.grid import Cell, Grid, grid_level
+from maze.level.building.grid import Cell, Grid, grid_level, pieces
 from maze.level.level import Level
 
 
@@ -86,8 +85,8 @@ def _is_one_pixel_a_tile(ink: Ink) -> bool:
 def _pixel_grid(ink: Ink) -> Grid:
     limits.check_tiles(*ink.walls.shape[::-1])
     solid = ink.walls > 127
-    regions, count = ndimage.label(~solid)
-    if not solid.any() or (count > 20 and np.bincount(regions.ravel())[1:].max() < 0.1 * (~solid).sum()):
+    count, largest = pieces(~solid)
+    if not solid.any() or (count > 20 and largest < 0.1):
         raise MazeError(NOT_A_MAZE)
 
     def cells(colour: Bools) -> list[Cell]:

@@ -74,12 +74,15 @@ def _squared(grid: Grid, xs: Floats, ys: Floats, step: int) -> Squared:
 def _edges(mask: Bools) -> Floats:
     """The x positions at which many walls begin or end."""
     steps = np.diff(mask.view(np.int8), axis=1, prepend=np.int8(0), append=np.int8(0))
-    found = []
-    for sign in (1, -1):
-        counts = (steps == sign).sum(axis=0)
-        for first, last in zip(*runs(counts > max(1.5, 0.04 * counts.max())), strict=True):
-            found.append(np.average(np.arange(first, last), weights=counts[first:last]))
-    return np.sort(found)
+    begun, ended = ((steps == sign).sum(axis=0) for sign in (1, -1))
+    return np.sort(np.concatenate([peaks(counts, max(1.5, 0.04 * counts.max())) for counts in (begun, ended)]))
+
+
+def peaks(counts: Ints, least: float) -> Floats:
+    """The weighted middle of each run of counts above the least."""
+    return np.array(
+        [np.average(np.arange(a, b), weights=counts[a:b]) for a, b in zip(*runs(counts > least), strict=True)]
+    )
 
 
 def evenly_spaced(edges: Floats, slack: float = 0.26) -> Floats | None:

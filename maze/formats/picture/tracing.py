@@ -11,7 +11,8 @@ from maze.formats.options import Options
 from maze.formats.picture import bitmap
 from maze.formats.picture.framing import NOT_A_MAZE, all_moved, cropped, resizing
 from maze.level.building.drawing import Drawing, Spots, drawing_level
-from maze.level.building.outline import EIGHT, Outline, find_outline, hull, typical_width
+from maze.level.building.grid import pieces
+from maze.level.building.outline import Outline, find_outline, hull, typical_width
 from maze.level.level import Level
 
 TRACED_CORRIDOR = 22  # pixels
@@ -26,8 +27,7 @@ def traced_level(
     half_tones = ndimage.minimum_filter((walls > 50) & (walls < 205), 3).sum() / mask.sum()
     strict = half_tones > 0.015 and options.wall is None and not options.invert
     corridor = typical_width(~mask, hull(mask))
-    pieces = np.bincount(ndimage.label(mask, EIGHT)[0].ravel())[1:]
-    if corridor < 2.5 or pieces.max() < 0.07 * pieces.sum():
+    if corridor < 2.5 or pieces(mask, diagonal=True)[1] < 0.07:
         raise MazeError(NOT_A_MAZE)
     walls, to_before = cropped(walls, int(1.5 * corridor) + 3)
     zoom = min(TRACED_CORRIDOR / corridor, np.sqrt(MOST_TRACED_PIXELS / walls.size))

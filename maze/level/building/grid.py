@@ -106,6 +106,14 @@ def count_breaks(flags: Bools) -> int:
     return len(runs(~np.roll(flags, -int(np.argmax(flags))))[0])
 
 
+def pieces(mask: Bools, diagonal: bool = False) -> tuple[int, float]:
+    """How many separate pieces a mask has, and the largest one's share of it."""
+    from scipy import ndimage
+
+    regions, count = ndimage.label(mask, np.ones((3, 3)) if diagonal else None)
+    return count, float(np.bincount(regions.ravel())[1:].max() / mask.sum()) if count else 0.0
+
+
 def _edges(cells: int, rooms: bool) -> Floats:
     """Model space has cell (column, row) centred on (column, 0, row)."""
     lines = np.arange(cells + 1) - 0.5

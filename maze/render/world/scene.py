@@ -8,7 +8,7 @@ import moderngl
 import numpy as np
 from pyrr import matrix44
 
-from maze.arrays import Point, as_point
+from maze.arrays import Floats, Point, as_point
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.camera import Camera
@@ -83,7 +83,7 @@ class Scene:
         }
         target.use()
         target.clear(color=self._backdrop)
-        self._draw_surfaces(patches, camera, moment, target.viewport[3], shared)
+        self._draw_surfaces(patches, camera, axes, moment, target.viewport[3], shared)
         in_view = {key[:2] for key in keys}
         shining = self._sprites.draw(in_view, camera, moment, origin, shared) if self._sprites else []
 
@@ -100,7 +100,7 @@ class Scene:
         target.depth_mask = True
 
     def _draw_surfaces(
-        self, patches: list[Patch], camera: Camera, moment: Moment, rows: int, shared: dict[str, Any]
+        self, patches: list[Patch], camera: Camera, axes: Floats, moment: Moment, rows: int, shared: dict[str, Any]
     ) -> None:
         eye, space = camera.eye, self._patches.space
         self._materials.use()
@@ -112,14 +112,14 @@ class Scene:
         surface = self._surface_program(moment.flashlight)
         surface.set(world=space.world, normal_matrix=space.normal_matrix, **shared)
         if moment.flashlight:
-            surface.set(gaze=-camera.axes[2])
+            surface.set(gaze=-axes[2])
         surface.set(flashlight=FLASHLIGHT * moment.flashlight)
         if self._low:
             surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(moment.time, 0), half_screen_height=rows / 2)
             self._materials.blend_texels(not self._software or self._is_close_up(camera, rows))
         else:
             ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
-            surface.set(carried_from_eye=CARRIED_AT @ camera.axes, ceiling_height=ceiling)
+            surface.set(carried_from_eye=CARRIED_AT @ axes, ceiling_height=ceiling)
 
         viewpoint = as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in eye])
         for patch in patches:
