@@ -4,6 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import maze
 from maze.app.settings import BestTimes, Settings
 from maze.resources import LEVELS
@@ -16,6 +18,13 @@ def test_a_level_file_and_a_recording():
     assert len(maze.load(STORED / "level-1.toml").items) == 6
     status, out, _ = run("replay", STORED / "run-1.csv", "--verify", "--json")
     assert (status, json.loads(out)["finished"], json.loads(out)["label"]) == (0, True, "P01")
+
+
+@pytest.mark.parametrize("name", ["corners", "doors", "posts", "round", "shake", "slanted", "stairs"])
+def test_clumsy_runs_of_the_first_release_verify(name):
+    status, out, err = run("replay", STORED / f"clumsy-{name}-1.csv", "--verify", "--json")
+    assert (status, err) == (0, "")
+    assert json.loads(out)["wall_seconds"] > 3
 
 
 def test_settings_and_best_times(tmp_path):
