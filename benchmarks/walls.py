@@ -44,7 +44,7 @@ def main():
     )
     return all(
         [
-            report("move / four bare rays", seconds["small"] / seconds["four bare rays"], at_most=3),
+            report("move / four bare rays", seconds["small"] / seconds["four bare rays"], at_most=1.5),
             report("large mesh / small mesh", seconds["large"] / seconds["small"], at_most=1.5),
         ]
     )

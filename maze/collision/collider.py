@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from maze import body
 from maze.arrays import Coordinates, Floats, Point, as_point
-from maze.collision import rays
+from maze.collision import rays, verdict
 from maze.collision.contact import Contact
 from maze.collision.engines import Box
 from maze.collision.part import Part
-from maze.collision.verdict import Collision, judge
+from maze.collision.verdict import Collision
+
+HAIR = 1e-3
 
 
 class Collider:
@@ -37,26 +39,31 @@ class Collider:
 
     def test(self, position: Coordinates) -> Collision:
         """The four diagonal rays' verdict on a body standing here. With one hit, the last test's verdict stands."""
-        (contact,) = self._probe([as_point(position)])
-        self._previous = judge(contact.diagonals, self._previous)
+        (contact,) = self.probe([as_point(position)])
+        self._previous = verdict.judge(contact.diagonals, self._previous)
         return self._previous
 
-    def _probe(self, positions: Sequence[Point], step: float = 0.0) -> list[Contact]:
+    def probe(self, positions: Sequence[Point], step: float = 0.0) -> list[Contact]:
         """Cast the body's rays at several positions in one batch: a call costs far more than a ray."""
         bundle = rays.bundle(step)
         origins = (np.array(positions)[:, None] + bundle.origins).reshape(-1, 3)
         directions = np.concatenate([bundle.directions] * len(positions))
         distances, normals = self._cast(origins, directions, _around(positions))
         distances, normals = distances.reshape(len(positions), -1), normals.reshape(len(positions), -1, 3)
-        hits = distances <= bundle.reach
-        return [Contact(position, bundle, distances[i], normals[i], hits[i]) for i, position in enumerate(positions)]
+        return [Contact(position, bundle, distances[i], normals[i]) for i, position in enumerate(positions)]
 
-    def _sees(self, start: Point, end: Point) -> bool:
-        """Whether the straight way between two standing places is open at every ray height."""
+    def sees(self, start: Point, end: Point, leaving: bool = False) -> bool:
+        """Whether the way between two places is open at every ray height, perhaps after `leaving` one solid."""
         if start == end:
             return True
         lines = rays.between([((start[0], start[1] + y, start[2]), (end[0], end[1] + y, end[2])) for y in rays.HEIGHTS])
-        distances, _ = self._cast(lines.origins, lines.directions, _around([start, end]))
+        region = _around([start, end])
+        distances, normals = self._cast(lines.origins, lines.directions, region)
+        if leaving:  # from inside, a face is met from behind
+            exits = (distances <= lines.reach) & ((np.vecdot(normals, lines.directions) > 0) | (distances < HAIR))
+            skipped = np.where(exits, distances + HAIR, 0)
+            onward, _ = self._cast(lines.origins + skipped[:, None] * lines.directions, lines.directions, region)
+            distances = skipped + onward
         return bool((distances > lines.reach).all())
 
     def _cast(self, origins: Floats, directions: Floats, region: Box) -> tuple[Floats, Floats]:

@@ -14,8 +14,8 @@ class Mask:
         if solid.ndim != 2:
             raise ValueError(f"a mask needs a 2D array, not one of shape {solid.shape}")
         # Each row is one integer with a bit for each pixel, so a single `&` compares a whole row.
-        self._rows = [int.from_bytes(row.tobytes(), "little") for row in np.packbits(solid, axis=1, bitorder="little")]
-        self._height, self._width = solid.shape
+        self.rows = [int.from_bytes(row.tobytes(), "little") for row in np.packbits(solid, axis=1, bitorder="little")]
+        self.height, self.width = solid.shape
 
     @classmethod
     def from_alpha(cls, image: ArrayLike) -> "Mask":
@@ -32,32 +32,32 @@ class Mask:
         dx, dy = int(offset[0]), int(offset[1])
         if dx < 0:
             return other.overlaps(self, (-dx, -dy))
-        _, top, right, bottom = self._shared(other, dx, dy)
+        _, top, right, bottom = self.shared(other, dx, dy)
         if dx >= right or top >= bottom:
             return False
-        for ours, theirs in zip(self._rows[top:bottom], other._rows[top - dy : bottom - dy]):  # noqa: B905
+        for ours, theirs in zip(self.rows[top:bottom], other.rows[top - dy : bottom - dy]):  # noqa: B905, SIM110 (any() is slower)
             if ours >> dx & theirs:
                 return True
         return False
 
-    def _shared(self, other: "Mask", dx: int, dy: int) -> Rectangle:
+    def shared(self, other: "Mask", dx: int, dy: int) -> Rectangle:
         """The overlap of the two rectangles, in this mask's pixels. It is empty if they lie apart."""
-        right, bottom = dx + other._width, dy + other._height
+        right, bottom = dx + other.width, dy + other.height
         return (
             dx if dx > 0 else 0,
             dy if dy > 0 else 0,
-            right if right < self._width else self._width,
-            bottom if bottom < self._height else self._height,
+            right if right < self.width else self.width,
+            bottom if bottom < self.height else self.height,
         )
 
-    def _touching(self, other: "Mask", dx: int, dy: int) -> list[tuple[int, int]]:
+    def touching(self, other: "Mask", dx: int, dy: int) -> list[tuple[int, int]]:
         """Every (x, y) that both have, to show rather than to decide."""
-        left, top, right, bottom = self._shared(other, dx, dy)
+        left, top, right, bottom = self.shared(other, dx, dy)
         return [
             (x, y)
             for y in range(top, bottom)
             for x in range(left, right)
-            if self._rows[y] >> x & other._rows[y - dy] >> (x - dx) & 1
+            if self.rows[y] >> x & other.rows[y - dy] >> (x - dx) & 1
         ]
 
 

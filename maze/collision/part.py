@@ -26,7 +26,7 @@ class Part:
         self._turn, self._shift = inverse[:3, :3].copy(), inverse[3, :3].copy()
 
         # Each face's plane in the world, where distances are metres at any scale. Face -1, a miss, is the last row.
-        normals = unit(area_vectors(placed))
+        normals = unit(area_vectors(placed)) * np.sign(np.linalg.det(world))  # a mirror turns faces inside out
         self._normals = np.vstack([normals, np.zeros(3)])
         self._offsets = np.append(np.vecdot(normals, placed[:, 0]), np.inf)
 

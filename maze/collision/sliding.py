@@ -1,6 +1,7 @@
 """The geometry of getting past a wall: which moves to try in place of one that is blocked."""
 
 import math
+from collections.abc import Iterable
 
 from maze.collision.verdict import Collision, Move, revert
 
@@ -29,8 +30,8 @@ def slides(move: Move, wall: Move) -> list[Move]:
     along = slide(move, wall)
     away = -math.copysign(SKIN, dot(move, wall))
     eased = (along[0] + away * wall[0], along[1] + away * wall[1])
-    # Every kept move gains ground in the wished direction, so the player cannot jitter to and fro.
-    return [along, eased] if dot(eased, move) > 0 else [along]
+    gains_ground = dot(eased, move) > 0
+    return [along, eased] if gains_ground else [along]
 
 
 def sidesteps(move: Move) -> list[tuple[Move, Move]]:
@@ -47,8 +48,18 @@ def sidesteps(move: Move) -> list[tuple[Move, Move]]:
     ]
 
 
+def by_glance(move: Move, walls: Iterable[Move]) -> list[Move]:
+    """The wall that takes least from the move comes first."""
+    return sorted(walls, key=lambda wall: abs(dot(move, wall)))
+
+
 def parallel(a: Move, b: Move) -> bool:
-    return abs(a[0] * b[1] - a[1] * b[0]) < 1e-5
+    return abs(cross(a, b)) < 1e-5
+
+
+def cross(a: Move, b: Move) -> float:
+    """Its sign says to which side of the first the second points."""
+    return a[0] * b[1] - a[1] * b[0]
 
 
 def dot(a: Move, b: Move) -> float:

@@ -10,7 +10,6 @@ from PIL import Image, ImageDraw, ImageFont
 
 from maze.errors import MazeError
 from maze.game.command import TICK
-from maze.game.game import Game
 from maze.game.replay import Recording, trails
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
@@ -49,7 +48,7 @@ def film(
 def _frames(
     view: OffscreenView, level: Level, recording: Recording, every: int, advance: Callable[[float], None]
 ) -> Iterator[Image.Image]:
-    game, total = Game(level), len(recording.commands)
+    game, total = recording.new_game(level), len(recording.commands)
     for tick in range(total + 1):
         if tick % every == 0 or tick == total:
             image = Image.fromarray(view._draw(Camera(*game._view), Moment.of(game)))

@@ -46,7 +46,8 @@ class Game:
     Read `position`, `yaw`, `pitch`, `collision`, `time`, `keys`, `gems` and `finished`.
     """
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, *, first_release: bool = False) -> None:
+        self.first_release = first_release
         self.level = level
         self.yaw, self.pitch = level.yaw, 0.0
         self.collision = Collision.NONE
@@ -61,7 +62,7 @@ class Game:
 
     def _put(self, position: Point) -> None:
         self._surroundings.follow(position, self._is_closed)
-        self._walker = Walker(self._surroundings.collider, position)
+        self._walker = Walker(self._surroundings.collider, position, first_release=self.first_release)
         self._walker.move(0, 0)
         self._velocity = (0.0, 0.0)
         self._fall_speed = 0.0
@@ -163,4 +164,4 @@ class Game:
     def _sees(self, point: Point) -> bool:
         x, y, z = self.position
         level = max(y, point[1])
-        return self._surroundings.collider._sees((x, level, z), (point[0], level, point[2]))
+        return self._surroundings.collider.sees((x, level, z), (point[0], level, point[2]))

@@ -15,7 +15,7 @@ from maze.game.command import Command
 from maze.game.game import Game
 from maze.resources import LEVELS
 
-VERSION = 1
+VERSION = 2
 MAGIC = "maze-recording"
 COLUMNS = ("t", "x", "y", "z", "yaw", "pitch", "collision", "forward", "strafe", "turn", "look", "run")
 

@@ -50,6 +50,9 @@ class Recording:
         except (ValueError, TypeError, OverflowError):
             raise MazeError(f"{self.path}: its start or goals line is damaged") from None
 
+    def new_game(self, level: Level) -> Game:
+        return Game(level, first_release=self.about[MAGIC] < 2)
+
     def step(self, game: Game, command: Command) -> None:
         """Play the next tick, and then keep to the recorded pose, in case today's rules give another."""
         pose, game.finished = self.poses[game.ticks], False
@@ -148,7 +151,7 @@ class Playback:
 
     def __init__(self, level: Level, recording: Recording) -> None:
         self._recording = recording
-        self._kept = [Game(level)]
+        self._kept = [recording.new_game(level)]
 
     def at(self, tick: int) -> Game:
         game = self._kept[min(tick // KEPT_EVERY, len(self._kept) - 1)]._copy()
@@ -160,13 +163,19 @@ class Playback:
 
 
 def first_difference(level: Level, recording: Recording) -> str | None:
-    game = Game(level)
-    for tick, (command, recorded) in enumerate(zip(recording.commands, recording.positions, strict=True), 1):
+    game = recording.new_game(level)
+    rows = zip(recording.commands, recording.poses, recording.collisions, strict=True)
+    for row, (command, pose, collision) in enumerate(rows, 1):
         game.step(command)
-        if not (apart := float(np.linalg.norm(recorded - game.position))) <= TOLERANCE:
-            made_by = recording.about.get("release", release.VERSION)
-            cause = "" if made_by == release.VERSION else f"; it was recorded by release {made_by}"
-            return f"at t = {tick * TICK:.3f} s (row {tick}) the replay is {apart:.3f} m from the recording{cause}"
+        if not (apart := math.dist(pose.position, game.position)) <= TOLERANCE:
+            difference = f"the replay is {apart:.3f} m from the recording"
+        elif game.collision is not collision and not game.first_release:
+            difference = f"the replay's collision is {game.collision.name}, and the recording's {collision.name}"
+        else:
+            continue
+        made_by = recording.about.get("release", release.VERSION)
+        cause = "" if made_by == release.VERSION else f"; it was recorded by release {made_by}"
+        return f"at t = {row * TICK:.3f} s (row {row}) {difference}{cause}"
     return None
 
 

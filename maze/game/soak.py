@@ -1,12 +1,14 @@
 """Throws random moves at a level's walls, and checks each against the geometry without using a ray."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
 from maze.arrays import Floats, Point, as_point
+from maze.collision.trial import Trial
 from maze.collision.verdict import Collision, Move
 from maze.collision.walker import Walker
 from maze.game.surroundings import Surroundings
@@ -15,6 +17,8 @@ from maze.level.level import Level
 
 LEAST_CLEARANCE = 0.2
 MOVES_A_VISIT = 250
+HELD_MOVES = 80  # each visit ends as with a key held down
+MOST_REVERSALS = 3  # in the second half of that
 
 
 class _WatchedWalker(Walker):
@@ -22,9 +26,9 @@ class _WatchedWalker(Walker):
 
     steps: list[Point]
 
-    def _step(self, move: Move) -> Collision:
-        verdict = super()._step(move)
-        self.steps.append(self.position)
+    def step(self, trial: Trial) -> Collision:
+        verdict = super().step(trial)
+        self.steps.append(trial.end)
         return verdict
 
 
@@ -49,25 +53,43 @@ def soak(level: Level, moves: int, advance: Callable[[float], None] = lambda sha
         start = as_point(level.graph.positions[random.choice(places)])
         surroundings.follow(start, lambda door: False)
         walker = _WatchedWalker(surroundings.collider, start)
-        move = (0.0, 0.0)
-        for _ in range(min(MOVES_A_VISIT, moves - done)):
-            if move == (0, 0) or random.random() < (0.12 if math.hypot(*move) < 0.3 else 0.8):
-                angle = random.uniform(0, math.tau) if random.random() < 0.8 else random.integers(8) * math.pi / 4
-                length = 0.005 * 800 ** (random.random() ** 1.2)
-                move = length * math.cos(angle), length * math.sin(angle)
+        trail = []
+        for move in islice(_moves(random), moves - done):
             surroundings.follow(walker.position, lambda door: False, margin=math.hypot(*move))
             walker.steps = [before := walker.position]
             walker.move(*move)
+            trail.append(walker.position)
             for floor in {round(y, 2) for _, y, _ in walker.steps}:
                 path = np.array(walker.steps)
                 on_floor = np.abs(path[1:, 1] - floor) < 0.006
                 near = walls(round(before[0] / 4), round(before[2] / 4), floor)
                 if fault := _judge(near, path[:-1][on_floor, ::2], path[1:][on_floor, ::2]):
                     faults.append(f"{fault}, moving by {move[0]:.3f},{move[1]:.3f} from {before}")
+        if len(trail) == MOVES_A_VISIT and _reversals(np.array(trail[-HELD_MOVES // 2 :])) > MOST_REVERSALS:
+            faults.append(f"shaking at {walker.position}, moving by {move[0]:.3f},{move[1]:.3f}")
         if not _can_leave(walker):
             faults.append(f"stuck at {walker.position}")
         advance(done / moves)
     return faults
+
+
+def _moves(random: np.random.Generator) -> Iterator[Move]:
+    def heading(length: float) -> Move:
+        angle = random.uniform(0, math.tau) if random.random() < 0.8 else random.integers(8) * math.pi / 4
+        return length * math.cos(angle), length * math.sin(angle)
+
+    repeats = False
+    for _ in range(MOVES_A_VISIT - HELD_MOVES):
+        if not repeats:
+            move = heading(0.005 * 800 ** (random.random() ** 1.2))
+        yield move
+        repeats = random.random() < (0.88 if math.hypot(*move) < 0.3 else 0.2)
+    yield from [heading(random.uniform(0.04, 0.1))] * HELD_MOVES
+
+
+def _reversals(trail: Floats) -> int:
+    steps = np.diff(trail, axis=0)
+    return int((np.vecdot(steps[1:], steps[:-1]) < -1e-9).sum())
 
 
 def _judge(walls: Floats, starts: Floats, ends: Floats) -> str | None:

@@ -6,6 +6,7 @@ import pytest
 import maze
 from maze import Command
 from maze.app.pacing import TickClock
+from maze.collision.trial import Trial
 from maze.game.soak import soak
 from maze.generate.recipe import Recipe
 from maze.resources import bundled_levels
@@ -97,5 +98,8 @@ def test_each_bundled_level_is_completed_unhurt(bundled):
 def test_the_soak_passes_sound_collision_and_catches_the_bare_method(monkeypatch):
     level = Recipe((5, 5), shape="hexagonal").level()
     assert soak(level, 400) == []
-    monkeypatch.setattr("maze.collision.contact.Contact.clear", property(lambda contact: sum(contact.diagonals) < 2))
+    monkeypatch.setattr("maze.collision.guards.doubt", lambda *_: False)
+    monkeypatch.setattr(
+        Trial, "is_open", lambda trial, move: trial.cast([move]) or sum(trial.contacts[move].diagonals) < 2
+    )
     assert soak(level, 400)

@@ -48,6 +48,15 @@ def test_two_millimetres_off_is_a_difference(recorded):
     assert "0.002 m" in err
 
 
+def test_a_wrong_collision_is_a_difference_from_version_2_on(recorded):
+    _, path = recorded
+    path.write_text(path.read_text().replace("NONE", "Z", 1))
+    status, _, err = run("replay", path, "--verify")
+    assert (status, "(row 1) the replay's collision is NONE, and the recording's Z" in err) == (1, True)
+    path.write_text(path.read_text().replace("maze-recording: 2", "maze-recording: 1"))
+    assert run("replay", path, "--verify")[0] == 0
+
+
 def test_cut_short_it_replays_as_far_as_it_goes(recorded):
     _, path = recorded
     path.write_text("\n".join(path.read_text().split("\n")[:40])[:-25])

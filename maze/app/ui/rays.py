@@ -30,7 +30,7 @@ def ray_view(game: Game, terrain: Terrain, unit: float, frame_seconds: float) ->
     for wall in sheet.pixels(terrain.walls(x, z, METRES, int(storey_of(game.level, y)))):
         pen.line(wall.ravel().tolist(), INK, 2 * thin)
 
-    contact = game._walker._tentative
+    contact = game._walker.trial.tentative
     bundle, count = contact.bundle, len(rays.HEIGHTS)
     starts = bundle.origins + contact.position
     for first, colour, width in ((rays.DIAGONAL.stop, GUARD, thin), (rays.DIAGONAL.start, CLEAR, 2 * thin)):
@@ -70,21 +70,21 @@ def _item(view: Image.Image, sheet: Sheet, game: Game, item: Item, thin: int) ->
     chart.draw_sprite(view, sheet, item.sprite, item.pose(game.time), item.size / sheet.pixel)
     sprite, foot, (dx, dy) = game._surroundings.items.meeting(item, game.position, game.time)
     placing, pen = item.placing(game.time), ImageDraw.Draw(view)
-    middle = np.array([sprite._width, sprite._height]) / 2
+    middle = np.array([sprite.width, sprite.height]) / 2
 
     def on_sheet(pixels: list[tuple[int, int]]) -> Floats:
         local = (np.reshape(pixels, (-1, 2)) - middle) * item.pixel
         return sheet.pixels(local @ placing[:3:2, :3:2] + placing[3, :3:2])
 
-    shared = sprite._shared(foot, dx, dy)
+    shared = sprite.shared(foot, dx, dy)
     outlines = [
-        ((0, 0, sprite._width, sprite._height), (90, 160, 255)),
-        ((dx, dy, dx + foot._width, dy + foot._height), INK),
+        ((0, 0, sprite.width, sprite.height), (90, 160, 255)),
+        ((dx, dy, dx + foot.width, dy + foot.height), INK),
     ]
     for (left, top, right, bottom), colour in [*outlines, (shared, GOLD)]:
         if left < right and top < bottom:
             corners = on_sheet([(left, top), (right, top), (right, bottom), (left, bottom)])
             pen.polygon(corners.ravel().tolist(), None, colour, thin)
     pen.circle(tuple(sheet.pixels(np.array(game.position[::2]))), body.FOOT_RADIUS / sheet.pixel, None, INK)
-    for point in on_sheet(sprite._touching(foot, dx, dy)):
+    for point in on_sheet(sprite.touching(foot, dx, dy)):
         pen.circle(tuple(point), thin, (255, 60, 255))
