@@ -11,7 +11,7 @@ from maze.generate.recipe import Recipe
 
 def tiles(side, algorithm="backtracker"):
     shape, opened, _ = Recipe((side, side), algorithm).carve()
-    return shape.grid(opened, gates=False)
+    return shape.layout(opened, gates=False)
 
 
 def main():

@@ -15,7 +15,7 @@ _FOLDER = tempfile.TemporaryDirectory()
 
 def tiles(rooms):
     shape, opened, _ = Recipe((rooms, rooms), seed=1).carve()
-    return shape.grid(opened, gates=True).solid
+    return shape.layout(opened, gates=True).solid
 
 
 def png(rooms):

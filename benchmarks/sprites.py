@@ -4,14 +4,14 @@ import itertools
 import os
 import sys
 import timeit
-from dataclasses import replace
 
 import numpy as np
 from timing import best_seconds, report
 
 import maze
 from maze.generate.recipe import Recipe
-from maze.level.placing import make_item
+from maze.layout.items import Gem, Hazard, Placement
+from maze.level.placing import furnished
 
 os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
 
@@ -34,8 +34,8 @@ def near_miss():
 
 def ticker(level, count):
     places = level.graph.positions[np.linspace(3, len(level.graph.positions) - 2, count).astype(int)]
-    kinds = itertools.cycle([{"gem": True}, {"hazard": "blade"}, {"hazard": "pool"}])
-    game = maze.Game(replace(level, items=[make_item(level, next(kinds), tuple(place)) for place in places.tolist()]))
+    kinds = itertools.cycle([Gem.of(), Hazard.of("blade"), Hazard.of("pool")])
+    game = maze.Game(furnished(level, [Placement(next(kinds), tuple(at)) for at in level.space.in_file(places)]))
     return lambda: game.step(maze.Command(forward=1, turn=0.07))
 
 

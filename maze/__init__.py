@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from maze.collision.verdict import Collision
     from maze.collision.walker import Walker
     from maze.errors import MazeError
-    from maze.formats.registry import load
     from maze.game.command import Command
     from maze.game.game import Game
     from maze.level.level import Level
+    from maze.loading import load
     from maze.render.offscreen import OffscreenView
 
 __all__ = ["Collider", "Collision", "Command", "Game", "Level", "Mask", "MazeError", "OffscreenView", "Walker", "load"]
@@ -31,7 +31,7 @@ _HOMES = {
     "MazeError": "errors",
     "OffscreenView": "render.offscreen",
     "Walker": "collision.walker",
-    "load": "formats.registry",
+    "load": "loading",
 }
 
 

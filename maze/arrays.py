@@ -1,5 +1,6 @@
 """Names for the shapes of data that pass between packages, and the array idioms they share."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,11 +13,19 @@ Bools = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 Point = tuple[float, float, float]
 Coordinates = Sequence[float] | Floats
+Spot = tuple[float, ...]  # a place in a file's own coordinates
+
+XZ = slice(0, 3, 2)  # of (x, y, z): a point as it is seen from above
+EVEN, ODD = slice(0, None, 2), slice(1, None, 2)
 
 
 def as_point(values: Coordinates) -> Point:
     x, y, z = values
     return float(x), float(y), float(z)
+
+
+def apart_on_plan(a: Coordinates, b: Coordinates) -> float:
+    return math.hypot(a[0] - b[0], a[2] - b[2])
 
 
 def transform(points: Floats, matrix: Floats) -> Floats:
@@ -52,7 +61,7 @@ def expand(counts: Ints) -> tuple[Ints, Ints]:
 def runs(flags: Bools) -> tuple[Ints, Ints]:
     """Where each run of True starts, and where it has ended."""
     changes = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return changes[::2], changes[1::2]
+    return changes[EVEN], changes[ODD]
 
 
 def weighted_quantile(values: Floats, weights: Floats, share: float) -> float:

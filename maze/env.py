@@ -15,14 +15,13 @@ except ImportError as error:
 
 from maze import choices
 from maze.arrays import Pixels
-from maze.formats.registry import load
 from maze.game.command import TICK, Command
 from maze.game.game import Game
 from maze.generate.recipe import Recipe
-from maze.level.distances import GoalDistances
 from maze.level.level import Level
-from maze.render.camera import Camera
-from maze.render.moment import Moment
+from maze.loading import load
+from maze.navigation.distances import GoalDistances
+from maze.render.frame import Frame
 from maze.render.offscreen import OffscreenView
 from maze.render.themes import DEFAULT_THEME, THEMES
 
@@ -90,8 +89,8 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         if self._view is None:
             self._view = OffscreenView(level, self._size, self._quality, theme=self._theme)
         else:
-            self._view._show(level)
-        self._distances = GoalDistances(level.graph, level.goal_places)
+            self._view.show(level)
+        self._distances = GoalDistances(level.graph, level.ends.goals)
         walking = level.route_length if level.items else self._distances.at(level.start)
         self._limit = self._max_steps or math.ceil(
             (60 + 3 * (walking if math.isfinite(walking) else 100)) / (TICK * self._ticks)
@@ -121,7 +120,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
 
     def _observe(self, game: Game) -> tuple[Any, dict[str, Any]]:
         assert self._view is not None
-        self._rgb = np.ascontiguousarray(self._view._draw(Camera(*game._view), Moment.of(game)))
+        self._rgb = np.ascontiguousarray(self._view.draw(Frame(game.snapshot())))
         if self.render_mode == "human":
             self.render()
         info = {
@@ -130,7 +129,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
             "distance": self._distance,
             "collision": game.collision.value,
         }
-        return {"rgb": self._rgb, "depth": self._view._depth()} if self._depth else self._rgb, info
+        return {"rgb": self._rgb, "depth": self._view.depth()} if self._depth else self._rgb, info
 
     def render(self) -> Pixels | None:
         if self._game is None:

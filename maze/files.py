@@ -4,11 +4,14 @@ import io
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from maze import console
 from maze.errors import MazeError
 
 if TYPE_CHECKING:
@@ -23,24 +26,50 @@ def check_not_input(output: Path, inputs: Iterable[Path]) -> None:
 def write_atomically(path: Path, data: bytes) -> None:
     """The file is afterwards either as it was or wholly new, even if the disk fills or the process is killed."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
     try:
         if target.exists() and not target.is_file():
             raise MazeError(f"{path}: cannot write there: it is not an ordinary file")
         if target.exists() and not os.access(target, os.W_OK):
             raise MazeError(f"{path}: it is read-only")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+        _sweep_drafts(target)
+        while not _replace(target, data):
+            pass
+    except OSError as error:
+        raise cannot_write(path, error) from None
+
+
+def _replace(target: Path, data: bytes) -> bool:
+    """False if another writer of the same file swept the draft away."""
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise cannot_write(path, error) from None
+            return True
+        return False
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _sweep_drafts(target: Path) -> None:
+    """Remove what killed writes have left: this file's drafts, and any others too old to be in the making."""
+    for draft in target.parent.glob(f".*.{'[0-9a-f]' * 8}.part"):
+        with suppress(OSError):
+            if draft.name.rsplit(".", 2)[0] == f".{target.name[:50]}" or time.time() - draft.stat().st_mtime > 600:
+                draft.unlink()
+
+
+def save(path: Path, data: bytes) -> None:
+    """Write an output that the user has named, and say so if that replaces a file."""
+    existed = os.path.exists(path)  # noqa: PTH110 (Path.exists can raise)
+    write_atomically(path, data)
+    if existed:
+        console.warn(f"replaced the existing {path}")
 
 
 def cannot_write(path: Path, error: OSError) -> MazeError:
@@ -56,7 +85,7 @@ def set_aside(path: Path, why: str) -> Path:
 def write_image(path: Path, image: "Image", format_: str) -> None:
     file = io.BytesIO()
     image.save(file, format_, quality=92)
-    write_atomically(path, file.getvalue())
+    save(path, file.getvalue())
 
 
 def relative_to(target: Path, naming_file: Path) -> str:

@@ -1,6 +1,7 @@
 """Makes the bundled levels that are not typed out, and every level's thumbnail."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import trimesh
@@ -84,7 +85,7 @@ def upstairs():
 
 def the_hive():
     level = Recipe((12, 13), "backtracker", "hexagonal", seed=11, keys=3, hazards=5, theme="garden").level()
-    level.name = "The Hive"
+    level = replace(level, layout=replace(level.layout, name="The Hive"))
     header = (
         "# The last and largest: six ways out of every room, three keys, and blades. Made by scripts/make_levels.py.\n"
     )
@@ -103,7 +104,7 @@ def good_view(level, theme=None):
     with maze.OffscreenView(level, (64, 36), "low", theme=theme) as view:
 
         def interest(pose):
-            pixels, depth = view.render(*pose), view._depth().clip(0, 12)
+            pixels, depth = view.render(*pose), view.depth().clip(0, 12)
             return (
                 np.log(1 + depth).mean()
                 * np.quantile(depth, 0.1) ** 0.3

@@ -11,8 +11,7 @@ from PIL import Image, ImageDraw, ImageFont
 import maze
 from maze.app.ui.rays import ray_view
 from maze.game.autopilot import autopilot
-from maze.render.camera import Camera
-from maze.render.moment import Moment
+from maze.render.frame import Frame
 from maze.render.world.terrain import Terrain
 from maze.resources import LEVELS, bundled_levels
 
@@ -28,9 +27,10 @@ def glimpses(level, ticks, size):
         for command in autopilot(game):
             game.step(command)
             if game.ticks in ticks:
-                yield Image.fromarray(view._draw(Camera(game._view.position, game.yaw, -0.12), Moment.of(game))).reduce(
-                    2
-                )
+                snapshot = game.snapshot()
+                yield Image.fromarray(
+                    view.draw(Frame(snapshot._replace(view=snapshot.view._replace(pitch=-0.12))))
+                ).reduce(2)
             if game.ticks > max(ticks):
                 return
 
@@ -84,7 +84,7 @@ def main():
     game = maze.Game(levels[5])
     for _ in range(150):
         game.step(maze.Command(0.6, 0.8))
-    ray_view(game, Terrain(game.level, True), 2, 1 / 60).quantize(64).save(FOLDER / "rays.png")
+    ray_view(game.snapshot(), Terrain(game.level, True), 2, 1 / 60).quantize(64).save(FOLDER / "rays.png")
 
 
 if __name__ == "__main__":

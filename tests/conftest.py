@@ -6,6 +6,7 @@ import pytest
 os.environ.setdefault("MESA_GL_VERSION_OVERRIDE", "3.3FC")
 os.environ.setdefault("MESA_GLSL_VERSION_OVERRIDE", "330")
 os.environ.setdefault("LIBGL_ALWAYS_SOFTWARE", "1")
+os.environ["MAZE_TRACEBACK"] = "1"
 
 
 @pytest.fixture(autouse=True)

@@ -33,9 +33,9 @@ def test_settings_and_best_times(tmp_path):
         shutil.copy(STORED / f"{name}-1.json", tmp_path / folder / "maze-explorer" / f"{name}.json")
     settings, stored = Settings(print), json.loads((STORED / "settings-1.json").read_text())
     assert {name: settings[name] for name in stored} == stored
-    assert BestTimes(print).best(maze.load(STORED / "level-1.toml").reading.identity) == 7.5
+    assert BestTimes(print).best(maze.load(STORED / "level-1.toml").provenance.identity) == 7.5
 
 
 def test_bundled_levels_keep_the_hashes_that_recordings_and_best_times_know_them_by():
     for name, digest in json.loads((STORED / "bundled-1.json").read_text()).items():
-        assert maze.load(LEVELS / name).reading.digest == digest, "add the changed level under a new name instead"
+        assert maze.load(LEVELS / name).provenance.digest == digest, "add the changed level under a new name instead"

@@ -51,7 +51,7 @@ class Controls:
         self.gamepad = Gamepad()
         self._settings = settings
         self._tapped: set[int] = set()
-        self.turn = self.look = 0.0  # mouse motion that no tick has used yet
+        self.mouse = (0.0, 0.0)  # the turn and the look that no tick has used yet
 
     def key(self, action: str) -> str:
         name = self._settings["keys"].get(action)
@@ -62,6 +62,15 @@ class Controls:
         name = self.key(action)
         printed = glfw.get_key_name(CODES[name], 0)
         return printed.upper() if printed and printed.isascii() else name.replace("_", " ").title()
+
+    def summary(self) -> str:
+        key = self.label
+        walk = " ".join(map(key, ("forward", "left", "back", "right")))
+        return (
+            f"Find the golden exit.  {walk} or arrows: walk  |  mouse: look  |  {key('run')}: run\n"
+            f"{key('map')}: map  |  {key('hint')}: hint  |  {key('flashlight')}: flashlight  |  "
+            "Esc: menu  |  F11: fullscreen"
+        )
 
     def bind(self, action: str, code: int) -> None:
         """An action that had this key gets the one that is given up."""
@@ -81,8 +90,7 @@ class Controls:
 
     def aim(self, across: float, down: float) -> None:
         scale = RADIANS_A_PIXEL * self._settings["sensitivity"]
-        self.turn -= across * scale
-        self.look -= down * scale * self._vertical
+        self.mouse = self.mouse[0] - across * scale, self.mouse[1] - down * scale * self._vertical
 
     @property
     def _vertical(self) -> int:
@@ -98,10 +106,10 @@ class Controls:
         command = Command(
             min(max(axis("forward", "back") - back, -1), 1),
             min(max(axis("right", "left") + strafe, -1), 1),
-            self.turn + (axis("turn_left", "turn_right") * TURN_SPEED - right * abs(right) * STICK_SPEED) * TICK,
-            self.look - down * abs(down) * self._vertical * STICK_SPEED * 0.6 * TICK,
+            self.mouse[0] + (axis("turn_left", "turn_right") * TURN_SPEED - right * abs(right) * STICK_SPEED) * TICK,
+            self.mouse[1] - down * abs(down) * self._vertical * STICK_SPEED * 0.6 * TICK,
             "run" in on or self.gamepad.run,
         )
-        self.turn = self.look = 0.0
+        self.mouse = (0.0, 0.0)
         self._tapped.clear()
         return command

@@ -6,15 +6,15 @@ import numpy as np
 
 from maze.arrays import distances_along
 from maze.game.game import Game
+from maze.render.frame import Glow
 from maze.render.world import glows
-from maze.render.world.glows import Glow
 
 METRES, SPACING, SECONDS = 18.0, 0.55, 9.0
 
 
 class Hint:
     def __init__(self, game: Game) -> None:
-        line = game.level.wayfinder.next_leg(game.position, game.keys)[:400]
+        line = game.level.routes.next_leg(game.position, game.keys)[:400]
         self._began = game.time
         self.points: list[list[float]] = []
         if len(line):

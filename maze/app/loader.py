@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from queue import SimpleQueue
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class Loaded(NamedTuple):
     is_reload: bool
 
 
-def _stamps(paths: list[Path]) -> list[object]:
+def _stamps(paths: Sequence[Path]) -> list[object]:
     """By name rather than by handle, since many editors save by renaming a new file over the old."""
 
     def stamp(path: Path) -> object:
@@ -38,9 +38,9 @@ class Loader:
         self._done: SimpleQueue[tuple[int, Loaded]] = SimpleQueue()
         self._ticket = self._answered = 0
         self._looked = 0.0
-        self._watch(level.reading.files, opener)
+        self._watch(level.provenance.files, opener)
 
-    def _watch(self, paths: list[Path], opener: Opener) -> None:
+    def _watch(self, paths: Sequence[Path], opener: Opener) -> None:
         self._opener, self._paths = opener, paths
         self._loaded = self._seen = _stamps(self._paths)
 
@@ -68,8 +68,8 @@ class Loader:
     def _follow(self, loaded: Loaded) -> None:
         """A broken save may name a file that is yet to be made, so that is watched too."""
         result = loaded.result
-        if isinstance(result, Level) and not (loaded.is_reload and result.reading.files == self._paths):
-            self._watch(result.reading.files, loaded.opener)
+        if isinstance(result, Level) and not (loaded.is_reload and result.provenance.files == self._paths):
+            self._watch(result.provenance.files, loaded.opener)
         elif isinstance(result, UnreadableError) and loaded.is_reload and not set(result.files) <= set(self._paths):
             self._watch(list(dict.fromkeys([*self._paths, *result.files])), loaded.opener)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import platformdirs
+from msgspec import Meta, defstruct
 
 from maze import choices
 from maze.app.store import APP_NAME, Store
@@ -16,10 +17,11 @@ class Setting(NamedTuple):
     default: Any
     steps: tuple[Any, ...]  # what the menu offers; a file may hold any number between their least and greatest
 
-    def allows(self, value: Any) -> bool:
-        if type(self.default) in (int, float):
-            return type(value) in (int, float) and self.steps[0] <= value <= self.steps[-1]
-        return type(value) is type(self.default) and value in self.steps
+    @property
+    def type(self) -> Any:
+        if isinstance(self.default, bool | str):
+            return bool if self.steps == SWITCH else Literal[self.steps]
+        return Annotated[float, Meta(ge=self.steps[0], le=self.steps[-1])]
 
 
 SWITCH = (False, True)
@@ -35,20 +37,18 @@ SETTINGS = {
     "volume": Setting("Volume", 70, tuple(range(0, 101, 10))),
 }
 MOST_RECENT = 8
-
-
-def _are_settings(values: dict[str, Any]) -> bool:
-    return (
-        all(setting.allows(values[name]) for name, setting in SETTINGS.items() if name in values)
-        and all(isinstance(key, str) for key in values.get("keys", {}).values())
-        and isinstance(values.get("recent", []), list)
-        and all(isinstance(path, str) for path in values.get("recent", []))
-    )
+_SETTINGS_FILE = defstruct(
+    "SettingsFile",
+    [(name, setting.type, setting.default) for name, setting in SETTINGS.items()]
+    + [("keys", dict[str, str], {}), ("recent", list[str], [])],
+)
+_TIME = defstruct("Time", [("seconds", Annotated[float, Meta(ge=0, lt=1e9)])])
+_TIMES_FILE = defstruct("TimesFile", [("times", dict[str, _TIME], {})])  # type: ignore[valid-type]
 
 
 class Settings:
     def __init__(self, tell: Callable[[str], None]) -> None:
-        self._store = Store(platformdirs.user_config_path(APP_NAME, False) / "settings.json", _are_settings, tell)
+        self._store = Store(platformdirs.user_config_path(APP_NAME, False) / "settings.json", _SETTINGS_FILE, tell)
         stored = self._store.read()
         self.first_start = not stored
         defaults = {name: setting.default for name, setting in SETTINGS.items()}
@@ -61,9 +61,9 @@ class Settings:
         self._values[name] = value
         self._store.update(lambda values: values.update({name: value}))
 
-    def override(self, name: str, value: Any) -> None:
-        """For this run only, as a flag asks."""
-        self._values[name] = value
+    def override(self, **flags: Any) -> None:
+        """For this run only, by those that were given."""
+        self._values |= {name: value for name, value in flags.items() if value}
 
     def step(self, name: str, by: int) -> None:
         steps, value = SETTINGS[name].steps, self[name]
@@ -78,18 +78,11 @@ class Settings:
         self["recent"] = [name, *(other for other in self["recent"] if other != name)][:MOST_RECENT]
 
 
-def _are_times(values: dict[str, Any]) -> bool:
-    return all(
-        type(entry["seconds"]) in (int, float) and 0 <= entry["seconds"] < 1e9
-        for entry in values.get("times", {}).values()
-    )
-
-
 class BestTimes:
     """Filed by what the maze is rather than where its file lies, so that an edited maze starts afresh."""
 
     def __init__(self, tell: Callable[[str], None]) -> None:
-        self._store = Store(platformdirs.user_data_path(APP_NAME, False) / "best-times.json", _are_times, tell)
+        self._store = Store(platformdirs.user_data_path(APP_NAME, False) / "best-times.json", _TIMES_FILE, tell)
         self._times = self._store.read().get("times", {})
 
     def best(self, identity: str) -> float | None:
@@ -98,8 +91,8 @@ class BestTimes:
     def submit(self, level: Level, seconds: float) -> None:
         def change(values: dict[str, Any]) -> None:
             times = values["times"] = self._times | values.get("times", {})
-            if seconds < times.get(level.reading.identity, {}).get("seconds", float("inf")):
-                times[level.reading.identity] = {"name": level.name, "seconds": round(seconds, 3)}
+            if seconds < times.get(level.provenance.identity, {}).get("seconds", float("inf")):
+                times[level.provenance.identity] = {"name": level.name, "seconds": round(seconds, 3)}
             self._times = times
 
         self._store.update(change)

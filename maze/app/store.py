@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from maze.errors import MazeError
 from maze.files import set_aside, write_atomically
 
@@ -13,8 +15,8 @@ APP_NAME = "maze-explorer"
 
 
 class Store:
-    def __init__(self, path: Path, is_sound: Callable[[dict[str, Any]], bool], tell: Callable[[str], None]) -> None:
-        self._path, self._is_sound, self._tell = path, is_sound, tell
+    def __init__(self, path: Path, schema: type, tell: Callable[[str], None]) -> None:
+        self._path, self._schema, self._tell = path, schema, tell
         self._writable = True
 
     def read(self) -> dict[str, Any]:
@@ -24,13 +26,14 @@ class Store:
             values = json.loads(self._path.read_bytes())
             if type(values["version"]) is int and values["version"] > VERSION:
                 return self._give_up(f"{self._path} is from a newer release and is left alone")
-            if values["version"] == VERSION and self._is_sound(values):
+            if values["version"] == VERSION:
+                msgspec.convert(values, self._schema)  # only to check it: keys from later releases are kept
                 return values
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except OSError as error:
             return self._give_up(f"{self._path} cannot be read ({error.strerror})")
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        except (ValueError, TypeError, KeyError, msgspec.ValidationError, RecursionError):
             pass
         return self._set_aside()
 

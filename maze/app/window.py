@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import glfw
 from moderngl_window.context.glfw import Window as GlfwWindow
 
+from maze.console import printable
 from maze.errors import MazeError
 from maze.render.gl import LINUX_PACKAGES, Context
 
@@ -16,9 +17,9 @@ WITHOUT_WINDOW = "`maze check FILE` and `maze render FILE -o view.png` need no w
 
 
 class Input(NamedTuple):
-    """A key or button going down, the pointer moving, the wheel turning, a file dropped, or focus lost."""
+    """A key or a mouse's or gamepad's button going down, the pointer or wheel moving, a file dropped, or focus lost."""
 
-    kind: Literal["key", "repeat", "click", "point", "scroll", "drop", "blur"]
+    kind: Literal["key", "repeat", "click", "point", "scroll", "drop", "blur", "button"]
     value: Any = None
 
 
@@ -43,7 +44,7 @@ class Window:
                 raise MazeError(_explain(str(complaints[0].message if complaints else error))) from None
         warnings.filterwarnings("ignore", category=glfw.GLFWError)  # what a platform lacks, such as window positions
         self._window.exit_key = self._window.fullscreen_key = None
-        self._handle = self._window._window
+        self._handle = glfw.get_current_context()
         self.context: Context = self._window.ctx
         self.held: set[int] = set()
         self._inputs: list[Input] = []
@@ -81,7 +82,7 @@ class Window:
         return screen
 
     def set_title(self, title: str) -> None:
-        self._window.title = title.encode(errors="replace").decode()
+        self._window.title = f"{printable(title)} - Maze"
 
     def toggle_fullscreen(self) -> None:
         if glfw.get_primary_monitor():

@@ -9,8 +9,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import FrameType
+from typing import Any, NoReturn
 
 from maze import release
+from maze.console import mention, printable
 from maze.errors import MazeError
 
 COMMANDS = {
@@ -29,29 +31,60 @@ EPILOG = """examples:
   maze check --help          a command's own flags
 
 Exit status: 0 fine; 1 no route, the walk failed or the replay differs;
-2 bad file or usage."""
+2 bad file or usage, or any other failure."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    args = _parse(list(sys.argv[1:] if argv is None else argv))
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a maze's symbols may not exist in the terminal's encoding
             stream.reconfigure(errors="backslashreplace")
     previous = signal.signal(signal.SIGTERM, _terminate)
     try:
-        status: int = args.run(args)
-        sys.stdout.flush()
-    except MazeError as error:
-        print(f"maze: {error}", file=sys.stderr)
-        return 2
+        try:
+            args = _parse(list(sys.argv[1:] if argv is None else argv))
+            return args.run(args)
+        finally:
+            signal.signal(signal.SIGTERM, previous)
+            _flush()
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    finally:
-        signal.signal(signal.SIGTERM, previous)
-    return status
+    except Exception as error:  # left to Python, it would exit with 1, which means that there is no route
+        mention(f"maze: {_cause(error)}")
+        _flush()
+        return 2
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, MazeError):
+        return str(error)
+    if isinstance(error, MemoryError) or re.search("bad_alloc|allocate|map segment|start new thread", str(error)):
+        return "there is not enough memory; close other programs, or try a smaller maze"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'cannot write the output'}: {error.strerror.lower()}"
+    if os.environ.get("MAZE_TRACEBACK"):
+        raise error
+    return f"a fault in the program ({type(error).__name__}: {error}); set MAZE_TRACEBACK=1 to see where"
+
+
+def _flush() -> None:
+    """What cannot be written is thrown away, or Python would try again as it exits. Only stdout is missed."""
+    for stream in filter(None, (sys.stderr, sys.stdout)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            if stream is sys.stdout:
+                raise
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        print(message, end="", file=file)  # argparse would hide a full disk
 
 
 def _terminate(number: int, frame: FrameType | None) -> None:
@@ -59,7 +92,7 @@ def _terminate(number: int, frame: FrameType | None) -> None:
 
 
 def _parse(words: list[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="maze",
         description="Walk any maze in first person: text, CSV, JSON, Tiled, a picture or a 3D model.",
         epilog=EPILOG,

@@ -2,11 +2,12 @@
 
 import argparse
 import json
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from maze import console
 from maze.cli import shared
 from maze.cli.progress import waiting
 
@@ -46,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     if args.soak:
         from maze.game.soak import soak
 
-        with waiting("soaking") as advance:
+        with waiting("soaking", measured=True) as advance:
             faults = soak(level, args.soak, advance)
         report["soak"] = {"moves": args.soak, "faults": len(faults)}
         report["warnings"] += faults[:5]
@@ -55,20 +56,23 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report(level: "Level") -> dict[str, Any]:
-    reading, solvable = level.reading, bool(len(level.route_line))
-    route = reading.in_file(level.wayfinder.cell_route() if reading.cells else level.route_line)
-    route = route.round().astype(int) if reading.cells else route.round(1 if reading.flat else 6)
-    if level.wayfinder.ignores_hazards:
-        level.warnings.append("the maze is too large for routes to be checked against its hazards")
+    from maze.layout.grid import Grid
+    from maze.navigation.cells import cell_route
+
+    layout, solvable = level.layout, bool(len(level.route_line))
+    cells = layout.cells if isinstance(layout, Grid) and not layout.to_file else None
+    route = level.space.in_file(cell_route(level.routes, level.graph.pitch) if cells else level.route_line)
+    route = route.round().astype(int) if cells else route.round(1 if level.space.flat else 6)
+    unchecked = ["the maze is too large for routes to be checked against its hazards"] * level.ignores_hazards
     return {
-        "format": reading.format,
-        "cells": reading.cells,
-        "ends": reading.ends,
+        "format": level.provenance.format,
+        "cells": cells,
+        "ends": level.ends.origin,
         "solvable": solvable,
-        "moves": len(route) - 1 if solvable and reading.cells else None,
+        "moves": len(route) - 1 if solvable and cells else None,
         "route": route.tolist(),
         "walked": None,
-        "warnings": [*level.warnings, *level.wayfinder.obstacles()],
+        "warnings": [*level.warnings, *unchecked, *level.obstacles()],
     }
 
 
@@ -76,18 +80,18 @@ def _walk(level: "Level", record: Path | None, label: str | None) -> float | Non
     """The seconds of game time that the autopilot took, if it arrived."""
     from maze.game.autopilot import autopilot
     from maze.game.game import RUN_SPEED, Game
-    from maze.game.recording import Recorder
+    from maze.runs.recorder import Recorder
 
     game = Game(level)
     with ExitStack() as stack:
-        step = game.step
-        if record:
-            recorder = Recorder(record, game, datetime.now().astimezone(), label, shared.warn)
-            step = stack.enter_context(closing(recorder)).step
-        advance = stack.enter_context(waiting("walking"))
+        if recorder := record and Recorder(record, game, datetime.now().astimezone(), label, console.warn):
+            stack.callback(recorder.close)
+        advance = stack.enter_context(waiting("walking", measured=True))
         expected = 1.15 * level.route_length / RUN_SPEED + 1
         for command in autopilot(game):
-            step(command)
+            game.step(command)
+            if recorder:
+                recorder.write(command)
             advance(min(game.time / expected, 0.99))
     return game.time if game.finished else None
 
@@ -96,12 +100,12 @@ def _readable(path: Path, level: "Level", report: dict[str, Any], seconds: float
     width, _, depth = level.bounds[1] - level.bounds[0]
     cells = "{} x {} cells, ".format(*report["cells"]) if report["cells"] else ""
     storeys = f", {len(level.storeys)} storeys" if len(level.storeys) > 1 else ""
-    goals = "; ".join(map(level.reading.label, level.goals[:4])) + ("; ..." if len(level.goal_places) > 4 else "")
+    goals = "; ".join(map(level.space.label, level.goals[:4])) + ("; ..." if len(level.ends.goals) > 4 else "")
     moves = f"{report['moves']} moves, " if report["moves"] is not None else ""
     rows = [
         ("format", report["format"]),
         ("size", f"{cells}{width:.0f} x {depth:.0f} m{storeys}"),
-        ("start", level.reading.label(level.start)),
+        ("start", level.space.label(level.start)),
         ("goal", goals),
         ("ends", ORIGINS[report["ends"]]),
         ("route", f"{moves}{level.route_length:.0f} m" if report["solvable"] else "none"),
@@ -111,4 +115,4 @@ def _readable(path: Path, level: "Level", report: dict[str, Any], seconds: float
     if "soak" in report:
         rows.append(("soak", "{faults} faults in {moves:,} moves".format(**report["soak"])))
     rows += [("warning", warning) for warning in report["warnings"]]
-    return "\n".join([str(path), *(f"  {name:8}{value}" for name, value in rows)])
+    return console.table(path, rows, 8)

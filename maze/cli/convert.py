@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from maze import console
 from maze.choices import THEMES
 from maze.cli import shared
 from maze.cli.progress import waiting
@@ -24,5 +25,5 @@ def run(args: argparse.Namespace) -> int:
     with waiting(f"writing {args.output.name}"):
         dropped = writer.write(level, args.output, args.solution, args.theme)
     for note in dropped:
-        shared.warn(note)
+        console.warn(note)
     return 0

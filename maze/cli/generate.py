@@ -2,10 +2,10 @@
 
 import argparse
 import secrets
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from maze import console
 from maze.cli import shared
 from maze.cli.progress import waiting
 from maze.generate.algorithms import ALGORITHMS
@@ -76,14 +76,15 @@ def run(args: argparse.Namespace) -> int:
         level = recipe.level(gates=suffix in writer.ON_PAPER)
         dropped = writer.write(level, args.output, args.solution, inputs=filter(None, [picture])) if suffix else []
     if args.seed is None:
-        print(f"maze: seed {seed}", file=sys.stderr)
+        console.mention(f"maze: seed {seed}")
     for warning in level.warnings + [note for note in dropped if "keys" in note or "solution" in note]:
-        shared.warn(warning)
+        console.warn(warning)
     if suffix:
         return 0
-    from maze.app.application import Application, Wishes
+    from maze.app.modes.play import PlayMode
 
-    return Application(level, recipe.level, shared.presentation(args), Wishes()).run()
+    app = shared.application(level, args)
+    return app.run(PlayMode(app, recipe.level))
 
 
 def _silhouette(path: Path) -> "Floats":
@@ -92,7 +93,7 @@ def _silhouette(path: Path) -> "Floats":
     from maze.errors import MazeError
     from maze.formats.picture import bitmap
     from maze.formats.source import Source
-    from maze.level.building.grid import border
+    from maze.layout.regions import border
 
     try:
         image = bitmap.decode(Source(path).data)

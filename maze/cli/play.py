@@ -18,9 +18,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.app.application import Application, Wishes
-    from maze.formats.registry import load
+    from maze.app.modes.play import PlayMode
+    from maze.loading import load
 
     level = shared.load_level(args)
-    opener = partial(load, level.reading.files[0], **shared.reading_flags(args))
-    return Application(level, opener, shared.presentation(args), Wishes(args.autopilot, args.record, args.label)).run()
+    opener = partial(load, level.provenance.files[0], **shared.reading_flags(args))
+    app = shared.application(level, args)
+    return app.run(PlayMode(app, opener, args.autopilot, args.record, args.label))

@@ -2,45 +2,34 @@
 
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tqdm import tqdm
+
 from maze import stages
+from maze.console import printable
 
 QUIET_SECONDS = 2.0
 
 
 @contextmanager
-def waiting(task: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the share done, for work that knows it."""
-    began, finished = time.monotonic(), threading.Event()
-    detail = ""
+def waiting(task: str, measured: bool = False) -> Iterator[Callable[[float], object]]:
+    """Yields a function that takes the share done, for work that is `measured`."""
+    form = "{desc}" + " {bar:24} {percentage:3.0f}%" * measured + "{postfix} ({elapsed_s:.0f} s)"
+    every, finished = 0.2 if sys.stderr.isatty() else 5, threading.Event()
+    options = {"delay": QUIET_SECONDS, "mininterval": every, "miniters": 0, "leave": False, "bar_format": form}
+    with tqdm(desc=f"maze: {printable(task)}", total=1, **options) as bar:  # type: ignore[call-overload]
 
-    def announce(stage: str) -> None:
-        nonlocal detail
-        detail = f": {stage}"
+        def keep_time() -> None:
+            while not finished.wait(0.2):
+                bar.update(0)
 
-    def advance(share: float) -> None:
-        nonlocal detail
-        detail = f" [{'#' * round(share * 24):.<24}] {share:4.0%}"
-
-    def show() -> None:
-        terminal = sys.stderr.isatty()
-        pause, width = QUIET_SECONDS, 0
-        while not finished.wait(pause):
-            line = f"maze: {task}{detail} ({time.monotonic() - began:.0f} s)"
-            print(f"\r{line:{width}}" if terminal else line, end="" if terminal else "\n", file=sys.stderr, flush=True)
-            pause, width = (0.2, len(line)) if terminal else (5.0, 0)
-        if width:
-            print(f"\r{'':{width}}\r", end="", file=sys.stderr, flush=True)
-
-    thread = threading.Thread(target=show, daemon=True)
-    thread.start()
-    token = stages.listener.set(announce)
-    try:
-        yield advance
-    finally:
-        stages.listener.reset(token)
-        finished.set()
-        thread.join()
+        (thread := threading.Thread(target=keep_time, daemon=True)).start()
+        token = stages.listener.set(lambda stage: bar.set_postfix_str(stage, refresh=False))
+        try:
+            yield lambda share: setattr(bar, "n", share)
+        finally:
+            stages.listener.reset(token)
+            finished.set()
+            thread.join()

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from maze import console
 from maze.cli import shared
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
@@ -28,12 +29,12 @@ def run(args: argparse.Namespace) -> int:
 
     suffix = check_suffix(args.output, tuple(FORMATS))
     level = shared.load_level(args)
-    check_not_input(args.output, level.reading.files)
+    check_not_input(args.output, level.provenance.files)
     if args.map:
         from maze.render import chart
 
-        for problem in level.wayfinder.obstacles():
-            shared.warn(problem)
+        for problem in level.obstacles():
+            console.warn(problem)
         image = chart.chart(level, args.size or chart.natural_size(level), [chart.Trail(level.route_line, chart.ROUTE)])
     else:
         with shared.offscreen_view(level, args, (1280, 720)) as view:

@@ -2,17 +2,21 @@
 
 import argparse
 import json
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from maze import console
 from maze.cli import shared
 from maze.cli.progress import waiting
 from maze.errors import MazeError
 
 if TYPE_CHECKING:
-    from maze.game.replay import Recording
     from maze.level.level import Level
+    from maze.runs.recording import Recording
+
+
+class ChangedMazeError(MazeError):
+    pass
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,35 +34,37 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.game import replay
+    from maze.runs.analysis import summary
+    from maze.runs.playback import Playback, first_difference
 
     recording = _read(args.recording)
     try:
         level = _level(recording, args.maze)
-    except replay.ChangedMazeError as error:
-        print(f"maze: {error}", file=sys.stderr)
+    except ChangedMazeError as error:
+        console.mention(f"maze: {error}")
         return 1
-    report = replay.summary(level, recording) | {"verified": None}
+    report = summary(level, recording) | {"verified": None}
     if args.verify:
         with waiting("verifying"):
-            difference = replay.first_difference(level, recording)
+            difference = first_difference(level, recording)
         report["verified"] = difference is None
         if difference:
-            print(f"maze: {args.recording}: {difference}", file=sys.stderr)
+            console.mention(f"maze: {args.recording}: {difference}")
     if args.output:
         _write(level, recording, args)
     print(json.dumps(report) if args.json else _readable(args.recording, report), flush=True)
     if args.verify or args.output or args.json:
         return int(report["verified"] is False)
-    from maze.app.cinema import Cinema
+    from maze.app.modes.replay import ReplayMode
 
-    return Cinema(level, recording, shared.presentation(args)).run()
+    app = shared.application(level, args)
+    return app.run(ReplayMode(app, Playback(level, recording)))
 
 
 def _read(path: Path) -> "Recording":
     from maze.formats.source import Source
     from maze.formats.text import decode
-    from maze.game.replay import read_recording
+    from maze.runs.recording import read_recording
 
     try:
         text = decode(Source(path).data)
@@ -68,36 +74,39 @@ def _read(path: Path) -> "Recording":
 
 
 def _level(recording: "Recording", moved_to: Path | None) -> "Level":
-    from maze.formats.registry import load
-    from maze.game.replay import ChangedMazeError
+    from maze.loading import load
 
-    flags, path = recording.about.get("options", {}), moved_to or recording.level_path()
-    if not isinstance(flags, dict) or flags.keys() - set(shared.READING_FLAGS):
+    flags, path = recording.about.options, moved_to or recording.level_path()
+    if flags.keys() - set(shared.READING_FLAGS):
         raise MazeError(f"{recording.path}: its options line is damaged")
     try:
         level = load(path, **flags)
     except MazeError as error:
         kind = ChangedMazeError if path.exists() else MazeError
         raise kind(f"{recording.path}: its maze file has changed or is missing: {error}") from None
-    recording.check_level(level)
+    if level.provenance.digest != recording.about.sha256:
+        raise ChangedMazeError(f"{recording.path}: the maze file {path} has changed since this was recorded")
     return level
 
 
 def _write(level: "Level", recording: "Recording", args: argparse.Namespace) -> None:
     from maze.export import film
     from maze.export.writer import check_suffix
-    from maze.files import check_not_input, write_atomically, write_image
+    from maze.files import check_not_input, save, write_image
 
     suffix = check_suffix(args.output, (".png", *film.TICKS_A_FRAME))
-    check_not_input(args.output, [recording.path, *level.reading.files])
+    check_not_input(args.output, [recording.path, *level.provenance.files])
     if suffix == ".png":
         write_image(args.output, film.plot(level, recording, args.size), "PNG")
         return
-    with waiting(f"filming {args.output.name}") as advance, shared.offscreen_view(level, args, (480, 270)) as view:
+    with (
+        waiting(f"filming {args.output.name}", measured=True) as advance,
+        shared.offscreen_view(level, args, (480, 270)) as view,
+    ):
         data, speed = film.film(view, level, recording, suffix, advance)
-    write_atomically(args.output, data)
+    save(args.output, data)
     if speed > 1:
-        shared.warn(f"the run is long, so it is shown {speed} times as fast; .mp4 has no such limit")
+        console.warn(f"the run is long, so it is shown {speed} times as fast; .mp4 has no such limit")
 
 
 def _readable(path: Path, report: dict[str, Any]) -> str:
@@ -112,4 +121,4 @@ def _readable(path: Path, report: dict[str, Any]) -> str:
         "verified": {None: None, True: "yes, every position to a millimetre", False: "no"}[report["verified"]],
         "warning": "; ".join(report["warnings"]),
     }
-    return "\n".join([str(path), *(f"  {name:15}{value}" for name, value in rows.items() if value)])
+    return console.table(path, [(name, value) for name, value in rows.items() if value], 15)

@@ -2,17 +2,17 @@
 
 import argparse
 import re
-import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from maze import choices
 from maze.cli.progress import waiting
+from maze.console import warn
 from maze.resources import bundled_levels
 
 if TYPE_CHECKING:
-    from maze.app.stage import Presentation
+    from maze.app.application import Application
     from maze.level.level import Level
     from maze.render.offscreen import OffscreenView
 
@@ -61,16 +61,12 @@ def load_level(args: argparse.Namespace, quiet: bool = False) -> "Level":
         warn("--label has no effect without --record")
     path: Path = args.file or bundled_levels()[0].path
     with waiting(f"reading {path.name}"):
-        from maze.formats.registry import load
+        from maze.loading import load
 
         level = load(path, **reading_flags(args))
     for warning in [] if quiet else level.warnings:
         warn(warning)
     return level
-
-
-def warn(message: str) -> None:
-    print(f"maze: warning: {message}", file=sys.stderr)
 
 
 def add_look_flags(parser: argparse.ArgumentParser, window: bool = False, usual: str = "1280x720") -> None:
@@ -87,10 +83,11 @@ def add_recording_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--label", metavar="TEXT", help="kept in the recording: a participant, say")
 
 
-def presentation(args: argparse.Namespace) -> "Presentation":
-    from maze.app.stage import Presentation
+def application(level: "Level", args: argparse.Namespace) -> "Application":
+    from maze.app.application import Application, DisplayOptions
 
-    return Presentation(args.size or (1280, 720), args.fullscreen, args.quality, args.theme, args.effect)
+    options = DisplayOptions(args.size or (1280, 720), args.fullscreen, args.quality, args.theme, args.effect)
+    return Application(level, options)
 
 
 def offscreen_view(level: "Level", args: argparse.Namespace, size: tuple[int, int]) -> "OffscreenView":

@@ -6,7 +6,7 @@ import numpy as np
 import trimesh
 from trimesh.ray import ray_triangle
 
-from maze.arrays import Floats, Ints
+from maze.arrays import XZ, Floats, Ints
 
 Box = tuple[float, float, float, float]  # the least x and z, then the greatest, in the world
 
@@ -31,8 +31,8 @@ class NearbyTriangles:
 
     def __init__(self, mesh: trimesh.Trimesh, world_triangles: Floats) -> None:
         self._triangles = mesh.triangles.view(np.ndarray)
-        self._low = world_triangles.min(axis=1)[:, ::2].T.copy()
-        self._high = world_triangles.max(axis=1)[:, ::2].T.copy()
+        self._low = world_triangles.min(axis=1)[:, XZ].T.copy()
+        self._high = world_triangles.max(axis=1)[:, XZ].T.copy()
         self._cut_patch((np.inf, np.inf, -np.inf, -np.inf))
 
     def first_faces(self, origins: Floats, directions: Floats, region: Box) -> Ints:

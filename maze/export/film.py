@@ -8,27 +8,29 @@ from importlib.util import find_spec
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
+from maze.arrays import XZ
 from maze.errors import MazeError
 from maze.game.command import TICK
-from maze.game.replay import Recording, trails
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
-from maze.render.camera import Camera
-from maze.render.moment import Moment
+from maze.render.frame import Frame
 from maze.render.offscreen import OffscreenView
+from maze.runs.analysis import trails
+from maze.runs.playback import Playback
+from maze.runs.recording import Recording
 
 TICKS_A_FRAME = {".gif": 6, ".webp": 3, ".mp4": 2}
 MOST_HELD_PIXELS = 250_000_000  # Pillow keeps every frame of a GIF or WebP in memory
 
 
 def film(
-    view: OffscreenView, level: Level, recording: Recording, suffix: str, advance: Callable[[float], None]
+    view: OffscreenView, level: Level, recording: Recording, suffix: str, advance: Callable[[float], object]
 ) -> tuple[bytes, int]:
     """The file, and how many times faster than life it had to be made to fit in memory."""
     if suffix == ".mp4" and not find_spec("av"):
         raise MazeError("MP4 needs the extra: pip install 'maze-explorer[video]'. GIF and WebP need none")
-    (width, height), every = view._size, TICKS_A_FRAME[suffix]
+    (width, height), every = view.size, TICKS_A_FRAME[suffix]
     held_pixels = 0 if suffix == ".mp4" else len(recording.commands) / every * width * height
     speed = max(1, math.ceil(held_pixels / MOST_HELD_PIXELS))
     frames = _frames(view, level, recording, every * speed, advance)
@@ -46,19 +48,17 @@ def film(
 
 
 def _frames(
-    view: OffscreenView, level: Level, recording: Recording, every: int, advance: Callable[[float], None]
+    view: OffscreenView, level: Level, recording: Recording, every: int, advance: Callable[[float], object]
 ) -> Iterator[Image.Image]:
-    game, total = recording.new_game(level), len(recording.commands)
-    for tick in range(total + 1):
-        if tick % every == 0 or tick == total:
-            image = Image.fromarray(view._draw(Camera(*game._view), Moment.of(game)))
-            ImageDraw.Draw(image).rectangle(
-                (0, image.height - 3, image.width * tick / max(total, 1), image.height), (255, 200, 80)
-            )
-            advance(tick / max(total, 1))
-            yield image
-        if tick < total:
-            recording.step(game, recording.commands[tick])
+    playback, total = Playback(level, recording), len(recording.commands)
+    game = playback.at(0)
+    for tick in [*range(0, total, every), total]:
+        for command in playback.commands[game.ticks : tick]:
+            playback.step(game, command)
+        image, share = Image.fromarray(view.draw(Frame(game.snapshot()))), tick / max(total, 1)
+        ImageDraw.Draw(image).rectangle((0, image.height - 3, image.width * share, image.height), (255, 200, 80))
+        advance(share)
+        yield image
 
 
 def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int, int], rate: int) -> None:
@@ -83,7 +83,7 @@ def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Im
     def shade(panel: Image.Image, sheet: Sheet, storey: int) -> None:
         cell = max(1, int(0.25 / sheet.pixel))
         shape = sheet.size[1] // cell + 1, sheet.size[0] // cell + 1
-        columns, rows = (sheet.pixels(positions[storey_of(level, positions[:, 1]) == storey, ::2]) / cell).T
+        columns, rows = (sheet.pixels(positions[storey_of(level, positions[:, 1]) == storey, XZ]) / cell).T
         spent = (
             np.histogram2d(rows, columns, shape, [(0, shape[0]), (0, shape[1])])[0] * TICK / (cell * sheet.pixel) ** 2
         )

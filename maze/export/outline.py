@@ -3,17 +3,18 @@
 import numpy as np
 import shapely
 
+from maze.layout.drawing import Polygons
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan
-from maze.level.tiles import TileGeometry, row_runs
+from maze.meshing.tiles import TileGeometry, row_runs
 
 WELD = 0.002  # joins walls that touch only at a corner, where no solid could be made
 
 
 def wall_outline(level: Level) -> shapely.Geometry:
-    if level.outline is not None:
-        return level.outline
-    walls = _of_tiles(level.geometry, level) if isinstance(level.geometry, TileGeometry) else _traced(level)
+    if isinstance(level.layout, Polygons):
+        return level.layout.printed
+    walls = _of_tiles(level.tiles, level) if level.is_grid else _traced(level)
     return walls.buffer(WELD, join_style="mitre").simplify(WELD / 10)
 
 

@@ -7,11 +7,10 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw
 
-from maze.arrays import Floats
+from maze.arrays import XZ, Floats
 from maze.export.outline import wall_outline
 from maze.level.level import Level
 from maze.level.plan import Sheet, tile_plan
-from maze.level.tiles import TileGeometry
 from maze.render import chart
 
 UNITS_A_METRE = 10
@@ -46,10 +45,10 @@ def svg(level: Level, solution: bool = False) -> bytes:
     if solution and len(level.route_line):
         parts.append(
             f'<path fill="none" stroke="rgb{chart.ROUTE}" stroke-width="3" stroke-linejoin="round"'
-            f' d="{line(level.route_line[:, ::2])}"/>'
+            f' d="{line(level.route_line[:, XZ])}"/>'
         )
     for letter, colour, places in (("S", chart.START, [level.start]), ("E", chart.GOAL, level.goals)):
-        for x, y in ((np.array(places)[:, ::2] - corner) * UNITS_A_METRE).round(2).tolist():
+        for x, y in ((np.array(places)[:, XZ] - corner) * UNITS_A_METRE).round(2).tolist():
             parts.append(f'<circle cx="{x:g}" cy="{y:g}" r="{SPOT * UNITS_A_METRE:g}" fill="rgb{colour}"/>')
             parts.append(
                 f'<text x="{x:g}" y="{y + 2.8:g}" font-size="8" font-family="sans-serif"'
@@ -59,20 +58,16 @@ def svg(level: Level, solution: bool = False) -> bytes:
 
 
 def png(level: Level, solution: bool = False) -> bytes:
-    low, high = (
-        level.bounds[:, ::2]
-        if isinstance(level.geometry, TileGeometry)
-        else np.reshape(wall_outline(level).bounds, (2, 2))
-    )
+    low, high = level.bounds[:, XZ] if level.is_grid else np.reshape(wall_outline(level).bounds, (2, 2))
     span = high - low + 2 * MARGIN
     # Whole pixels a tile, and as many as a reader's limit allows.
     per_metre = float(
         np.clip(np.floor(2 * 2400 / span.max()) / 2, min(12.5, max(0.5, np.floor(2 * 7900 / span.max()) / 2)), 50)
     )
     width, height = np.ceil(span * per_metre).astype(int).tolist()
-    if isinstance(level.geometry, TileGeometry):
+    if level.is_grid:
         sheet = Sheet(np.full(2, -MARGIN), 1 / per_metre, (width, height))
-        image = Image.fromarray(~tile_plan(level.geometry, level.world, sheet, rim=False).walls).convert("RGB")
+        image = Image.fromarray(~tile_plan(level, sheet, rim=False).walls).convert("RGB")
     else:
         import resvg_py
 
@@ -86,7 +81,7 @@ def png(level: Level, solution: bool = False) -> bytes:
         chart.draw_path(pen, level, 0, sheet, chart.Trail(level.route_line, chart.ROUTE, 0.3))
     for letter, colour, places in (("S", chart.START, [level.start]), ("E", chart.GOAL, level.goals)):
         for place in places:
-            chart.draw_badge(pen, sheet.pixels(np.array(place[::2])), SPOT * per_metre, colour, letter)
+            chart.draw_badge(pen, sheet.pixels(np.array(place[XZ])), SPOT * per_metre, colour, letter)
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()

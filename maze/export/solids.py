@@ -11,9 +11,8 @@ from PIL import Image
 from maze.arrays import Floats, transform
 from maze.collision.engines import soup
 from maze.export.outline import wall_outline
-from maze.level.geometry import lifted, upright
 from maze.level.level import Level
-from maze.level.tiles import TileGeometry
+from maze.meshing.geometry import lifted, upright
 from maze.render.themes import DEFAULT_THEME
 from maze.render.world import atlas
 from maze.render.world.terrain import LAYER, POSITION, TINT, UV, dressed
@@ -102,7 +101,7 @@ def stl(level: Level) -> bytes:
     walls = shapely.orient_polygons(shapely.set_precision(wall_outline(level), 1e-3))
     plate = (
         shapely.box(*walls.buffer(PLATE_MARGIN, join_style="mitre").bounds)
-        if isinstance(level.geometry, TileGeometry)
+        if level.is_grid
         else walls.convex_hull.buffer(PLATE_MARGIN, quad_segs=2)
     )
     plate = shapely.orient_polygons(plate)

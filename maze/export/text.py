@@ -1,41 +1,34 @@
 """Block text, and our own level file."""
 
 import math
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
-import tomli_w
+import tomlkit
 
-from maze.arrays import Floats, Point
+from maze.arrays import ODD, XZ, Floats, Point
 from maze.errors import MazeError
 from maze.export import paper
 from maze.export.outline import wall_outline
 from maze.files import relative_to
 from maze.formats.level_file import VERSION
-from maze.level.building.grid import ROOM_METRES, TILE_METRES, WALL_HEIGHT, border
+from maze.layout.grid import HORIZONTAL_WALLS, POSTS, VERTICAL_WALLS, Grid
+from maze.layout.items import Checkpoint, Decal, Door, Gem, Hazard, Item, Key, Placement
+from maze.layout.regions import border
 from maze.level.level import Level
-from maze.level.tiles import TileGeometry
-
-
-def _tiles(level: Level) -> TileGeometry:
-    if not isinstance(level.geometry, TileGeometry):
-        raise MazeError("block text holds only grids, and this maze is not one; write .svg, .png or .toml")
-    return level.geometry
 
 
 def _symbols(level: Level) -> np.ndarray:
-    tiles = _tiles(level)
-    symbols = np.where(tiles.solid[1:-1, 1:-1], np.uint8(ord("#")), np.uint8(ord(" ")))
+    if not isinstance(grid := level.layout, Grid):
+        raise MazeError("block text holds only grids, and this maze is not one; write .svg, .png or .toml")
+    symbols = np.where(level.tiles.solid[1:-1, 1:-1], np.uint8(ord("#")), np.uint8(ord(" ")))
     for letter, places in (("E", level.goals), ("S", [level.start])):
         for place in places:
-            column, row = (_cell(level, place) * (1 + tiles.rooms) + tiles.rooms).tolist()
+            column, row = (np.array(place[XZ]) // grid.pitch).astype(int) * (1 + grid.rooms) + grid.rooms
             symbols[row, column] = ord(letter)
     return symbols
-
-
-def _cell(level: Level, point: Point) -> Any:
-    return (np.array(point[::2]) // level.graph.pitch).astype(int)
 
 
 def _lines(symbols: np.ndarray) -> str:
@@ -52,62 +45,77 @@ def block(level: Level) -> bytes:
 def _line_art(level: Level) -> str:
     symbols = _symbols(level)
     wall = symbols == ord("#")
-    symbols[::2, 1::2][wall[::2, 1::2]] = ord("-")
-    symbols[1::2, ::2][wall[1::2, ::2]] = ord("|")
-    symbols[::2, ::2] = ord("+")
+    symbols[HORIZONTAL_WALLS][wall[HORIZONTAL_WALLS]] = ord("-")
+    symbols[VERTICAL_WALLS][wall[VERTICAL_WALLS]] = ord("|")
+    symbols[POSTS] = ord("+")
     wide = np.repeat(symbols, np.tile([1, 3], symbols.shape[1] // 2 + 1)[:-1], axis=1)
-    wide[1::2, 1::4] = wide[1::2, 3::4] = ord(" ")
+    wide[ODD, 1::4] = wide[ODD, 3::4] = ord(" ")
     return _lines(wide)
 
 
-def level_file(level: Level, path: Path) -> bytes:
-    """A grid is written out as a map. Another maze is named as the source, or, if it has no file, drawn in SVG."""
-    document: dict[str, Any] = {"version": VERSION, "name": level.name.encode(errors="replace").decode()}
-    if level.look.theme:
-        document["theme"] = level.look.theme
-    height = float(level.world[1, 1])
-    if isinstance(level.geometry, TileGeometry):
-        rooms, pitch = level.geometry.rooms, level.graph.pitch
-        document |= {"scale": pitch} if pitch != (ROOM_METRES if rooms else TILE_METRES) else {}
-        document |= {"wall_height": height} if height != WALL_HEIGHT else {}
-        document["map"] = _line_art(level) if rooms else block(level).decode()
-        shift, zoom, axes = np.full(3, pitch / 2), 1 / pitch, [0, 2]
-    elif level.reading.origin is None:
-        corner, _ = paper.svg_frame(wall_outline(level))
-        document |= {"scale": 1 / paper.UNITS_A_METRE, "map": paper.svg(level).decode()}
-        shift, zoom, axes = np.insert(corner, 1, 0), paper.UNITS_A_METRE, [0, 2]
-    else:
-        source, flags = level.reading.origin
-        document |= {"source": relative_to(source, path), **flags}
-        shift = None
-
-    def written(point: Point) -> list[float]:
-        place: Floats = level.reading.in_file(np.array(point)) if shift is None else ((point - shift) * zoom)[axes]
-        return [int(value) if math.isclose(value, round(value)) else value for value in place.round(3).tolist()]
-
-    def portable(table: dict[str, Any]) -> dict[str, Any]:
-        return {key: relative_to(value, path) if isinstance(value, Path) else value for key, value in table.items()}
-
-    if textures := level.look.written:
-        document["textures"] = {
-            part: portable(maps) | {"metres": level.look.texture_metres[part]} for part, maps in textures.items()
-        }
-    tables = [
-        portable(item.written)
-        | {"at": written(item.position)}
-        | ({"patrol": [*map(written, item.patrol)]} if item.patrol else {})
-        for item in level.items
+def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
+    """A grid is written out as a map. Another maze is given as it was read, or, if it was generated, drawn in SVG."""
+    walls, in_file = _walls(level)
+    document = {"version": VERSION, "name": level.name.encode(errors="replace").decode()}
+    document |= {"theme": theme or level.look.theme, **walls}
+    document["textures"] = {
+        part: maps | {"metres": level.look.texture_metres[part]} for part, maps in level.look.texture_files.items()
+    }
+    document["items"] = [
+        _item(placement, item, pin_doors=not level.is_grid)
+        | {"at": _spot(in_file(item.position)), "patrol": [_spot(in_file(point)) for point in item.patrol]}
+        for placement, item in zip(level.layout.items, level.items, strict=True)
     ]
-    return "\n".join([_toml(document), *("[[items]]\n" + _toml(table) for table in tables)]).encode()
+    return tomlkit.dumps(_as_written(document, path)).encode()
 
 
-def _toml(table: dict[str, Any]) -> str:
-    """tomli-w puts each number of a list on a line of its own, which makes places hard to read."""
-    lists = {key: value for key, value in table.items() if isinstance(value, list | tuple)}
-    lines = [f"{key} = {np.array(value, object).tolist()}\n" for key, value in lists.items()]
-    plain, nested = (
-        {key: value for key, value in table.items() if key not in lists and isinstance(value, dict) is kind}
-        for kind in (False, True)
-    )
-    drawn = {key: plain.pop(key) for key in plain.keys() & {"map"}}
-    return tomli_w.dumps(plain) + "".join(lines) + tomli_w.dumps(drawn, multiline_strings=True) + tomli_w.dumps(nested)
+def _walls(level: Level) -> tuple[dict[str, Any], Callable[[Point], Floats]]:
+    """The keys that give them, and the way from the world to the coordinates that they then have."""
+    if isinstance(grid := level.layout, Grid):
+        drawn = _line_art(level) if grid.rooms else block(level).decode()
+        keys = {"scale": grid.scale, "wall_height": grid.wall_height, "map": drawn}
+        return keys, lambda point: np.array(point[XZ]) / grid.pitch - 0.5
+    if level.provenance.walls:
+        return level.provenance.walls, lambda point: level.space.in_file(np.array(point))
+    corner, _ = paper.svg_frame(wall_outline(level))
+    keys = {"scale": 1 / paper.UNITS_A_METRE, "map": paper.svg(level).decode()}
+    return keys, lambda point: (point[XZ] - corner) * paper.UNITS_A_METRE
+
+
+def _spot(place: Floats) -> list[float]:
+    return [int(value) if value.is_integer() else value for value in place.round(3).tolist()]
+
+
+def _item(placement: Placement, item: Item, pin_doors: bool) -> dict[str, Any]:
+    """Among slanted walls the narrowest way across may be a tie, so there a door's angle is pinned."""
+    if isinstance(item, Door):
+        return {"door": item.colour, "angle": round(math.degrees(item.angle), 3) if pin_doors else placement.degrees}
+    assert isinstance(item, Decal)
+    own, table = item.sprite.path, dict[str, Any]()
+    match item:
+        case Key():
+            table["key"], usual = item.colour, cast(Decal, Key.of(item.colour))
+        case Hazard():
+            table["hazard"], usual = own or item.name, Hazard.of(item.name, item.sprite)
+        case Gem():
+            table["pickup" if own else "gem"], usual = own or True, Gem.of()
+        case _:
+            table["checkpoint"], usual = True, Checkpoint.of()
+    numbers = {"size": item.size, "speed": item.speed, "spin": round(math.degrees(item.spin), 9)}
+    table |= {name: value for name, value in numbers.items() if getattr(item, name) != getattr(usual, name)}
+    return table | {"angle": placement.degrees, "colour_key": item.sprite.colour_key or None}
+
+
+def _as_written(value: Any, path: Path, key: str = "") -> Any:
+    """Without what is empty, with other files named from this one, and with the map on lines of its own."""
+    if isinstance(value, dict):
+        return {key: _as_written(own, path, key) for key, own in value.items() if own not in (None, [], {})}
+    if isinstance(value, list | tuple):
+        return [_as_written(own, path) for own in value]
+    if key == "map":
+        return tomlkit.value(tomlkit.string(value, multiline=True).as_string().replace('"""', '"""\n', 1))
+    if isinstance(value, Path):
+        value = relative_to(value, path)
+        if value.encode(errors="replace").decode() != value:
+            raise MazeError(f"it would name {value}, but a level file holds only names that are UTF-8; rename that")
+    return value

@@ -1,12 +1,14 @@
 """Picks a writer by the output's suffix, and says what that format drops."""
 
+import os
 from collections.abc import Iterable
+from itertools import chain, count
 from pathlib import Path
 
 from maze.errors import MazeError
-from maze.files import check_not_input, write_atomically
+from maze.files import check_not_input, save
+from maze.layout.grid import Grid
 from maze.level.level import Level
-from maze.level.tiles import TileGeometry
 
 SUFFIXES = (".txt", ".toml", ".png", ".svg", ".glb", ".obj", ".stl")
 ON_PAPER = (".png", ".svg", ".stl")
@@ -23,15 +25,14 @@ def write(
 ) -> list[str]:
     """Returns what was dropped."""
     suffix = check_suffix(path)
+    check_not_input(path, [*level.provenance.files, *inputs])
     try:
         files = _encode(level, path, suffix, solution, theme)
     except MazeError as error:
         raise MazeError(f"{path}: {error}") from None
-    for target in files:
-        check_not_input(target, [*level.reading.files, *inputs])
     for target, data in files.items():
-        write_atomically(target, data)
-    thin = isinstance(level.geometry, TileGeometry) and level.geometry.rooms
+        save(target, data)
+    thin = isinstance(level.layout, Grid) and level.layout.rooms
     dropped = {
         "keys, doors, hazards and pickups": level.items and suffix != ".toml",
         "the thinness of the walls, which become tiles": thin and suffix == ".txt",
@@ -47,15 +48,20 @@ def _encode(level: Level, path: Path, suffix: str, solution: bool, theme: str | 
     if suffix in (".txt", ".toml"):
         from maze.export import text
 
-        level.look.theme = theme or level.look.theme
-        return {path: text.block(level) if suffix == ".txt" else text.level_file(level, path)}
+        return {path: text.block(level) if suffix == ".txt" else text.level_file(level, path, theme)}
     if suffix in (".png", ".svg"):
         from maze.export import paper
 
         return {path: (paper.png if suffix == ".png" else paper.svg)(level, solution)}
     from maze.export import solids
 
-    if suffix == ".obj":
-        model, companions = solids.obj(level, theme, path.stem)
-        return {path.with_name(name): data for name, data in companions.items()} | {path: model}
-    return {path: solids.glb(level, theme) if suffix == ".glb" else solids.stl(level)}
+    if suffix != ".obj":
+        return {path: solids.glb(level, theme) if suffix == ".glb" else solids.stl(level)}
+    # The user has not named the model's companions, so they take names under which nothing else would be lost.
+    for stem in chain([path.stem], (f"{path.stem}-{number}" for number in count(2))):
+        model, named = solids.obj(level, theme, stem)
+        companions = {path.with_name(name): data for name, data in named.items()}
+        taken = [file for file in companions if os.path.lexists(file)]
+        if all(file.is_file() and file.read_bytes() == companions[file] for file in taken):
+            break
+    return {file: data for file, data in companions.items() if file not in taken} | {path: model}

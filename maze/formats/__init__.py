@@ -1,1 +1,1 @@
-"""Readers, one module a family. `registry.load` picks one by the content of the file; see docs/formats.md."""
+"""Readers, one module a family. Each gives a layout; `registry.read` picks one by content. See docs/formats.md."""

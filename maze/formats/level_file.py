@@ -3,81 +3,67 @@
 import difflib
 import re
 import tomllib
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from maze.choices import THEMES
 from maze.errors import MazeError
-from maze.formats import registry
-from maze.formats.grid.finishing import level_of_grid
-from maze.formats.options import FLAGS, Options, between, text
+from maze.formats import level_items
+from maze.formats.grid import drawn
+from maze.formats.level_items import Table
+from maze.formats.options import FLAGS, Options, between, one_of, text, typed
+from maze.formats.picture.bitmap import decode
 from maze.formats.source import Source
-from maze.level.level import Level, Look
+from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
 KEYS = ("version", "name", "map", "source", "theme", "textures", "legend", "items", *FLAGS)
 MOST_NESTED = 8
+Reader = Callable[[Source, Options], Layout]
 
 
-def read(source: Source, options: Options) -> Level:
+def read(source: Source, options: Options, read_any: Reader) -> Layout:
+    """`read_any` reads the maze that it holds or names, in whatever format."""
     document = _parse(source)
-    flags = {name: document.get(name) for name in FLAGS}
-    options = replace(options, format=None).over(Options.checked(flags))
-    entries = _entries(source, document)
-    options = replace(options, reserved=frozenset(symbol for symbol, _ in entries if symbol))
-    level = _read_map(source, document, options) if "map" in document else _read_source(source, document, options)
-    if entries:
-        from maze.formats.level_items import read_items
-
-        level = replace(level, items=level.items + read_items(source, level, entries, level.reading.spots))
-    _read_look(source, document, level.look)
-    level.name = text("name", document["name"]) if "name" in document else source.path.stem
-    return level
-
-
-def _entries(source: Source, document: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
-    legend, items = document.get("legend", {}), document.get("items", [])
-    if not isinstance(legend, dict) or not isinstance(items, list):
-        raise MazeError("write the legend as a [legend] table, and each other item as an [[items]] table")
-    entries = [*legend.items(), *(("", item) for item in items)]
-    for symbol, table in entries:
-        from maze.formats.level_items import KEYS as ITEM_KEYS
-
-        if not isinstance(table, dict) or (symbol in legend and (len(symbol) != 1 or symbol.isspace())):
-            raise MazeError(
-                f'line {_line_of(source, symbol or "items")}: expected an item such as a = {{ key = "red" }}'
-            )
-        check_keys(source, table, ITEM_KEYS)
-    return entries
+    options = replace(options, format=None).over(Options.checked({name: document.get(name) for name in FLAGS}))
+    legend = typed("legend", document.get("legend", {}), dict[str, Table], 'a table of items: a = { key = "red" }')
+    items = typed("items", document.get("items", []), list[Table], "[[items]] tables")
+    for table in (*legend.values(), *items):
+        check_keys(source, table, level_items.KEYS)
+    if wrong := [symbol for symbol in legend if len(symbol) != 1 or symbol.isspace()]:
+        raise MazeError(f"line {_line_of(source, wrong[0])}: a legend's symbol is one character, not {wrong[0]!r}")
+    options = replace(options, reserved=frozenset(legend))
+    layout = (_read_map if "map" in document else _read_source)(source, document, options, read_any)
+    return replace(
+        level_items.with_items(layout, source, legend, items),
+        name=text("name", document["name"]) if "name" in document else source.path.stem,
+        look=_look(source, document, layout.look),
+    )
 
 
-def _read_look(source: Source, document: dict[str, Any], look: Look) -> None:
-    look.theme = document.get("theme", look.theme)
-    if look.theme not in (None, *THEMES):
-        raise MazeError(f"line {_line_of(source, 'theme')}: theme must be one of {', '.join(THEMES)}")
-    textures = document.get("textures", {})
-    if not isinstance(textures, dict):
-        raise MazeError('write textures as a [textures] table, as in wall = "bricks.png"')
+def _look(source: Source, document: Table, inherited: Look) -> Look:
+    theme = one_of("theme", document["theme"], THEMES) if "theme" in document else inherited.theme
+    look = Look(theme, dict(inherited.textures), dict(inherited.texture_metres), dict(inherited.texture_files))
+    textures = typed("textures", document.get("textures", {}), dict, 'a table, as in wall = "bricks.png"')
     check_keys(source, textures, ("wall", "floor", "ceiling"))
     for part, given in textures.items():
-        from maze.formats.picture.bitmap import decode
-
         maps = dict(given) if isinstance(given, dict) else {"colour": given}
         check_keys(source, maps, ("colour", "normal", "roughness", "metres"))
-        look.texture_metres[part] = between("metres", maps.pop("metres", 2), 0.05, 100)
+        look.texture_metres[part], look.texture_files[part] = between("metres", maps.pop("metres", 2), 0.05, 100), {}
         for kind, name in maps.items():
             try:
-                image = decode(source.companion(text(kind, name)).data).convert("RGB")
+                file = source.companion(text(kind, name))
+                image = decode(file.data).convert("RGB")
             except MazeError as error:
                 raise MazeError(f"the {part} texture {name}: {error}") from None
             image.thumbnail((2048, 2048))
-            look.textures[part, kind] = np.asarray(image)
-        look.written[part] = {kind: source.companion(name).path for kind, name in maps.items()}
+            look.textures[part, kind], look.texture_files[part][kind] = np.asarray(image), file.path
+    return look
 
 
-def _parse(source: Source) -> dict[str, Any]:
+def _parse(source: Source) -> Table:
     try:
         document = tomllib.loads(source.markup)
     except tomllib.TOMLDecodeError as error:
@@ -97,7 +83,7 @@ def _parse(source: Source) -> dict[str, Any]:
     return document
 
 
-def check_keys(source: Source, table: dict[str, Any], known: tuple[str, ...]) -> None:
+def check_keys(source: Source, table: Table, known: tuple[str, ...]) -> None:
     for key in table:
         if key not in known:
             guess = difflib.get_close_matches(key, known, 1)
@@ -110,27 +96,28 @@ def _line_of(source: Source, key: str) -> int:
     return source.text.count("\n", 0, match.start() if match else 0) + 1
 
 
-def _read_map(source: Source, document: dict[str, Any], options: Options) -> Level:
-    drawn = document["map"]
-    if isinstance(drawn, list) and all(isinstance(row, str) for row in drawn):
-        drawn = "\n".join(drawn)
-    if not isinstance(drawn, str) or not drawn.strip():
-        raise MazeError(f"line {_line_of(source, 'map')}: map must be the maze as text")
-    # Blank lines in front keep the line numbers in messages true to the level file.
-    inner = Source(source.path, ("\n" * _line_of(source, "map") + drawn).encode(), source.read)
-    name = options.format or ("svg" if drawn.lstrip().startswith("<") else "level")
-    format_ = registry.recognise(inner, name)
-    grid = registry.read_text_grid(inner, options) if format_.name == "level" else format_.read(inner, options)
-    return grid if isinstance(grid, Level) else level_of_grid(grid, "level", options)
+def _read_map(source: Source, document: Table, options: Options, read_any: Reader) -> Layout:
+    line = _line_of(source, "map")
+    rows = typed(f"line {line}: map", document["map"], str | list[str], "the maze as text")
+    map_ = rows if isinstance(rows, str) else "\n".join(rows)
+    if not map_.strip():
+        raise MazeError(f"line {line}: the map is empty")
+    inner = source.holding("\n" * line + map_)  # blank lines keep the line numbers in messages true to this file
+    name = None if options.format in ("level", "toml") else options.format
+    name = name or ("svg" if map_.lstrip().startswith("<") else drawn.format_of(inner))
+    layout = read_any(inner, replace(options, format=name))
+    return replace(
+        layout, provenance=Provenance("svg" if name == "svg" else "level", walls={**options.stated(), "map": map_})
+    )
 
 
-def _read_source(source: Source, document: dict[str, Any], options: Options) -> Level:
+def _read_source(source: Source, document: Table, options: Options, read_any: Reader) -> Layout:
     name = text("source", document["source"])
     before = {path.resolve() for path in source.read}
     inner = source.companion(name)
     if inner.path.resolve() in before or len(before) > MOST_NESTED:
         raise MazeError(f"its source, {name}, leads back to itself")
     try:
-        return registry.read_level(inner, options)
+        return read_any(inner, options)
     except MazeError as error:
         raise MazeError(f"in its source {name}: {error}") from None

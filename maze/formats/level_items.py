@@ -1,86 +1,84 @@
 """The `legend` and `items` of a level file."""
 
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 from PIL import Image, ImageColor
 
 from maze.errors import MazeError
-from maze.formats.options import between, spot, spots, text
+from maze.formats.options import between, spots, text
 from maze.formats.picture.bitmap import decode
 from maze.formats.source import Source
-from maze.level.building.grid import Cell
-from maze.level.items import COLOURS, Item, Sprite
-from maze.level.level import Level
-from maze.level.placing import HAZARDS, make_item, place_of
+from maze.layout.grid import Grid
+from maze.layout.items import COLOURS, HAZARDS, Checkpoint, Door, Gem, Hazard, Item, Key, Placement, Sprite
+from maze.layout.layout import Layout
 
 KINDS = ("key", "door", "gem", "checkpoint", "hazard", "pickup")
 KEYS = (*KINDS, "at", "size", "angle", "spin", "patrol", "speed", "colour_key")
 RANGES = {"size": (0.05, 30), "angle": (-3600, 3600), "spin": (-1440, 1440), "speed": (0.05, 20)}
 MOST_ITEMS = 20_000
+Table = dict[str, Any]
 
 
-def read_items(
-    source: Source, level: Level, entries: list[tuple[str, dict[str, Any]]], spots_: dict[str, list[Cell]]
-) -> list[Item]:
-    """Each entry is a legend's symbol, or nothing if it has its own `at`, and its table."""
-    items: list[Item] = []
-    sprites: dict[tuple[str, str], Sprite] = {}
-    for number, (symbol, table) in enumerate(entries, 1):
+def with_items(layout: Layout, source: Source, legend: dict[str, Table], items: list[Table]) -> Layout:
+    cells = layout.spots if isinstance(layout, Grid) else {}
+    entries = [(f"legend {symbol!r}", table | {"at": cells.get(symbol, [])}) for symbol, table in legend.items()]
+    entries += [(f"item {number}", table) for number, table in enumerate(items, 1)]
+    placements, sprite = list(layout.items), cache(partial(_sprite, source))
+    for label, table in entries:
         try:
-            written = _checked(table)
-            if symbol:
-                places: list[Any] = spots_.get(symbol, [])
-            elif "at" in table:
-                places = list(spots("at", table["at"]))
-            else:
+            numbers = {key: between(key, table[key], *limits) for key, limits in RANGES.items() if key in table}
+            degrees = numbers.pop("angle", None)
+            changes: Table = {key: math.radians(value) if key == "spin" else value for key, value in numbers.items()}
+            item, patrol = replace(_item(table, sprite), **changes), spots("patrol", table.get("patrol", []))
+            if "at" not in table:
                 raise MazeError("it needs a place, such as at = [3, 5]")
-            if len(items) + len(places) > MOST_ITEMS:
+            if len(placements) + len(places := spots("at", table["at"])) > MOST_ITEMS:
                 raise MazeError(f"there are more than {MOST_ITEMS:,} items")
-            own = None
-            name = written.get("pickup", written.get("hazard", "lava"))
-            if "pickup" in written or name not in HAZARDS:
-                key = name, written.get("colour_key", "")
-                own = sprites[key] = sprites.get(key) or _sprite(source, *key)
-                written["pickup" if "pickup" in written else "hazard"] = source.companion(name).path
-            patrol = tuple(place_of(level, point) for point in spots("patrol", table.get("patrol", [])))
-            items += [make_item(level, written, place_of(level, spot("at", place)), patrol, own) for place in places]
+            placements += [Placement(item, at, degrees, patrol, label) for at in places]
         except MazeError as error:
-            which = f"legend {symbol!r}" if symbol else f"item {number - sum(bool(other) for other, _ in entries)}"
-            raise MazeError(f"{which}: {error}") from None
-    return items
+            raise MazeError(f"{label}: {error}") from None
+    idle = [f"{label} places nothing: it stands nowhere in the maze" for label, table in entries if not table["at"]]
+    return replace(layout, items=tuple(placements), warnings=layout.warnings + idle)
 
 
-def _checked(table: dict[str, Any]) -> dict[str, Any]:
+def _item(table: Table, sprite: Callable[[str, str], Sprite]) -> Item:
     kinds = [kind for kind in KINDS if table.get(kind, False) is not False]
     if len(kinds) != 1:
         raise MazeError(f"it must be exactly one of {', '.join(KINDS)}")
-    kind = kinds[0]
-    written: dict[str, Any] = {kind: True if kind in ("gem", "checkpoint") else text(kind, table[kind])}
-    if kind in ("key", "door"):
-        written[kind] = written[kind].lower()
-        if written[kind] not in COLOURS:
-            raise MazeError(f"{table[kind]!r} is not one of the colours {', '.join(COLOURS)}")
-    if kind not in ("hazard", "pickup", "gem") and (moving := table.keys() & {"spin", "patrol", "speed"}):
+    (kind,) = kinds
+    if kind in ("key", "door", "checkpoint") and (moving := table.keys() & {"spin", "patrol", "speed"}):
         raise MazeError(f"a {kind} stays put, and takes no {moving.pop()}")
-    if "colour_key" in table:
-        written["colour_key"] = text("colour_key", table["colour_key"])
-    return written | {key: between(key, table[key], *limits) for key, limits in RANGES.items() if key in table}
+    if kind in ("gem", "checkpoint"):
+        return Gem.of() if kind == "gem" else Checkpoint.of()
+    name = text(kind, table[kind])
+    if kind in ("key", "door"):
+        if name.lower() not in COLOURS:
+            raise MazeError(f"{name!r} is not one of the colours {', '.join(COLOURS)}")
+        return Key.of(name.lower()) if kind == "key" else Door(name.lower())
+    if kind == "hazard" and name in HAZARDS:
+        return Hazard.of(name)
+    own = sprite(name, text("colour_key", table["colour_key"]) if "colour_key" in table else "")
+    return Gem.of(own) if kind == "pickup" else Hazard.of(name, own)
 
 
 def _sprite(source: Source, name: str, colour_key: str) -> Sprite:
     if "." not in name:
         raise MazeError(f"{name!r} is neither a picture's file name nor one of the hazards {', '.join(HAZARDS)}")
-    data = source.companion(name).data
+    file = source.companion(name)
     try:
-        pixels = np.array(decode(data).convert("RGBA"))
+        pixels = np.array(decode(file.data).convert("RGBA"))
         if colour_key:
             pixels[(pixels[..., :3] == ImageColor.getrgb(colour_key)[:3]).all(axis=2)] = 0
     except MazeError as error:
         raise MazeError(f"{name}: {error}") from None
     except ValueError:
         raise MazeError(f"colour_key must be a colour such as magenta or #ff00ff, not {colour_key!r}") from None
-    sprite = Sprite.of(Image.fromarray(pixels))
+    sprite = replace(Sprite.of(Image.fromarray(pixels)), path=file.path, colour_key=colour_key)
     if not sprite.solid.any():
         raise MazeError(f"{name} is wholly transparent")
     return sprite

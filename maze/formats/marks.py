@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 
-from maze.level.building.grid import Cell
+from maze.layout.grid import Cell
 
 # Starts and the goals that go with them, in the order in which they are believed.
 PAIRS = (

@@ -1,15 +1,19 @@
-"""The reading flags: each overrides one guess."""
+"""The reading flags, each of which overrides one guess, and the types of the values that users give."""
 
-import math
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
-from numbers import Real
-from typing import Any, cast
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
 
+import msgspec
+import numpy as np
+from msgspec import Meta
+
+from maze.arrays import Spot
 from maze.errors import MazeError
 
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
-Spot = tuple[float, ...]
+_Word = Annotated[str, Meta(min_length=1)] | int | float
+_Number = Annotated[float, Meta(gt=-1e15, lt=1e15)]
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Options:
         return replace(others, **self.stated())
 
     def stated(self) -> dict[str, Any]:
-        return {item.name: value for item in fields(self) if (value := getattr(self, item.name)) != item.default}
+        return {name: value for name in FLAGS if (value := getattr(self, name)) != getattr(Options, name)}
 
     def given_ends(self, dimensions: int) -> tuple[list[Spot], list[Spot]]:
         starts = [self.start] if self.start else []
@@ -43,60 +47,49 @@ class Options:
             raise MazeError(f"for this file, --start and --goal take {form}")
         return starts, list(self.goal)
 
-    def given_cells(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-        starts, goals = ([(round(x), round(y)) for x, y in spots] for spots in self.given_ends(2))
-        return starts, goals
+
+def typed(name: str, value: Any, type_: Any, wanted: str) -> Any:
+    """The value as that type. `wanted` says what the type is, in a user's words."""
+    try:
+        return msgspec.convert(msgspec.to_builtins(value, enc_hook=_builtin), type_)
+    except (TypeError, ValueError, msgspec.ValidationError):
+        raise MazeError(f"{name} must be {wanted}, not {repr(value)[:80]}") from None
 
 
-def is_number(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(cast(float, value)) < 1e15
+def _builtin(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else [*value] if isinstance(value, Iterable) else float(value)
 
 
 def spot(name: str, value: Any) -> Spot:
-    numbers = list(value) if isinstance(value, Iterable) and not isinstance(value, str | dict) else []
-    if len(numbers) not in (2, 3) or not all(map(is_number, numbers)):
-        raise MazeError(f"{name} must be two or three numbers, not {value!r}")
-    return tuple(map(float, numbers))
+    return typed(name, value, Annotated[tuple[_Number, ...], Meta(min_length=2, max_length=3)], "two or three numbers")
 
 
 def spots(name: str, value: Any) -> tuple[Spot, ...]:
-    items = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return (spot(name, items),) if items and is_number(items[0]) else tuple(spot(name, item) for item in items)
+    """One, or a list of them."""
+    items = typed(name, value, list, "two or three numbers")
+    return tuple(spot(name, item) for item in ([items] if items and np.isscalar(items[0]) else items))
 
 
 def text(name: str, value: Any) -> str:
-    if isinstance(value, list | tuple):
-        return ",".join(text(name, item) for item in value)
-    if not (isinstance(value, str) or is_number(value)) or value == "":
-        raise MazeError(f"{name} must be text, not {value!r}")
-    return str(value)
-
-
-def switch(name: str, value: Any) -> bool:
-    if not isinstance(value, bool):
-        raise MazeError(f"{name} must be true or false, not {value!r}")
-    return value
+    words = typed(name, value, _Word | list[_Word], "text")
+    return ",".join(map(str, words)) if isinstance(words, list) else str(words)
 
 
 def between(name: str, value: Any, least: float, most: float) -> float:
-    if not is_number(value) or math.isnan(value) or not least <= value <= most:
-        raise MazeError(f"{name} must be a number from {least:g} to {most:g}, not {value!r}")
-    return float(value)
+    return typed(name, value, Annotated[float, Meta(ge=least, le=most)], f"a number from {least:g} to {most:g}")
 
 
-def _axis(name: str, value: Any) -> str:
-    if (axis := str(value).lower().lstrip("+")) not in UP_AXES:
-        raise MazeError(f"{name} must be one of {', '.join(UP_AXES)}, not {value!r}")
-    return axis
+def one_of(name: str, value: Any, names: Iterable[str]) -> str:
+    return typed(name, value, Literal[*names], f"one of {', '.join(names)}")
 
 
 _CHECKS: dict[str, Any] = {
     "format": text,
     "wall": text,
-    "invert": switch,
+    "invert": lambda name, value: typed(name, value, bool, "true or false"),
     "start": spot,
     "goal": spots,
-    "up": _axis,
+    "up": lambda name, value: one_of(name, str(value).lower().lstrip("+"), UP_AXES),
     "scale": lambda name, value: between(name, value, 1e-9, 1e6),
     "wall_height": lambda name, value: between(name, value, 0.5, 50),
 }

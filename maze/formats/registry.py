@@ -1,34 +1,35 @@
 """Recognises a file by its content and hands it to its reader."""
 
-import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 from typing import NamedTuple
 
-from maze.errors import MazeError, UnreadableError
-from maze.formats.grid import cub3d, json_maze, lineart, matrix, movingai, wallbits
-from maze.formats.grid.finishing import level_of_grid
+from maze.errors import MazeError
+from maze.formats import level_file
+from maze.formats.grid import cub3d, drawn, json_maze, matrix, movingai, tiled, wallbits
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.formats.text import is_binary
-from maze.level.building.grid import Grid
-from maze.level.level import Level
+from maze.layout.grid import Grid
+from maze.layout.layout import Layout, Provenance
 
 Test = Callable[[Source], object]
+Reader = Callable[[Source, Options], Layout]
 
 
 class Format(NamedTuple):
     name: str
     recognise: Test
-    reader: str  # module.function, imported when needed: some readers are slow to import
+    read: Reader
     suffixes: str = ""  # for a better error when such a file is too damaged to be recognised
 
-    def read(self, source: Source, options: Options) -> Grid | Level:
-        module, _, function = self.reader.rpartition(".")
-        return getattr(import_module(f"maze.formats.{module}"), function)(source, options)
+
+def _lazy(reader: str) -> Reader:
+    """For one that is slow to import."""
+    module, _, function = reader.rpartition(".")
+    return lambda source, options: getattr(import_module(f"maze.formats.{module}"), function)(source, options)
 
 
 def _magic(pattern: bytes) -> Test:
@@ -66,45 +67,46 @@ _SIGNED = (
     Format(
         "picture",
         _magic(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[1-6]\s+[#\d]"),
-        "picture.reader.read",
+        _lazy("picture.reader.read"),
     ),
-    Format("npy", _magic(rb"\x93NUMPY"), "grid.matrix.read_npy", ".npy"),
-    Format("glb", _magic(rb"glTF"), "model.reader.read_glb", ".glb"),
+    Format("npy", _magic(rb"\x93NUMPY"), matrix.read_npy, ".npy"),
+    Format("glb", _magic(rb"glTF"), _lazy("model.reader.read_glb"), ".glb"),
     Format(
-        "3mf", lambda source: source.data[:2] == b"PK" and b".model" in source.data, "model.reader.read_3mf", ".3mf"
+        "3mf",
+        lambda source: source.data[:2] == b"PK" and b".model" in source.data,
+        _lazy("model.reader.read_3mf"),
+        ".3mf",
     ),
-    Format("ply", _magic(rb"(\xef\xbb\xbf)?ply\s"), "model.reader.read_ply", ".ply"),
-    Format("off", _magic(rb"C?N?OFF\s+[#\d]"), "model.reader.read_off", ".off"),
-    Format("stl", _is_stl, "model.reader.read_stl", ".stl"),
-    Format("maz", wallbits.is_maz, "grid.wallbits.read_maz", ".maz"),
+    Format("ply", _magic(rb"(\xef\xbb\xbf)?ply\s"), _lazy("model.reader.read_ply"), ".ply"),
+    Format("off", _magic(rb"C?N?OFF\s+[#\d]"), _lazy("model.reader.read_off"), ".off"),
+    Format("stl", _is_stl, _lazy("model.reader.read_stl"), ".stl"),
+    Format("maz", wallbits.is_maz, wallbits.read_maz, ".maz"),
 )
 _WRITTEN = (
     Format(
-        "level", _head(r"""^[ \t]*(version[ \t]*=[ \t]*\d|(map|source)[ \t]*=[ \t]*["'])"""), "level_file.read", ".toml"
+        "level",
+        _head(r"""^[ \t]*(version[ \t]*=[ \t]*\d|(map|source)[ \t]*=[ \t]*["'])"""),
+        lambda source, options: level_file.read(source, options, read),
+        ".toml",
     ),
-    Format("svg", _xml("svg"), "picture.svg.read", ".svg"),
-    Format("dae", _xml("COLLADA"), "model.reader.read_dae", ".dae"),
+    Format("svg", _xml("svg"), _lazy("picture.svg.read"), ".svg"),
+    Format("dae", _xml("COLLADA"), _lazy("model.reader.read_dae"), ".dae"),
     Format(
         "tiled",
         lambda source: _xml("map")(source) or _json_with(b"layers", b"tilewidth")(source),
-        "grid.tiled.read",
+        tiled.read,
         ".tmx .tmj",
     ),
-    Format("gltf", _json_with(b"asset", b"accessors"), "model.reader.read_gltf", ".gltf"),
-    Format("obj", _is_obj, "model.reader.read_obj", ".obj"),
-    Format("json", json_maze.recognise, "grid.json_maze.read", ".json"),
-    Format("movingai", movingai.is_map, "grid.movingai.read_map"),
-    Format("scenario", movingai.is_scenario, "grid.movingai.read_scenario", ".scen"),
-    Format("cub3d", cub3d.recognise, "grid.cub3d.read"),
-    Format("pyamaze", wallbits.is_pyamaze, "grid.wallbits.read_pyamaze"),
-    Format("num", wallbits.is_num, "grid.wallbits.read_num", ".num"),
+    Format("gltf", _json_with(b"asset", b"accessors"), _lazy("model.reader.read_gltf"), ".gltf"),
+    Format("obj", _is_obj, _lazy("model.reader.read_obj"), ".obj"),
+    Format("json", json_maze.recognise, json_maze.read, ".json"),
+    Format("movingai", movingai.is_map, movingai.read_map),
+    Format("scenario", movingai.is_scenario, movingai.read_scenario, ".scen"),
+    Format("cub3d", cub3d.recognise, cub3d.read),
+    Format("pyamaze", wallbits.is_pyamaze, wallbits.read_pyamaze),
+    Format("num", wallbits.is_num, wallbits.read_num, ".num"),
 )
-_DRAWN = (
-    Format("hex", wallbits.is_hex, "grid.wallbits.read_hex"),
-    Format("csv", matrix.delimiter, "grid.matrix.read_table"),
-    Format("lineart", lineart.recognise, "grid.lineart.read"),
-    Format("block", lambda source: True, "grid.block.read"),
-)
+_DRAWN = tuple(Format(name, *functions) for name, functions in drawn.FORMATS.items())
 FORMATS = {format_.name: format_ for format_ in (*_SIGNED, *_WRITTEN, *_DRAWN)}
 _ALIASES = {"tsv": "csv", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(
     ("png", "jpg", "jpeg", "gif", "bmp", "webp", "image"), "picture"
@@ -122,51 +124,33 @@ _UNREADABLE = {
 }
 
 
-def load(
-    path: str | os.PathLike[str],
-    *,
-    format: str | None = None,
-    wall: str | None = None,
-    invert: bool = False,
-    start: Sequence[float] | None = None,
-    goal: Sequence[float] | Sequence[Sequence[float]] | None = None,
-    up: str | None = None,
-    scale: float | None = None,
-) -> Level:
-    """Read any maze file. The keywords are the command line's reading flags; `goal` may list several.
-
-    Raises MazeError if it cannot be read.
-    """
-    flags = {"format": format, "wall": wall, "invert": invert, "start": start, "goal": goal, "up": up, "scale": scale}
-    files: dict[Path, bytes] = {}
-    try:
-        options, source = Options.checked(flags), Source(Path(path), read=files)
-        level = read_level(source, options)
-    except MazeError as error:
-        raise UnreadableError(f"{path}: {error}", list(files)) from None
-    except MemoryError:
-        raise MazeError(f"{path}: there is not enough memory to read it") from None
-    level.reading.files, level.reading.digest, level.reading.flags = list(source.read), source.digest, options.stated()
-    return level
-
-
-def read_level(source: Source, options: Options) -> Level:
+def read(source: Source, options: Options) -> Layout:
     format_ = recognise(source, options.format)
-    result = format_.read(source, options)
-    level = level_of_grid(result, format_.name, options) if isinstance(result, Grid) else result
-    for flag, heeded_by in _ONLY_FOR.items():
-        if getattr(options, flag) and format_.name not in (*heeded_by, "level"):
-            level.warnings.append(f"--{flag} has no effect on the format {format_.name}")
-    level.reading.origin = level.reading.origin or (source.path, replace(options, reserved=frozenset()).stated())
-    level.name = level.name or source.path.stem
-    return level
+    layout = format_.read(source, options)
+    if format_.name == "level":
+        return layout
+    if isinstance(layout, Grid) and not layout.to_file:
+        layout = _with_flags(layout, options)
+    unheeded = [flag for flag, formats in _ONLY_FOR.items() if getattr(options, flag) and format_.name not in formats]
+    return replace(
+        layout,
+        name=source.path.stem,
+        wall_height=options.wall_height,
+        warnings=layout.warnings + [f"--{flag} has no effect on the format {format_.name}" for flag in unheeded],
+        provenance=Provenance(format_.name, walls={"source": source.path, **options.stated()}),
+    )
 
 
-def read_text_grid(source: Source, options: Options) -> Grid:
-    """Read a maze drawn in a string within another file."""
-    grid = next(format_ for format_ in _DRAWN if format_.recognise(source)).read(source, options)
-    assert isinstance(grid, Grid)
-    return grid
+def _with_flags(grid: Grid, options: Options) -> Grid:
+    """A flag is also the way past a mark that the file has wrong."""
+    starts, goals = ([(round(x), round(y)) for x, y in spots] for spots in options.given_ends(2))
+    ends = {origin: ([] if starts else own[0], [] if goals else own[1]) for origin, own in grid.ends.items()}
+    if options.scale is not None and not 0.7 <= options.scale <= 100:
+        raise MazeError(
+            f"--scale is the metres a cell here, from 0.7 (which a body just fits) to 100, not {options.scale:g}"
+        )
+    facing = None if starts else grid.facing
+    return replace(grid, ends=ends | {"given": (starts, goals)}, facing=facing, scale=options.scale)
 
 
 def recognise(source: Source, name: str | None = None) -> Format:

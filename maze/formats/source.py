@@ -22,7 +22,7 @@ class Source:
     @cached_property
     def head(self) -> str:
         """The start of the file as text, to recognise it by."""
-        return decode(self.data[:8192], partial=True).lstrip()
+        return decode(self.data[:8192]).lstrip()
 
     @cached_property
     def text(self) -> str:
@@ -39,6 +39,10 @@ class Source:
     def digest(self) -> str:
         """Changes if this file or any that it named changes."""
         return hashlib.sha256(b"".join(self.read.values())).hexdigest()
+
+    def holding(self, text: str) -> "Source":
+        """Text that stands within this file."""
+        return Source(self.path, text.encode("utf-8-sig", "replace"), self.read)
 
     def companion(self, name: str) -> "Source":
         """A file that this one names. It must be an ordinary local file."""

@@ -1,14 +1,10 @@
 """Undoes the ways in which text gets saved, so that readers see one plain form."""
 
-import codecs
 import re
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+import chardet
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp437", "cp1252")
 _NEWLINES = re.compile("\r+\n?|[\x85\u2028\u2029]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\ufeff\ufe0e\ufe0f\u200b-\u200f\u2060\x1a\x0c]")
@@ -17,25 +13,10 @@ _ESCAPE = re.compile(r"\x1b\[([\d;:?]*)([A-Za-z])")
 _SWATCHES = "⬛🟥🟩🟨🟦🟪🟧⬜"  # for the eight terminal colours
 
 
-def decode(data: bytes, partial: bool = False) -> str:
-    try:
-        text = codecs.getincrementaldecoder(_encoding(data))().decode(data, final=not partial)
-    except UnicodeError:
-        # Code page 437 keeps its blocks and box lines where Windows-1252 keeps capitals with accents.
-        drawn = len(re.findall(rb"[\xb0-\xb6\xb8-\xdf\xfe\xff]", data[:100_000]))
-        others = len(re.findall(rb"[\x80-\x9f\xa0-\xaf\xb7\xe0-\xfd]", data[:100_000]))
-        text = data.decode("cp437" if drawn > others else "cp1252", errors="replace")
+def decode(data: bytes) -> str:
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
+    text = data.decode(encoding or "cp1252", errors="replace")
     return _INVISIBLE.sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if max(even, odd) > min(len(data), 4096) / 16 and min(even, odd) < max(even, odd) / 1.5:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
 
 
 def unwrap(text: str) -> str:

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from maze.arrays import Floats
+from maze.arrays import Floats, apart_on_plan
 from maze.game.command import TICK, Command
-from maze.game.game import Game, wrapped_angle
+from maze.game.game import Game
+from maze.game.snapshot import wrapped_angle
+from maze.layout.items import Hazard
 
 TURN_SPEED = 4.5
 PATIENCE = 180  # ticks without coming any nearer
@@ -21,7 +23,7 @@ def autopilot(game: Game, run: bool = True) -> Iterator[Command]:
     """Commands to step the game with, one by one, until it is finished or the autopilot is stuck or hurt."""
     driver = _Driver(_corners(game.level.route_line), run)
     safe_until = waited = 0
-    while not game.finished and not game._progress.hurts and waited < LONGEST_WAIT:
+    while not game.finished and not game.progress.hurts and waited < LONGEST_WAIT:
         if game.ticks >= safe_until and _in_danger(game):
             driver.haste = HASTES[waited // 5 % len(HASTES)]
             safe_until = _rehearse(game, driver)
@@ -36,15 +38,15 @@ def autopilot(game: Game, run: bool = True) -> Iterator[Command]:
 
 
 def _in_danger(game: Game) -> bool:
-    return any(item.kind == "hazard" and item.moves for _, item in game._surroundings.items.near(game.position, WARY))
+    return any(isinstance(item, Hazard) and item.moves for _, item in game.surroundings.items.near(game.position, WARY))
 
 
 def _rehearse(game: Game, driver: "_Driver") -> int:
     """The tick at which going now would get clear, found by playing it out on a copy; 0 if it would hurt."""
-    game, driver = game._copy(), replace(driver)
+    game, driver = game.copy(), replace(driver)
     while not game.finished and (command := driver.steer(game)):
         game.step(command)
-        if game._progress.hurts:
+        if game.progress.hurts:
             return 0
         if not _in_danger(game):
             break
@@ -69,11 +71,11 @@ class _Driver:
 
     def steer(self, game: Game) -> Command | None:
         x, y, z = game.position
-        hazards = game._surroundings.items.near(game.position, 0.5)
-        careful = [item.moves for _, item in hazards if item.kind == "hazard"]
+        hazards = game.surroundings.items.near(game.position, 0.5)
+        careful = [item.moves for _, item in hazards if isinstance(item, Hazard)]
         while self.index < len(self.line):
             target = self.line[self.index]
-            distance = math.hypot(target[0] - x, target[2] - z)
+            distance = apart_on_plan(target, (x, y, z))
             last = self.index == len(self.line) - 1
             if distance > (0.02 if last else 0.09 if careful else 0.3) or y - target[1] > 0.7:
                 break
@@ -86,7 +88,8 @@ class _Driver:
 
         # The eyes lead into the next turn while the feet, strafing, keep to the line.
         ahead = next(
-            (point for point in self.line[self.index : self.index + 30] if math.dist(point[::2], (x, z)) > 1.3), target
+            (point for point in self.line[self.index : self.index + 30] if apart_on_plan(point, (x, y, z)) > 1.3),
+            target,
         )
         gaze, heading = (math.atan2(x - point[0], z - point[2]) for point in (ahead, target))
         turn = min(max(wrapped_angle(gaze - game.yaw) * 0.12, -TURN_SPEED * TICK), TURN_SPEED * TICK)

@@ -3,14 +3,14 @@
 import copy
 import math
 from bisect import bisect
-from typing import NamedTuple
 
 from maze import body
-from maze.arrays import Point, as_point
+from maze.arrays import Point, apart_on_plan, as_point
 from maze.collision.verdict import Collision
 from maze.collision.walker import Walker
 from maze.game.command import TICK, Command
 from maze.game.progress import Event, Progress
+from maze.game.snapshot import Pose, Snapshot, wrapped_angle
 from maze.game.surroundings import Surroundings
 from maze.level.level import Level
 
@@ -21,23 +21,8 @@ STEEPEST_LOOK = math.radians(88)
 GOAL_REACH = 0.8
 
 
-class Pose(NamedTuple):
-    position: Point
-    yaw: float
-    pitch: float = 0.0
-
-    def towards(self, other: "Pose", share: float) -> "Pose":
-        position = [a + (b - a) * share for a, b in zip(self.position, other.position, strict=True)]
-        yaw = self.yaw + wrapped_angle(other.yaw - self.yaw) * share
-        return Pose(as_point(position), yaw, self.pitch + (other.pitch - self.pitch) * share)
-
-
-def wrapped_angle(angle: float) -> float:
-    return math.remainder(angle, math.tau)
-
-
 def is_within_reach(position: Point, goal: Point, slack: float = 0.0) -> bool:
-    return math.dist(position[::2], goal[::2]) < GOAL_REACH + slack and abs(position[1] - goal[1]) < 1
+    return apart_on_plan(position, goal) < GOAL_REACH + slack and abs(position[1] - goal[1]) < 1
 
 
 class Game:
@@ -47,64 +32,65 @@ class Game:
     """
 
     def __init__(self, level: Level, *, first_release: bool = False) -> None:
-        self.first_release = first_release
-        self.level = level
+        """`first_release` is for replaying version 1 recordings: see Walker."""
+        self.level, self.first_release = level, first_release
         self.yaw, self.pitch = level.yaw, 0.0
         self.collision = Collision.NONE
         self.ticks = 0
         self.finished = False
-        self._events: list[Event] = []  # of the last tick
-        self._last_touch: Game | None = None  # the run as it was on last touching a hazard, for the F3 view
-        self._progress = Progress((level.start, level.yaw))
-        self._surroundings = Surroundings(level)
-        self._put(level.start)
+        self.events: list[Event] = []  # of the last tick
+        self.last_touch: Snapshot | None = None  # of a hazard
+        self.progress = Progress()
+        self._respawn = Pose(level.start, level.yaw)
+        self.surroundings = Surroundings(level)
+        self.put(level.start)
         self._goals = sorted(level.goals)
 
-    def _put(self, position: Point) -> None:
-        self._surroundings.follow(position, self._is_closed)
-        self._walker = Walker(self._surroundings.collider, position, first_release=self.first_release)
-        self._walker.move(0, 0)
+    def put(self, position: Point) -> None:
+        self.surroundings.follow(position, self._is_closed)
+        self.walker = Walker(self.surroundings.collider, position, first_release=self.first_release)
+        self.walker.move(0, 0)
         self._velocity = (0.0, 0.0)
         self._fall_speed = 0.0
         self._step_lag = 0.0  # how far the view trails the feet, to smooth out stairs
 
-    def _carry_on_from(self, earlier: "Game") -> None:
+    def carry_on_from(self, earlier: "Game") -> None:
         """After the maze was edited: stand where one stood in the old one, or at the nearest free spot."""
         graph, (x, y, z) = self.level.graph, earlier.position
         nearest = as_point(graph.positions[graph.nearest(earlier.position)])
-        self._put(nearest)
+        self.put(nearest)
         close = max(abs(nearest[0] - x), abs(nearest[2] - z)) <= max(graph.pitch / 2, 0.3) + 1e-6
         if close and abs(nearest[1] - y) < body.STEP_UP and self._sees((x, y, z)):
-            self._put((x, y, z))
+            self.put((x, y, z))
         self.yaw, self.pitch, self.ticks = earlier.yaw, earlier.pitch, earlier.ticks
-        self._progress.keys = earlier.keys
+        self.progress = self.progress._replace(keys=earlier.keys)
 
-    def _copy(self) -> "Game":
+    def copy(self) -> "Game":
         """An independent run from here on. The surroundings are shared, as each tick restocks them for itself."""
         other = copy.copy(self)
-        other._walker, other._progress = copy.copy(self._walker), self._progress.copy()
+        other.walker = copy.copy(self.walker)
         return other
 
     @property
     def keys(self) -> frozenset[str]:
-        return self._progress.keys
+        return self.progress.keys
 
     @property
     def gems(self) -> int:
-        return self._progress.gems
+        return self.progress.gems
 
     @property
     def position(self) -> Point:
-        return self._walker.position
+        return self.walker.position
 
     @property
     def time(self) -> float:
         return self.ticks * TICK
 
-    @property
-    def _view(self) -> Pose:
-        x, y, z = self.position
-        return Pose((x, y - self._step_lag, z), self.yaw, self.pitch)
+    def snapshot(self) -> Snapshot:
+        (x, y, z), trial = self.position, self.walker.trial
+        view = Pose((x, y - self._step_lag, z), self.yaw, self.pitch)
+        return Snapshot(view, self.time, self.progress, self.collision, trial.tentative, trial.guard)
 
     def step(self, command: Command) -> None:
         """Advance one tick. Once the run is finished, nothing changes."""
@@ -116,18 +102,19 @@ class Game:
         self._accelerate(command)
         before = self.position
         self._move()
-        self._events = self._progress.advance(self._surroundings.items, before, self.position, self.yaw, self.time)
-        if any(event.what == "hazard" for event in self._events):
-            self._last_touch = None  # or each copy would keep all the earlier ones alive
-            self._last_touch = self._copy()
-            position, self.yaw = self._progress.respawn
-            self._put(position)
+        earlier = self.progress
+        self.progress, self.events = earlier.advanced(self.surroundings.items, before, self.position, self.time)
+        if self.progress.checkpoint is not None and self.progress.checkpoint != earlier.checkpoint:
+            self._respawn = Pose(self.level.items[self.progress.checkpoint].position, self.yaw)
+        if self.progress.hurts > earlier.hurts:
+            self.last_touch, self.yaw = self.snapshot(), self._respawn.yaw
+            self.put(self._respawn.position)
         elif self._at_goal():
             self.finished = True
-            self._events.append(Event("finish"))
+            self.events.append(Event("finish"))
 
     def _is_closed(self, door: int) -> bool:
-        return self._progress.door_drop(door, self.time) < 0.9
+        return self.progress.door_drop(door, self.time) < 0.9
 
     @property
     def _resting(self) -> bool:
@@ -146,12 +133,12 @@ class Game:
         if self._velocity == (0, 0) and self._resting:
             self.collision = Collision.NONE
             return
-        self._surroundings.follow(self.position, self._is_closed)
+        self.surroundings.follow(self.position, self._is_closed)
         before = self.position[1]
         airborne = self._fall_speed > 0
         # On the ground, the feet follow it down by as much as a step. Beyond that, gravity takes over.
         fall = self._fall_speed * TICK if airborne else body.STEP_UP
-        self.collision = self._walker.move(self._velocity[0] * TICK, self._velocity[1] * TICK, fall=fall)
+        self.collision = self.walker.move(self._velocity[0] * TICK, self._velocity[1] * TICK, fall=fall)
         rise = self.position[1] - before
         self._fall_speed = self._fall_speed + GRAVITY * TICK if rise <= -fall + 1e-7 else 0.0
         self._step_lag = min(max((self._step_lag + (0 if airborne else rise)) * 0.85, -body.STEP_UP), body.STEP_UP)
@@ -164,4 +151,4 @@ class Game:
     def _sees(self, point: Point) -> bool:
         x, y, z = self.position
         level = max(y, point[1])
-        return self._surroundings.collider.sees((x, level, z), (point[0], level, point[2]))
+        return self.surroundings.collider.sees((x, level, z), (point[0], level, point[2]))

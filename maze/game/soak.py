@@ -7,13 +7,13 @@ from itertools import islice
 
 import numpy as np
 
-from maze.arrays import Floats, Point, as_point
+from maze.arrays import XZ, Floats, Point, as_point
 from maze.collision.trial import Trial
 from maze.collision.verdict import Collision, Move
 from maze.collision.walker import Walker
 from maze.game.surroundings import Surroundings
-from maze.level.geometry import section, sight
 from maze.level.level import Level
+from maze.meshing.geometry import section, sight
 
 LEAST_CLEARANCE = 0.2
 MOVES_A_VISIT = 250
@@ -32,17 +32,17 @@ class _WatchedWalker(Walker):
         return verdict
 
 
-def soak(level: Level, moves: int, advance: Callable[[float], None] = lambda share: None, seed: int = 0) -> list[str]:
+def soak(level: Level, moves: int, advance: Callable[[float], object] = lambda share: None, seed: int = 0) -> list[str]:
     """The faults found. Moves are from 5 mm to 4 m, as at any frame time, and start from all over the level."""
     random = np.random.default_rng(seed)
-    places, _ = level.graph.explore(level.start_place)
+    places, _ = level.graph.explore(level.ends.start)
     surroundings = Surroundings(level)
     faults: list[str] = []
 
     @lru_cache(maxsize=8)
     def triangles(column: int, row: int) -> Floats:
         near = level.triangles_near((4 * column, 0, 4 * row), 7)
-        plan = near[:, :, ::2] - (4 * column, 4 * row)
+        plan = near[:, :, XZ] - (4 * column, 4 * row)
         return near[((plan.min(axis=1) < 7) & (plan.max(axis=1) > -7)).all(axis=1)]
 
     @lru_cache(maxsize=64)
@@ -63,7 +63,7 @@ def soak(level: Level, moves: int, advance: Callable[[float], None] = lambda sha
                 path = np.array(walker.steps)
                 on_floor = np.abs(path[1:, 1] - floor) < 0.006
                 near = walls(round(before[0] / 4), round(before[2] / 4), floor)
-                if fault := _judge(near, path[:-1][on_floor, ::2], path[1:][on_floor, ::2]):
+                if fault := _judge(near, path[:-1][on_floor, XZ], path[1:][on_floor, XZ]):
                     faults.append(f"{fault}, moving by {move[0]:.3f},{move[1]:.3f} from {before}")
         if len(trail) == MOVES_A_VISIT and _reversals(np.array(trail[-HELD_MOVES // 2 :])) > MOST_REVERSALS:
             faults.append(f"shaking at {walker.position}, moving by {move[0]:.3f},{move[1]:.3f}")

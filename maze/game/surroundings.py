@@ -5,10 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from maze.arrays import Point
+from maze.arrays import Point, apart_on_plan
 from maze.collision.collider import Collider
 from maze.collision.engines import soup
 from maze.game.touching import Neighbourhood
+from maze.layout.items import Door
 from maze.level.level import Level
 
 REACH = 2.5
@@ -22,13 +23,13 @@ class Surroundings:
         self._level = level
         self._chunks: set[int] = set()
         self._doors: set[int] = set()
-        self._centre = (math.inf, math.inf)
+        self._centre = (math.inf, 0.0, 0.0)
 
     def follow(self, position: Point, is_closed: Callable[[int], bool], margin: float = 0.0) -> None:
         """`margin` is for a move that is longer than a tick's."""
         level = self._level
-        if math.dist(position[::2], self._centre) + margin > RESTOCK_AFTER:
-            self._centre = position[::2]
+        if apart_on_plan(position, self._centre) + margin > RESTOCK_AFTER:
+            self._centre = position
             wanted = set(level.chunks_near(position, REACH + margin).tolist())
             for index in self._chunks - wanted:
                 self.collider.remove(index)
@@ -37,10 +38,12 @@ class Surroundings:
                 self.collider.add(index, soup(triangles), level.world)
             self._chunks = wanted
 
-        doors = {index for index, item in self.items.near(position) if item.kind == "door" and is_closed(index)}
-        for index in self._doors - doors:
+        doors = {
+            index: item for index, item in self.items.near(position) if isinstance(item, Door) and is_closed(index)
+        }
+        for index in self._doors - doors.keys():
             self.collider.remove(("door", index))
-        for index in doors - self._doors:
-            door = level.items[index]
+        for index in doors.keys() - self._doors:
+            door = doors[index]
             self.collider.add(("door", index), soup(door.slab(level.headroom(door.position[1]))), door.placing(0))
-        self._doors = doors
+        self._doors = set(doors)

@@ -10,7 +10,7 @@ import numpy as np
 from maze import body
 from maze.arrays import Point
 from maze.collision.mask import Mask
-from maze.level.items import Item, Sprite
+from maze.layout.items import Decal, Item
 
 SQUARE = 4.0
 NEARBY = 2.6  # metres beyond an item's extent at which it is already listed
@@ -27,7 +27,6 @@ class Neighbourhood:
 
     def __init__(self, items: Sequence[Item]) -> None:
         self._items = items
-        self._masks: dict[Sprite, Mask] = {}
         self._squares: dict[tuple[int, int], list[int]] = defaultdict(list)
         for index, item in enumerate(items):
             x0, z0, x1, z1 = item.extent
@@ -38,29 +37,27 @@ class Neighbourhood:
     def near(self, position: Point, margin: float = NEARBY) -> Iterator[tuple[int, Item]]:
         x, _, z = position
         for index in self._squares.get((math.floor(x / SQUARE), math.floor(z / SQUARE)), ()):
-            x0, z0, x1, z1 = (item := self._items[index]).extent
-            if x0 - margin <= x <= x1 + margin and z0 - margin <= z <= z1 + margin:
+            if (item := self._items[index]).is_near(position, margin):
                 yield index, item
 
-    def meeting(self, item: Item, position: Point, time: float) -> tuple[Mask, Mask, tuple[int, int]]:
-        """The sprite's mask, the footprint's, and the second's offset in the first."""
-        assert item.sprite is not None
-        if item.sprite not in self._masks:
-            self._masks[item.sprite] = Mask.from_alpha(item.sprite.pixels)
-        radius = max(1, round(body.FOOT_RADIUS / item.pixel))
-        x, y = item.in_sprite(position[0], position[2], time)
-        return self._masks[item.sprite], footprint(radius), (round(x) - radius, round(y) - radius)
 
-    def touches(self, item: Item, start: Point, end: Point, began: float, ended: float) -> bool:
-        """Tests often enough along the way that neither the player nor the sprite can skip over the other."""
-        if abs(end[1] - item.pose(ended)[0][1]) > body.TOUCH_HEIGHT:
-            return False
-        sweep = (abs(item.spin) * 0.71 * item.size + item.speed * bool(item.patrol)) * (ended - began)
-        steps = 1 + int((math.dist(start, end) + sweep) / (body.FOOT_RADIUS / 3))
-        for step in range(1, steps + 1):
-            share = step / steps
-            position = (start[0] + (end[0] - start[0]) * share, end[1], start[2] + (end[2] - start[2]) * share)
-            sprite, foot, offset = self.meeting(item, position, began + (ended - began) * share)
-            if sprite.overlaps(foot, offset):
-                return True
+def meeting(item: Decal, position: Point, time: float) -> tuple[Mask, Mask, tuple[int, int]]:
+    """The sprite's mask, the footprint's, and the second's offset in the first."""
+    radius = max(1, round(body.FOOT_RADIUS / item.pixel))
+    x, y = item.in_sprite(position[0], position[2], time)
+    return item.sprite.mask, footprint(radius), (round(x) - radius, round(y) - radius)
+
+
+def touches(item: Decal, start: Point, end: Point, began: float, ended: float) -> bool:
+    """Tests often enough along the way that neither the player nor the sprite can skip over the other."""
+    if abs(end[1] - item.pose(ended)[0][1]) > body.TOUCH_HEIGHT:
         return False
+    sweep = (abs(item.spin) * 0.71 * item.size + item.speed * bool(item.patrol)) * (ended - began)
+    steps = 1 + int((math.dist(start, end) + sweep) / (body.FOOT_RADIUS / 3))
+    for step in range(1, steps + 1):
+        share = step / steps
+        position = (start[0] + (end[0] - start[0]) * share, end[1], start[2] + (end[2] - start[2]) * share)
+        sprite, foot, offset = meeting(item, position, began + (ended - began) * share)
+        if sprite.overlaps(foot, offset):
+            return True
+    return False

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze.arrays import Bools, Ints
-from maze.generate.dice import Dice
+from maze.generate.random import SeededRandom
 
 
 class Cells(NamedTuple):
@@ -17,19 +17,19 @@ class Cells(NamedTuple):
     size: tuple[int, int] | None = None
 
 
-def _neighbours(cells: Cells, dice: Dice) -> tuple[list[int], list[int], Ints]:
+def _neighbours(cells: Cells, random: SeededRandom) -> tuple[list[int], list[int], Ints]:
     """Cell c's neighbours, shuffled, are others[firsts[c]:firsts[c + 1]], by the links at the same places."""
     here, there = cells.links.ravel(), cells.links[:, ::-1].ravel()
-    order = np.argsort(here.astype(np.int64) << 32 | dice.numbers(len(here)) >> 30, kind="stable")
+    order = np.argsort(here.astype(np.int64) << 32 | random.numbers(len(here)) >> 30, kind="stable")
     firsts = np.append(0, np.cumsum(np.bincount(here, minlength=cells.total)))
     return firsts.tolist(), there[order].tolist(), order // 2
 
 
-def backtracker(cells: Cells, dice: Dice) -> Ints:
+def backtracker(cells: Cells, random: SeededRandom) -> Ints:
     """Wanders until it is boxed in, then backs up: long winding corridors."""
-    firsts, others, links = _neighbours(cells, dice)
+    firsts, others, links = _neighbours(cells, random)
     untried, visited, taken = firsts[:-1], bytearray(cells.total), []
-    trail = [dice.below(cells.total)]
+    trail = [random.below(cells.total)]
     visited[trail[0]] = 1
     while trail:
         cell = trail[-1]
@@ -44,26 +44,26 @@ def backtracker(cells: Cells, dice: Dice) -> Ints:
     return links[taken]
 
 
-def kruskal(cells: Cells, dice: Dice) -> Ints:
+def kruskal(cells: Cells, random: SeededRandom) -> Ints:
     """Opens walls in random order, unless they would close a loop: many short dead ends."""
     from scipy import sparse
     from scipy.sparse import csgraph
 
-    order = dice.shuffled(len(cells.links))
+    order = random.shuffled(len(cells.links))
     ranks = sparse.coo_array(
         (np.arange(1.0, len(order) + 1), cells.links[order].astype(np.int32).T), shape=(cells.total,) * 2
     )
     return order[csgraph.minimum_spanning_tree(ranks).data.astype(int) - 1]
 
 
-def prim(cells: Cells, dice: Dice) -> Ints:
+def prim(cells: Cells, random: SeededRandom) -> Ints:
     """Grows outward from one cell, at a random spot of its edge: corridors that radiate."""
-    firsts, others, links = _neighbours(cells, dice)
+    firsts, others, links = _neighbours(cells, random)
     visited, taken = bytearray(cells.total), []
-    cell = dice.below(cells.total)
+    cell = random.below(cells.total)
     visited[cell] = 1
     frontier = list(range(firsts[cell], firsts[cell + 1]))
-    for number in dice.stream():
+    for number in random.stream():
         if not frontier:
             break
         pick = number % len(frontier)
@@ -76,11 +76,11 @@ def prim(cells: Cells, dice: Dice) -> Ints:
     return links[taken]
 
 
-def wilson(cells: Cells, dice: Dice) -> Ints:
+def wilson(cells: Cells, random: SeededRandom) -> Ints:
     """Random walks with their loops erased: every possible maze is equally likely."""
-    firsts, others, links = _neighbours(cells, dice)
+    firsts, others, links = _neighbours(cells, random)
     counts = np.diff(firsts).tolist()
-    joined, left_by, numbers = bytearray(cells.total), [0] * cells.total, dice.stream()
+    joined, left_by, numbers = bytearray(cells.total), [0] * cells.total, random.stream()
     root = (cells.total + (cells.size[0] if cells.size and cells.size[1] % 2 == 0 else 0)) // 2 % cells.total
     joined[root] = 1  # any root gives the same odds; one in the middle is found soonest
     for start in range(cells.total):
@@ -95,11 +95,11 @@ def wilson(cells: Cells, dice: Dice) -> Ints:
     return links[left_by[:root] + left_by[root + 1 :]]
 
 
-def eller(cells: Cells, dice: Dice) -> Ints:
+def eller(cells: Cells, random: SeededRandom) -> Ints:
     """Works a row at a time, knowing only which cells of that row are already joined."""
     east, south = _closed_grid(cells)
     rows, columns = len(east), south.shape[1]
-    groups, numbers = list(range(columns)), dice.stream()
+    groups, numbers = list(range(columns)), random.stream()
     for row in range(rows):
         leader = {group: group for group in groups}
         for column in range(columns - 1):
@@ -123,10 +123,10 @@ def _find(leader: dict[int, int], group: int) -> int:
     return group
 
 
-def division(cells: Cells, dice: Dice) -> Ints:
+def division(cells: Cells, random: SeededRandom) -> Ints:
     """Splits the floor with a wall that has one door, and then each half: long straight walls."""
     east, south = _closed_grid(cells)
-    chambers, numbers = [(0, 0, south.shape[1], len(east))], dice.stream()
+    chambers, numbers = [(0, 0, south.shape[1], len(east))], random.stream()
     while chambers:
         x, y, width, height = chambers.pop()
         if width == height == 1:
@@ -153,19 +153,19 @@ def _opened(east: Bools, south: Bools) -> Ints:
     return np.flatnonzero(np.append(east, south))
 
 
-def braid(cells: Cells, opened: Bools, share: float, dice: Dice) -> None:
+def braid(cells: Cells, opened: Bools, share: float, random: SeededRandom) -> None:
     """Open one more wall at this share of the dead ends, which makes loops."""
-    firsts, _, links = _neighbours(cells, dice)
+    firsts, _, links = _neighbours(cells, random)
     ways = np.bincount(cells.links[opened].ravel(), minlength=cells.total)
     dead_ends = np.flatnonzero(ways == 1)
-    for cell in dead_ends[dice.shuffled(len(dead_ends))[: round(share * len(dead_ends))]].tolist():
+    for cell in dead_ends[random.shuffled(len(dead_ends))[: round(share * len(dead_ends))]].tolist():
         closed = [link for link in links[firsts[cell] : firsts[cell + 1]] if not opened[link]]
         if ways[cell] == 1 and closed:
             opened[closed[0]] = True
             ways[cells.links[closed[0]]] += 1
 
 
-ALGORITHMS: dict[str, Callable[[Cells, Dice], Ints]] = {
+ALGORITHMS: dict[str, Callable[[Cells, SeededRandom], Ints]] = {
     algorithm.__name__: algorithm for algorithm in (backtracker, kruskal, prim, wilson, eller, division)
 }
 SQUARE_ONLY = ("eller", "division")

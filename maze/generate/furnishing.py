@@ -5,24 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from maze.arrays import Floats, Point, as_point
+from maze.arrays import XZ, Coordinates, Floats, Point, as_point
 from maze.errors import MazeError
-from maze.generate.dice import Dice
-from maze.level.geometry import section, sight
-from maze.level.items import COLOURS, Item
+from maze.generate.random import SeededRandom
+from maze.layout.items import COLOURS, Door, Hazard, Item, Key, Placement
 from maze.level.level import Level
-from maze.level.placing import make_item
-from maze.level.wayfinder import Wayfinder
+from maze.level.placing import furnished
+from maze.meshing.geometry import section, sight
+from maze.navigation.ends import roomy_place
 
 APART = 2.3  # metres between items
 
 
-def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
+def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Level:
     """Each key lies where one can walk with the keys before it. Hazards can be timed, and sit in straight corridors."""
     if not 0 <= keys <= len(COLOURS) or not 0 <= hazards <= 1000:
         raise MazeError(f"a maze can have up to {len(COLOURS)} keys and 1000 hazards")
     graph = level.graph
-    path = graph.path(level.start_place, level.goal_places)
+    path = graph.path(level.ends.start, level.ends.goals)
     span = math.ceil(1.5 / graph.pitch)
     taken = [level.start, *level.goals]
 
@@ -35,7 +35,7 @@ def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
             if is_free(point) and (
                 middle := _corridor_middle(level, point, graph.positions[path[max(0, index - span) : index + span + 1]])
             ):
-                if for_door and graph.weighted and not _bars_the_way(level, middle):
+                if for_door and not level.is_grid and not _bars_the_way(level, middle):
                     continue
                 taken.append(middle)
                 return middle
@@ -43,53 +43,49 @@ def furnish(level: Level, keys: int, hazards: int, dice: Dice) -> Level:
 
     spots = [corridor_near((index + 1.6) / (keys + 1), for_door=True) for index in range(keys)]
     spots.sort(key=lambda spot: np.linalg.norm(graph.positions[path] - spot, axis=1).argmin() if spot else 0)
-    items: list[Item] = [
-        make_item(level, {"door": colour}, spot) for colour, spot in zip(COLOURS, spots, strict=False) if spot
-    ]
-    doors, seen = list(items), np.empty(0, int)
-    for index, door in enumerate(doors):
-        open_ground = Wayfinder(replace(level, items=doors[index:])).reachable()
+    doors = {colour: _at(level, Door(colour), spot) for colour, spot in zip(COLOURS, spots, strict=False) if spot}
+    items, seen = list(doors.values()), np.empty(0, int)
+    for index, (colour, door) in enumerate(doors.items()):
+        open_ground = furnished(level, list(doors.values())[index:]).routes.reachable()
         # The far end of the newly opened part, off the route if it has such a place.
         ranked = open_ground[np.argsort(2 * np.isin(open_ground, seen) + np.isin(open_ground, path), kind="stable")]
         fresh = max(1, int((~np.isin(ranked, seen) & ~np.isin(ranked, path)).sum()))
         points = (as_point(graph.positions[place]) for place in np.append(ranked[:fresh][::-1], ranked[fresh:]))
         if spot := next(filter(is_free, points), None):
             taken.append(spot)
-            items.append(make_item(level, {"key": door.colour}, _off_walls(level, spot)))
+            items.append(_at(level, Key.of(colour), graph.positions[roomy_place(graph, np.array(spot))]))
         else:
             items.remove(door)
         seen = open_ground
     for index in range(hazards):
         if spot := corridor_near((index + 0.7) / (hazards + 0.4)):
-            items.append(make_item(level, {"hazard": "blade" if dice.below(2) or graph.weighted else "lava"}, spot))
+            items.append(_at(level, Hazard.of("blade" if random.below(2) or not level.is_grid else "lava"), spot))
 
-    placed = [sum(item.kind == kind for item in items) for kind in ("door", "hazard")]
+    placed = [sum(isinstance(item, kind) for item, *_ in items) for kind in (Door, Hazard)]
     if placed != [keys, hazards]:
-        level.warnings.append(f"there was room for only {placed[0]} doors and {placed[1]} hazards")
-    return replace(level, items=items)
+        level = replace(level, guesses=(f"there was room for only {placed[0]} doors and {placed[1]} hazards",))
+    return furnished(level, items)
+
+
+def _at(level: Level, item: Item, point: Coordinates) -> Placement:
+    return Placement(item, tuple(level.space.in_file(np.array(point)).tolist()))
 
 
 def _bars_the_way(level: Level, point: Point) -> bool:
     """Among slanted walls, a door may stand beside the route rather than across it."""
-    shut = replace(level, items=[make_item(level, {"door": "red"}, point)])
+    shut = furnished(level, [_at(level, Door("red"), point)])
     return not 0 < shut.route_length < level.route_length + 3
-
-
-def _off_walls(level: Level, point: Point) -> Point:
-    from maze.level.building.drawing import roomy_place
-
-    return as_point(level.graph.positions[roomy_place(level.graph, np.array(point))])
 
 
 def _corridor_middle(level: Level, point: Point, stretch: Floats) -> Point | None:
     """The middle of the corridor here, if it has a wall on both sides and this stretch of the route runs through it."""
-    angles = np.arange(0, 2 * np.pi, np.pi / (12 if level.graph.weighted else 2))
+    angles = np.arange(0, 2 * np.pi, np.pi / (2 if level.is_grid else 12))
     directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
-    reaches = sight(section(level.triangles_near(point, 4), 1.0), np.array(point[::2]), directions).reshape(2, -1)
+    reaches = sight(section(level.triangles_near(point, 4), 1.0), np.array(point[XZ]), directions).reshape(2, -1)
     across = int(reaches.sum(axis=0).argmin())
     along = (across + reaches.shape[1] // 2) % reaches.shape[1]
-    ahead = (stretch[[0, -1], ::2] - point[::2]) @ directions[along]
+    ahead = (stretch[[0, -1], XZ] - point[XZ]) @ directions[along]
     if not 2.15 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3 or ahead.prod() > -1.2:
         return None
-    x, z = np.array(point[::2]) + directions[across] * (reaches[0, across] - reaches[1, across]) / 2
+    x, z = np.array(point[XZ]) + directions[across] * (reaches[0, across] - reaches[1, across]) / 2
     return as_point((x, point[1], z))

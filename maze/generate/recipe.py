@@ -1,6 +1,6 @@
 """Everything that decides a generated maze."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,10 @@ from maze.arrays import Bools, Floats
 from maze.errors import MazeError
 from maze.generate import shapes
 from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY, braid
-from maze.generate.dice import Dice
+from maze.generate.furnishing import furnish
+from maze.generate.random import SeededRandom
+from maze.layout.layout import Look, Provenance
+from maze.level.build import build
 from maze.level.level import Level
 
 MOST_SQUARE_ROOMS = 2499**2
@@ -27,30 +30,27 @@ class Recipe:
     silhouette: Floats | None = None  # how dark each pixel of a picture is; it takes the place of `shape`
     theme: str | None = None
 
-    def carve(self) -> tuple[shapes.Shape, Bools, Dice]:
-        """The floor, which of its links are open, and the dice for whatever comes next."""
+    def carve(self) -> tuple[shapes.Shape, Bools, SeededRandom]:
+        """The floor, which of its links are open, and the random for whatever comes next."""
         self.check()
         if self.silhouette is None:
             shape = shapes.SHAPES[self.shape](*self.cells)
         else:
             shape = shapes.silhouette(self.silhouette, *self.cells)
-        dice = Dice(self.seed)
+        random = SeededRandom(self.seed)
         opened = np.zeros(len(shape.cells.links), bool)
-        opened[ALGORITHMS[self.algorithm](shape.cells, dice)] = True
+        opened[ALGORITHMS[self.algorithm](shape.cells, random)] = True
         if self.braid:
-            braid(shape.cells, opened, self.braid, dice)
-        return shape, opened, dice
+            braid(shape.cells, opened, self.braid, random)
+        return shape, opened, random
 
     def level(self, gates: bool = False) -> Level:
-        shape, opened, dice = self.carve()
-        level = shape.level(opened, gates)
-        level.name = f"{self.shape} {self.cells[0]}x{self.cells[1]}, seed {self.seed}"
-        level.look.theme = self.theme
-        level.reading.digest = f"{level.name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {len(opened)}"
+        shape, opened, random = self.carve()
+        name = f"{self.shape} {self.cells[0]}x{self.cells[1]}, seed {self.seed}"
+        provenance = Provenance(digest=f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {len(opened)}")
+        level = build(replace(shape.layout(opened, gates), name=name, look=Look(self.theme), provenance=provenance))
         if self.keys or self.hazards:
-            from maze.generate.furnishing import furnish
-
-            level = furnish(level, self.keys, self.hazards, dice)
+            return furnish(level, self.keys, self.hazards, random)
         return level
 
     def check(self) -> None:

@@ -1,4 +1,4 @@
-"""The floors that mazes are carved in. Each gives a graph of cells, and turns the opened links into a level."""
+"""The floors that mazes are carved in. Each gives a graph of cells, and turns the opened links into a layout."""
 
 import math
 from typing import TYPE_CHECKING, Protocol
@@ -8,20 +8,21 @@ import numpy as np
 from maze.arrays import Bools, Floats, Ints
 from maze.errors import MazeError
 from maze.generate.algorithms import Cells
-from maze.level.building.grid import Grid, grid_level, lattice
-from maze.level.level import Level
+from maze.layout.drawing import Polygons
+from maze.layout.grid import POSTS, ROOMS, Grid, lattice
+from maze.layout.layout import Layout
 
 if TYPE_CHECKING:
     import shapely
 
-ROOM_METRES = 2.6
+CELL_METRES = 2.6
 WALL_METRES = 0.24
 
 
 class Shape(Protocol):
     cells: Cells
 
-    def level(self, opened: Bools, gates: bool) -> Level:
+    def layout(self, opened: Bools, gates: bool) -> Layout:
         """With `gates`, the outer wall is open beside the ends, as it should be on paper."""
 
 
@@ -40,7 +41,7 @@ class Squares:
             int(mask.sum()), np.concatenate(links), (mask.shape[1], mask.shape[0]) if mask.all() else None
         )
 
-    def grid(self, opened: Bools, gates: bool) -> Grid:
+    def layout(self, opened: Bools, gates: bool) -> Grid:
         rows, columns = self._mask.shape
         horizontal, vertical = np.ones((rows + 1, columns), bool), np.ones((rows, columns + 1), bool)
         eastward = int(self._east.sum())
@@ -48,11 +49,8 @@ class Squares:
         start, goal = (int(self._mask[0].argmax()), 0), (columns - 1 - int(self._mask[-1, ::-1].argmax()), rows - 1)
         horizontal[0, start[0]] = horizontal[-1, goal[0]] = not gates
         solid = lattice(horizontal, vertical)
-        solid[::2, ::2], solid[1::2, 1::2] = True, ~self._mask
-        return Grid(solid, rooms=True, named={"marked": ([start], [goal])}, has_outside=False)
-
-    def level(self, opened: Bools, gates: bool) -> Level:
-        return grid_level(self.grid(opened, gates), "generated")
+        solid[POSTS], solid[ROOMS] = True, ~self._mask
+        return Grid(solid, rooms=True, ends={"marked": ([start], [goal])}, has_outside=False)
 
 
 class Outlined:
@@ -61,10 +59,8 @@ class Outlined:
     def __init__(self, cells: Cells, between: list[Floats], rim: list[Floats], ends: Floats, gates: list[int]) -> None:
         self.cells, self._between, self._rim, self._ends, self._gates = cells, between, rim, ends, gates
 
-    def level(self, opened: Bools, gates: bool) -> Level:
+    def layout(self, opened: Bools, gates: bool) -> Polygons:
         import shapely
-
-        from maze.level.building.drawing import outlined_level
 
         def solid(lines: list[Floats]) -> "shapely.Geometry":
             merged = shapely.line_merge(shapely.MultiLineString([line.round(6) for line in lines]))
@@ -72,10 +68,9 @@ class Outlined:
             return shapely.union_all(pieces, grid_size=0.001).simplify(0.004)
 
         inner = [wall for wall, is_open in zip(self._between, opened, strict=True) if not is_open]
-        level = outlined_level(solid(inner + self._rim), self._ends, "generated")
-        if gates:
-            level.outline = solid(inner + [wall for index, wall in enumerate(self._rim) if index not in self._gates])
-        return level
+        gated = [wall for index, wall in enumerate(self._rim) if index not in self._gates]
+        walls, (start, goal) = solid(inner + self._rim), self._ends
+        return Polygons(walls, solid(inner + gated) if gates else walls, ends={"marked": ([start], [goal])})
 
 
 def square(columns: int, rows: int) -> Shape:
@@ -104,9 +99,9 @@ def silhouette(ink: Floats, columns: int, rows: int) -> Shape:
 def hexagonal(columns: int, rows: int) -> Shape:
     """Rows of pointed hexagons, every second one shifted by half a room."""
     row, column = np.divmod(np.arange(rows * columns), columns)
-    centres = np.stack([column + row % 2 / 2, row * math.sqrt(0.75)], axis=1) * 1.15 * ROOM_METRES
+    centres = np.stack([column + row % 2 / 2, row * math.sqrt(0.75)], axis=1) * 1.15 * CELL_METRES
     angles = np.radians(np.arange(7) * 60 - 30)
-    corners = centres[:, None] + np.stack([np.cos(angles), np.sin(angles)], axis=1) * 1.15 * ROOM_METRES / math.sqrt(3)
+    corners = centres[:, None] + np.stack([np.cos(angles), np.sin(angles)], axis=1) * 1.15 * CELL_METRES / math.sqrt(3)
     links: list[Ints] = []
     between: list[Floats] = []
     rim: list[Floats] = []
@@ -133,7 +128,7 @@ def round_(columns: int, rows: int) -> Shape:
     firsts = np.append(0, np.cumsum(counts)).tolist()
 
     def at(ring: float, turns: Floats) -> Floats:
-        radius = (ring + 0.15) * ROOM_METRES
+        radius = (ring + 0.15) * CELL_METRES
         return np.stack([np.sin(turns * math.tau), -np.cos(turns * math.tau)], axis=-1) * radius
 
     def arc(ring: int, index: int, count: int) -> Floats:

@@ -1,1 +1,1 @@
-"""The one form that every maze takes once it is read: geometry, a world matrix, ends and a walkable graph."""
+"""A layout, built: geometry, a world matrix, ends, items and a walkable graph."""

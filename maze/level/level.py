@@ -1,85 +1,87 @@
 """A maze, ready to be walked."""
 
-import json
-from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple, cast
 
 import numpy as np
+from pyrr import matrix44
 
-from maze.arrays import Coordinates, Floats, Ints, Pixels, Point, as_point, length_of, transform
-from maze.level.geometry import Geometry, section, sight
-from maze.level.graph import WalkGraph
-from maze.level.items import Item
-from maze.level.wayfinder import Wayfinder
+from maze.arrays import XZ, Coordinates, Floats, Ints, Point, as_point, length_of, transform
+from maze.layout.grid import Grid
+from maze.layout.items import Item
+from maze.layout.layout import Layout, Look, Provenance
+from maze.layout.model import Model
+from maze.meshing.geometry import Geometry, section, sight
+from maze.meshing.tiles import TileGeometry
+from maze.navigation import cells, diagnosis, hazards
+from maze.navigation.ends import Settled
+from maze.navigation.graph import WalkGraph
+from maze.navigation.routes import Routes
 
 
-@dataclass
-class Reading:
-    """How a file was understood. It is for reports: nothing that plays or draws a level depends on it."""
+class FileSpace(NamedTuple):
+    """The coordinates that the user knows: cells, a picture's pixels or a model's units."""
 
-    format: str
-    ends: str
-    to_file: Floats  # a matrix from the world to the file's own coordinates
-    flat: bool = True  # whether those leave out the height
-    cells: tuple[int, int] | None = None
-    warnings: list[str] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)
-    digest: str = ""
-    spots: dict[str, list[tuple[int, int]]] = field(default_factory=dict)  # where a legend's symbols stand
-    origin: tuple[Path, dict[str, Any]] | None = None  # the file that holds the walls, and the flags it was read with
-    flags: dict[str, Any] = field(default_factory=dict)
+    from_world: Floats
+    flat: bool  # whether they leave out the height
 
-    @property
-    def identity(self) -> str:
-        """The same for the same maze read in the same way, wherever its file lies."""
-        return self.digest + (json.dumps(self.flags, sort_keys=True) if self.flags else "")
+    def in_file(self, points: Floats) -> Floats:
+        found = transform(points, self.from_world)
+        return found[..., XZ] if self.flat else found
 
     def label(self, point: Coordinates) -> str:
         """A place in the world, as the flags would name it."""
         place = self.in_file(np.array(point)).round(0 if self.flat else 2)
         return ",".join(f"{value + 0:g}" for value in place)
 
-    def in_file(self, points: Floats) -> Floats:
-        found = transform(points, self.to_file)
-        return found[..., ::2] if self.flat else found
 
-
-@dataclass
-class Look:
-    """What a level file asks for. Textures go by part (wall, floor, ceiling) and map (colour, normal, roughness)."""
-
-    theme: str | None = None
-    textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
-    texture_metres: dict[str, float] = field(default_factory=dict)
-    written: dict[str, dict[str, Path]] = field(default_factory=dict)  # the files that they came from
-
-
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Level:
-    """Get one from `maze.load`. Its public parts are `name`, `start`, `yaw`, `goals`, `route` and `warnings`."""
+    """Get one from `maze.load`. Its promised parts are `name`, `start`, `yaw`, `goals`, `route` and `warnings`."""
 
+    layout: Layout
     geometry: Geometry
     world: Floats
     graph: WalkGraph
-    start_place: int
-    goal_places: list[int]
-    reading: Reading
+    ends: Settled
+    guesses: tuple[str, ...] = ()  # what building it had to settle, beyond the ends
     storeys: tuple[float, ...] = (0.0,)  # the height of each floor
-    facing: float | None = None
-    name: str = ""
-    items: list[Item] = field(default_factory=list)
-    outline: Any = None  # its walls as a shapely polygon in the world, where those are known exactly
-    look: Look = field(default_factory=Look)
+    items: tuple[Item, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.layout.name
+
+    @property
+    def look(self) -> Look:
+        return self.layout.look
+
+    @property
+    def provenance(self) -> Provenance:
+        return self.layout.provenance
+
+    @property
+    def is_grid(self) -> bool:
+        return isinstance(self.layout, Grid)
+
+    @property
+    def tiles(self) -> TileGeometry:
+        """Of a grid."""
+        return cast(TileGeometry, self.geometry)
+
+    @cached_property
+    def space(self) -> FileSpace:
+        from_world = reduce(np.matmul, self.layout.to_file, matrix44.inverse(self.world))
+        return FileSpace(from_world, flat=not isinstance(self.layout, Model))
 
     @property
     def start(self) -> Point:
-        return as_point(self.graph.positions[self.start_place])
+        return as_point(self.graph.positions[self.ends.start])
 
     @property
     def goals(self) -> list[Point]:
-        return [as_point(goal) for goal in self.graph.positions[self.goal_places]]
+        return [as_point(goal) for goal in self.graph.positions[self.ends.goals]]
 
     @cached_property
     def route(self) -> list[Point]:
@@ -88,15 +90,29 @@ class Level:
 
     @property
     def warnings(self) -> list[str]:
-        return self.reading.warnings
+        return [*self.layout.warnings, *self.ends.warnings, *self.guesses]
+
+    @property
+    def ignores_hazards(self) -> bool:
+        is_too_large = self.is_grid and np.ptp(self.bounds, axis=0)[XZ].prod() > cells.MOST_SURVEYED
+        return bool(is_too_large and hazards.fixed(self.items))
 
     @cached_property
-    def wayfinder(self) -> Wayfinder:
-        return Wayfinder(self)
+    def routes(self) -> Routes:
+        avoided = [] if self.ignores_hazards else hazards.fixed(self.items)
+        if not (self.is_grid and avoided):
+            return Routes(self.graph, self.ends.start, self.ends.goals, self.items, avoided)
+        fine = cells.survey_cells(self.graph, self.triangles_near(self.start, np.inf))
+        return Routes(fine, fine.nearest(self.start), [*map(fine.nearest, self.goals)], self.items, avoided)
+
+    def obstacles(self) -> list[str]:
+        """Why there is no route, if there is none."""
+        bare = Routes(self.graph, self.ends.start, self.ends.goals, (), [])
+        return diagnosis.obstacles(self.routes, bare, self.space.label)
 
     @cached_property
     def route_line(self) -> Floats:
-        return self.wayfinder.route()
+        return self.routes.route()
 
     @property
     def route_length(self) -> float:
@@ -110,12 +126,12 @@ class Level:
     @cached_property
     def yaw(self) -> float:
         """The way to face at the start: down the longest open corridor, unless the file says."""
-        if self.facing is not None:
-            return self.facing
-        yaws = np.linspace(0, 2 * np.pi, 72 if self.graph.weighted else 4, endpoint=False)
+        if isinstance(self.layout, Grid) and self.layout.facing is not None:
+            return self.layout.facing
+        yaws = np.linspace(0, 2 * np.pi, 4 if self.is_grid else 72, endpoint=False)
         ahead, aside = np.stack([-np.sin(yaws), -np.cos(yaws)], 1), np.stack([np.cos(yaws), -np.sin(yaws)], 1)
         walls = section(self.triangles_near(self.start, 20), self.start[1] + 1)
-        shoulders = np.array(self.start[::2]) + np.multiply.outer([-0.28, 0.28], aside)
+        shoulders = np.array(self.start[XZ]) + np.multiply.outer([-0.28, 0.28], aside)
         room = np.minimum(sight(walls, shoulders, ahead).min(axis=0), 20)
         room[:: len(yaws) // 4] *= 1.5  # a view along the grid looks deliberate
         return float((yaws[np.argmax(room)] + np.pi) % (2 * np.pi) - np.pi)
@@ -134,7 +150,7 @@ class Level:
 
     @cached_property
     def _chunk_edges(self) -> Floats:
-        return self.chunk_bounds[:, :, ::2].reshape(-1, 4).T.copy()
+        return self.chunk_bounds[:, :, XZ].reshape(-1, 4).T.copy()
 
     def chunks_near(self, point: Coordinates, reach: float) -> Ints:
         """The chunks that touch a square about the point, at any height."""

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
-from maze.arrays import Bools, Floats, Ints
-from maze.level.geometry import section
+from maze.arrays import XZ, Bools, Floats, Ints
 from maze.level.level import Level
-from maze.level.tiles import TileGeometry
+from maze.meshing.geometry import section
 
 THICKEST_WALL = 3.0
 
@@ -37,23 +36,21 @@ class FloorPlan(NamedTuple):
 
 def extent(level: Level) -> tuple[Floats, Floats]:
     """The least and greatest (x, z) of the maze itself, without any ground around it."""
-    if isinstance(level.geometry, TileGeometry):
-        return level.bounds[0, ::2], level.bounds[1, ::2]
+    if level.is_grid:
+        return level.bounds[0, XZ], level.bounds[1, XZ]
     graph = level.graph
-    places = graph.positions[np.isin(graph.regions, graph.regions[[level.start_place, *level.goal_places]]), ::2]
+    places = graph.positions[np.isin(graph.regions, graph.regions[[level.ends.start, *level.ends.goals]]), XZ]
     walls = section(level.triangles_near(level.start, np.inf), level.storeys[0] + 0.45).reshape(-1, 2)
     points = np.concatenate([places - 0.4, places + 0.4, walls])
     return points.min(axis=0), points.max(axis=0)
 
 
 def floor_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
-    if isinstance(level.geometry, TileGeometry):
-        return tile_plan(level.geometry, level.world, sheet)
-    return _cut_plan(level, storey, sheet)
+    return tile_plan(level, sheet) if level.is_grid else _cut_plan(level, storey, sheet)
 
 
-def tile_plan(tiles: TileGeometry, world: Floats, sheet: Sheet, rim: bool = True) -> FloorPlan:
-    indices, within = [], []
+def tile_plan(level: Level, sheet: Sheet, rim: bool = True) -> FloorPlan:
+    tiles, world, indices, within = level.tiles, level.world, [], []
     for axis, edges in enumerate((tiles.xs, tiles.zs)):
         in_world = edges * world[2 * axis, 2 * axis] + world[3, 2 * axis]
         found = np.searchsorted(in_world, sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel) - 1
@@ -80,8 +77,8 @@ def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     graph = level.graph
     places = graph.within((x, 0, z), reach + 1)
     places = places[storey_of(level, graph.positions[places, 1]) == storey]
-    walked = np.isin(graph.regions[places], graph.regions[[level.start_place, *level.goal_places]])
-    columns, rows = np.rint(sheet.pixels(graph.positions[places[walked], ::2])).astype(int).T
+    walked = np.isin(graph.regions[places], graph.regions[[level.ends.start, *level.ends.goals]])
+    columns, rows = np.rint(sheet.pixels(graph.positions[places[walked], XZ])).astype(int).T
     seen = (columns >= 0) & (columns < sheet.size[0]) & (rows >= 0) & (rows < sheet.size[1])
     seeds = np.zeros_like(cut)
     seeds[rows[seen], columns[seen]] = True

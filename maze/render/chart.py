@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from maze.arrays import Floats, Point, runs, transform
-from maze.level.items import COLOURS, Item, Sprite, bundled_sprite
+from maze.arrays import XZ, Floats, Point, runs, transform
+from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sprite
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan, storey_of
 
@@ -81,7 +81,7 @@ def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, path
 
 
 def draw_path(pen: ImageDraw.ImageDraw, level: Level, storey: int, sheet: Sheet, path: Trail) -> None:
-    pixels = sheet.pixels(path.points[:, ::2])
+    pixels = sheet.pixels(path.points[:, XZ])
     width = max(1, round(path.width / sheet.pixel), round(min(sheet.size) / 900))
     for first, last in zip(*runs(storey_of(level, path.points[:, 1]) == storey), strict=True):
         line = pixels[max(first - 1, 0) : last + 1]
@@ -97,22 +97,23 @@ def draw_badge(pen: ImageDraw.ImageDraw, at: Floats, radius: float, colour: Colo
 def draw_item(panel: Image.Image, sheet: Sheet, item: Item, time: float = 0.0) -> None:
     """Hazards to scale; doors as bars and pickups as icons, each with its key's symbol."""
     position, angle = item.pose(time)
-    if item.kind == "door":
+    if isinstance(item, Door):
         corners = transform(item.slab(1)[-2:] * (1, 1, max(1, 0.5 / item.depth)), item.placing(time))
-        for triangle in sheet.pixels(corners[..., ::2]):
+        for triangle in sheet.pixels(corners[..., XZ]):
             ImageDraw.Draw(panel).polygon(triangle.ravel().tolist(), COLOURS[item.colour])
-    sprite = item.icon or item.sprite or bundled_sprite(f"plate_{item.colour}")
-    if item.kind == "hazard":
-        draw_sprite(panel, sheet, sprite, (position, angle), item.size / sheet.pixel)
-    else:
-        draw_sprite(panel, sheet, sprite, (position, 0), max((1.0 if item.kind == "door" else 1.5) / sheet.pixel, 9))
+        draw_sprite(panel, sheet, Key.of(item.colour).sprite, (position, 0), max(1.0 / sheet.pixel, 9))
+    elif isinstance(item, Hazard):
+        draw_sprite(panel, sheet, item.sprite, (position, angle), item.size / sheet.pixel)
+    elif isinstance(item, Decal):
+        symbol = item.icon if isinstance(item, Pickup) else item.sprite
+        draw_sprite(panel, sheet, symbol, (position, 0), max(1.5 / sheet.pixel, 9))
 
 
 def draw_sprite(panel: Image.Image, sheet: Sheet, sprite: Sprite, pose: tuple[Point, float], pixels: float) -> None:
     (position, angle), zoom = pose, min(pixels, 2000) / max(sprite.solid.shape)
     image = _sized(sprite, max(1, round(sprite.solid.shape[1] * zoom)), max(1, round(sprite.solid.shape[0] * zoom)))
     image = image.rotate(np.degrees(angle), Image.Resampling.BILINEAR, expand=True)
-    left, top = np.rint(sheet.pixels(np.array(position[::2])) - np.array(image.size) / 2).astype(int).tolist()
+    left, top = np.rint(sheet.pixels(np.array(position[XZ])) - np.array(image.size) / 2).astype(int).tolist()
     if panel.mode == "RGBA":
         panel.alpha_composite(image, (left, top))
     else:

@@ -7,10 +7,11 @@ import numpy as np
 
 from maze.arrays import Coordinates, Floats, Pixels, as_point
 from maze.errors import MazeError
+from maze.game.snapshot import Pose, Snapshot
 from maze.level.level import Level
-from maze.render.camera import NEAR, Camera
+from maze.render.camera import NEAR
+from maze.render.frame import Frame
 from maze.render.gl import Target, describe, headless_context
-from maze.render.moment import Moment
 from maze.render.renderer import Renderer
 
 TINY, LARGE = 12_000, 100_000  # pixels
@@ -28,19 +29,19 @@ class OffscreenView:
         theme: str | None = None,
         effect: str = "none",
     ) -> None:
-        self._size = int(size[0]), int(size[1])
-        if min(self._size) < 1:
+        self.size = int(size[0]), int(size[1])
+        if min(self.size) < 1:
             raise ValueError(f"size must be two positive numbers, not {size!r}")
-        self._context = headless_context(tiny=self._size[0] * self._size[1] <= TINY)
+        self._context = headless_context(tiny=self.size[0] * self.size[1] <= TINY)
         self._closed = False
         self._last_eye = (math.inf, 0.0, 0.0)
         try:
             with self._context:
-                if max(self._size) > (largest := self._context.info["GL_MAX_TEXTURE_SIZE"]):
+                if max(self.size) > (largest := self._context.info["GL_MAX_TEXTURE_SIZE"]):
                     raise MazeError(f"this graphics driver draws at most {largest} pixels a side")
-                self._driver = describe(self._context)
-                self._renderer = Renderer(self._context, level, quality, theme, effect)
-                self._target = Target(self._context, self._size, depth=True)
+                self.driver = describe(self._context)
+                self.renderer = Renderer(self._context, level, quality, theme, effect)
+                self._target = Target(self._context, self.size, depth=True)
         except BaseException:
             self._context.release()
             raise
@@ -49,39 +50,39 @@ class OffscreenView:
         """The view of someone whose feet are at this position, as (height, width, 3) RGB."""
         if not all(map(math.isfinite, (*position, yaw, pitch))):
             raise ValueError("position, yaw and pitch must be finite")
-        return self._draw(Camera(as_point(position), float(yaw), float(pitch)), Moment())
+        return self.draw(Frame(Snapshot(Pose(as_point(position), float(yaw), float(pitch)))))
 
-    def _draw(self, camera: Camera, moment: Moment) -> Pixels:
+    def draw(self, frame: Frame) -> Pixels:
         if self._closed:
             raise ValueError("this view is closed")
         # Drivers hand over four channels several times faster than three, so a large picture is a view of those.
-        large = self._size[0] * self._size[1] > LARGE
-        pixels = np.empty((self._size[1], self._size[0], 4 if large else 3), np.uint8)
+        large = self.size[0] * self.size[1] > LARGE
+        pixels = np.empty((self.size[1], self.size[0], 4 if large else 3), np.uint8)
         with self._context:
-            if 0 < math.dist(camera.eye, self._last_eye) < 0.5 and large:
-                self._renderer.scene.build_ahead()
-            self._depth_holder = self._renderer.draw(self._target.framebuffer, self._size, camera, moment)
+            if 0 < math.dist(frame.camera.eye, self._last_eye) < 0.5 and large:
+                self.renderer.scene.build_ahead()
+            self._depth_holder = self.renderer.draw(self._target.framebuffer, self.size, frame)
             self._target.framebuffer.read_into(pixels, components=pixels.shape[2])
-        self._last_eye = camera.eye
+        self._last_eye = frame.camera.eye
         return pixels[::-1, :, :3] if large else pixels[::-1].copy()
 
-    def _depth(self) -> Floats:
+    def depth(self) -> Floats:
         """For the last frame: metres ahead of the eye, up to where the fog ends."""
-        stored = np.empty(self._size[::-1], np.float32)
+        stored = np.empty(self.size[::-1], np.float32)
         with self._context:
             self._depth_holder.read_into(stored, components=1, attachment=-1, dtype="f4")
-        far = self._renderer.theme.far
+        far = self.renderer.theme.far
         return (NEAR * far / (far - stored[::-1] * (far - NEAR))).clip(0, far)
 
-    def _show(self, level: Level) -> None:
+    def show(self, level: Level) -> None:
         with self._context:
-            self._renderer.show(level)
+            self.renderer.show(level)
 
     def close(self) -> None:
         if not self._closed:
             self._closed = True
             with self._context:
-                self._renderer.release()
+                self.renderer.release()
                 self._target.release()
             self._context.release()
 

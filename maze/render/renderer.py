@@ -4,9 +4,8 @@ import moderngl
 
 from maze import choices
 from maze.level.level import Level
-from maze.render.camera import Camera
+from maze.render.frame import Frame
 from maze.render.gl import Context, is_software
-from maze.render.moment import Moment
 from maze.render.post import PostChain
 from maze.render.themes import DEFAULT_THEME, THEMES
 from maze.render.world.scene import Scene
@@ -35,18 +34,16 @@ class Renderer:
             self.scene.release()
             self.theme, self.scene = theme, Scene(self._context, level, theme, self.quality)
 
-    def draw(
-        self, output: moderngl.Framebuffer, size: tuple[int, int], camera: Camera, moment: Moment
-    ) -> moderngl.Framebuffer:
+    def draw(self, output: moderngl.Framebuffer, size: tuple[int, int], frame: Frame) -> moderngl.Framebuffer:
         """Returns the framebuffer that holds the scene's depth."""
         output.viewport = (0, 0, *size)
         linear = self.quality != "low"
         if not linear and self.effect == "none" and self.scale == 1:
-            self.scene.draw(output, size, camera, moment)
+            self.scene.draw(output, size, frame)
             return output
         scaled = max(1, round(size[0] * self.scale)), max(1, round(size[1] * self.scale))
         target = self._post.target("scene", scaled, "f2" if linear else "f1", depth=True)
-        self.scene.draw(target.framebuffer, size, camera, moment)
+        self.scene.draw(target.framebuffer, size, frame)
         self._post.run(target, output, linear, self.theme.vignette, self.effect)
         return target.framebuffer
 

@@ -4,8 +4,10 @@ import json
 import math
 import subprocess
 import sys
+import time
 
 import glfw
+import miniaudio
 import numpy as np
 import pytest
 
@@ -19,6 +21,7 @@ from maze.app.sound import Mixer, Speaker, waves
 from maze.app.ui.explored import Explored
 from maze.render.camera import Camera
 from maze.render.world.terrain import Terrain
+from tests.support.desktop import wait_for
 
 CORRIDOR = "#######\n#S    #\n##### #\n#E    #\n#######\n"
 
@@ -63,7 +66,7 @@ def test_best_times_only_improve_and_two_windows_share_them(file):
     first.submit(one, 9)
     second.submit(other, 3)
     second.submit(one, 12)
-    assert [BestTimes(print).best(level.reading.identity) for level in (one, other)] == [9, 3]
+    assert [BestTimes(print).best(level.provenance.identity) for level in (one, other)] == [9, 3]
 
 
 def test_rebinding_swaps_rather_than_loses_a_key():
@@ -83,14 +86,36 @@ def test_gamepad_dead_zones_and_buttons():
     assert [pad.update([0] * 6, start), pad.update([0] * 6, start)] == [[("back", "pause")], []]
 
 
-def test_sounds_mix_and_end_and_need_no_device():
+def test_sounds_mix_and_end():
     mixer = Mixer()
     mixer.play("key", 0.5)
     heard = np.concatenate([mixer.mix(1000) for _ in range(40)])
     assert np.allclose(heard[: len(waves()["key"])], waves()["key"] / 2)
     assert not heard[-1000:].any()
+
+
+@pytest.mark.parametrize("has_device", [True, False])
+def test_the_speaker_feeds_a_device_and_does_without_one(has_device, monkeypatch):
+    """miniaudio's own null device asks for samples in real time, as a sound card does."""
+    heard, mix, device = [], Mixer.mix, miniaudio.PlaybackDevice
+
+    def opened(*arguments, backends, **settings):
+        if not has_device:
+            raise miniaudio.MiniaudioError("no device")
+        return device(*arguments, backends=[miniaudio.Backend.NULL], **settings)
+
+    monkeypatch.setattr(miniaudio, "PlaybackDevice", opened)
+    monkeypatch.setattr(Mixer, "mix", lambda *arguments: heard.append(mix(*arguments)) or heard[-1])
     speaker = Speaker()
+    wait_for(lambda: heard or not has_device)
+    if has_device:
+        wait_for(lambda: speaker.play("gem", 0.5) or np.concatenate(heard).any())
+    speaker.play("key", 1)
     speaker.close()
+    count = len(heard)
+    time.sleep(0.2)
+    assert len(heard) == count, "it plays on after it was closed"
+    assert bool(heard) == has_device
 
 
 def settled_scale(frame_seconds):
@@ -111,8 +136,8 @@ def test_drawing_is_between_ticks(file):
     xs = []
     for _ in range(200):
         for _ in range(session.clock.ticks(1 / 144)):
-            list(session.step(maze.Command(1)))
-        xs.append(session.camera(65).feet[0])
+            session.step(maze.Command(1))
+        xs.append(session.snapshot().view.position[0])
     assert np.diff(xs)[100:] == pytest.approx(3.2 / 144)
 
 
@@ -132,7 +157,7 @@ def test_after_an_edit_you_stay_or_move_to_the_nearest_free_spot(file):
         (CORRIDOR.replace("S  ", "S #"), (9, 0, 3)),
     ):
         after = maze.Game(maze.load(file(text)))
-        after._carry_on_from(before)
+        after.carry_on_from(before)
         assert after.position == pytest.approx(expected)
 
 

@@ -156,14 +156,13 @@ def test_too_old_a_gl_is_explained(desktop, file):
 def test_a_dropped_file_opens_and_a_bad_one_only_complains(desktop, file):
     """xdotool cannot drag, so the drops enter where glfw's callback puts them."""
     program = """if True:
-        import sys, pathlib, maze.cli
+        import itertools, sys, pathlib, maze.cli
         from maze.app.window import Input, Window
         drops = {20: sys.argv.pop(), 80: sys.argv.pop()}
-        def present(self, present=Window.present):
-            present(self)
-            if path := drops.get(self._window.frames):
-                self._inputs.append(Input("drop", pathlib.Path(path)))
-        Window.present = present
+        def take_inputs(self, take=Window.take_inputs, frames=itertools.count()):
+            path = drops.get(next(frames))
+            return take(self) + ([Input("drop", pathlib.Path(path))] if path else [])
+        Window.take_inputs = take_inputs
         maze.cli.main()"""
     desktop.launch("--size", "320x180", file(CORRIDOR, "good.txt"), file("", "bad.txt"), python=("-c", program))
     desktop.find_window()

@@ -1,14 +1,23 @@
+import json
+import os
+import re
 import resource
 import signal
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import maze
-from maze.cli import COMMANDS
+from maze import stages
+from maze.cli import COMMANDS, progress
+from maze.files import write_atomically
+from tests.support.desktop import wait_for
 from tests.support.mazes import block, check, perfect, run
 
 TEXT = block(perfect(4, 4))
@@ -70,6 +79,96 @@ def test_being_killed_while_writing_loses_nothing(file):
     program = "import os, sys, maze.cli; os.fsync = lambda _: os.kill(os.getpid(), 9); maze.cli.main(sys.argv[1:])"
     assert subprocess.run([sys.executable, "-c", program, "convert", file(TEXT), earlier]).returncode == -9
     assert earlier.read_text() == "earlier work"
+
+    (draft,) = earlier.parent.glob(".*")
+    old, fresh, theirs = (file("", name) for name in (".a.png.0123abcd.part", ".b.png.0123abcd.part", ".film.part"))
+    for path in (old, theirs):
+        os.utime(path, (0, 0))
+    assert run("convert", file(TEXT), earlier)[0] == 0
+    assert [path.exists() for path in (draft, old, fresh, theirs)] == [False, False, True, True]
+
+
+def test_two_writers_of_one_file_both_succeed(tmp_path):
+    contents = [bytes([number]) * 50_000 for number in range(2)] * 30
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(partial(write_atomically, tmp_path / "both"), contents))
+    assert [path.read_bytes() in contents for path in tmp_path.iterdir()] == [True]
+
+
+@pytest.mark.parametrize(
+    "words", [("generate", "-o", "a.toml"), ("convert", "m", "a.png"), ("render", "m", "--map", "-o", "a.png")]
+)
+def test_replacing_a_named_output_is_said(words, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(file(TEXT, "m").parent)
+    assert ["replaced the existing a." in run(*words)[2] for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize("words", [("check", "m"), ("check", "m", "--json"), ("--help",), ("--version",)])
+def test_a_full_disk_on_standard_output_is_one_line(words, unbuffered, file):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run(
+            [sys.executable, "-m", "maze", *words],
+            stdout=full,
+            stderr=subprocess.PIPE,
+            cwd=file(TEXT, "m").parent,
+            env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
+        )
+    assert (done.returncode, done.stderr) == (2, b"maze: cannot write the output: no space left on device\n")
+
+
+def test_running_out_of_memory_is_one_line(tmp_path):
+    program = """if True:
+        import resource, sys, maze.cli, maze.generate.recipe, maze.export.writer
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize() + 200 * 2**20
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))
+        sys.exit(maze.cli.main(["generate", "--cells", "2400x2400", "-o", "big.txt"]))"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n"), "not enough memory" in done.stderr) == (2, 1, True)
+
+
+def test_a_fault_of_our_own_is_not_taken_for_no_route(file, monkeypatch):
+    monkeypatch.delenv("MAZE_TRACEBACK")
+    monkeypatch.setattr("maze.loading.build", lambda layout: 1 / 0)
+    status, _, err = run("check", file(TEXT))
+    assert (status, "ZeroDivisionError" in err, err.count("\n")) == (2, True, 1)
+
+
+def test_names_that_are_not_utf_8(file, tmp_path):
+    odd = os.fsdecode(b"caf\xe9")
+    source, recording = file(TEXT, f"{odd}.txt"), tmp_path / f"{odd}.csv"
+    for suffix in ("toml", "svg", "png", "obj", "glb"):
+        assert run("convert", source, source.with_suffix(f".{suffix}"))[0] == 0
+        assert check(source.with_suffix(f".{suffix}"))["solvable"]
+    assert "caf\\udce9" in run("check", source, "--record", recording)[1]
+    assert run("replay", recording, "--verify", "-o", tmp_path / "plot.png")[0] == 0
+    status, _, err = run("convert", source.with_suffix(".glb"), tmp_path / "named.toml")
+    assert (status, "rename" in err) == (2, True)
+
+
+def test_no_text_from_a_file_reaches_the_terminal_raw(file, tmp_path):
+    hostile, recording = "\x1b]0;title\x07\x9b2J\nsecond\u202e", tmp_path / "run.csv"
+    results = [
+        run("check", file(f"version = 1\nsource = {json.dumps(hostile)}\n")),
+        run("check", file(TEXT, hostile), "--record", recording, "--label", hostile),
+        run("replay", recording),
+        run("check", "a", hostile),
+    ]
+    for _, out, err in results:
+        assert "\\x1b]0;title\\x07\\x9b2J\\nsecond\\u202e" in out + err
+        assert (out + err).replace("\n", "").isprintable()
+
+
+def test_slow_work_shows_its_progress_and_quick_work_nothing(capsys, monkeypatch):
+    with progress.waiting("quick"):
+        pass
+    assert capsys.readouterr().err == ""
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0.01)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    with progress.waiting("slow", measured=True) as advance:
+        advance(0.5)
+        stages.begin("tracing")
+        wait_for(lambda: re.search("maze: slow .* 50%, tracing", capsys.readouterr().err))
 
 
 @pytest.mark.parametrize(

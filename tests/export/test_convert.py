@@ -1,7 +1,10 @@
+import json
+
 import numpy as np
 import pytest
 import shapely
 import trimesh
+from PIL import Image
 
 import maze
 from maze.resources import bundled_levels
@@ -18,6 +21,12 @@ SOURCES = {
     "drawing": lambda: encoded(rings()),
     "model": lambda: exported(walls(), "stl"),
 }
+
+
+def described(item):
+    sprite = getattr(item, "sprite", None)
+    numbers = np.round([*item.position, *np.ravel(item.patrol), item.size, item.angle, item.spin, item.speed], 2)
+    return type(item), getattr(item, "colour", ""), sprite and sprite.pixels.tobytes(), numbers.tolist()
 
 
 def shape_of_route(path):
@@ -59,21 +68,44 @@ def test_glb_is_textured(file, tmp_path):
     assert all(mesh.visual.material.baseColorTexture for mesh in trimesh.load(tmp_path / "out.glb").geometry.values())
 
 
-@pytest.mark.parametrize("index", [1, 4, 6])
+@pytest.mark.parametrize("index", range(8))
 def test_a_level_file_keeps_its_items_and_other_formats_say_that_they_do_not(index, tmp_path):
     original = bundled_levels()[index].path
     run("convert", original, tmp_path / "copy.toml")
     before, after = maze.load(original), maze.load(tmp_path / "copy.toml")
-    assert [(i.written, i.position, i.patrol) for i in before.items] == [
-        (i.written, i.position, i.patrol) for i in after.items
-    ]
+    assert [*map(described, before.items)] == [*map(described, after.items)]
     assert (before.name, before.look.theme, before.route) == (after.name, after.look.theme, after.route)
-    assert "drops keys" in run("convert", original, tmp_path / "copy.svg")[2]
+    assert ("drops keys" in run("convert", original, tmp_path / "copy.svg")[2]) == bool(before.items)
+
+
+def test_a_level_file_keeps_its_own_pictures(file, tmp_path):
+    Image.new("RGB", (9, 9), "red").save(tmp_path / "own.png")
+    items = 'h = { hazard = "own.png", colour_key = "blue", spin = 10 }\np = { pickup = "own.png", size = 0.5 }\nl = { hazard = "lava", angle = 0 }'
+    original = file(f'version = 1\nmap = "#S h p l E#"\n[textures]\nwall = "own.png"\n[legend]\n{items}\n')
+    (tmp_path / "far").mkdir()
+    assert run("convert", original, tmp_path / "far" / "copy.toml")[0] == 0
+    before, after = maze.load(original), maze.load(tmp_path / "far" / "copy.toml")
+    assert [*map(described, before.items)] == [*map(described, after.items)]
+    assert (len(after.items), after.items[0].sprite.colour_key, list(after.look.textures)) == (
+        3,
+        "blue",
+        [("wall", "colour")],
+    )
+
+
+def test_an_objs_companions_replace_nothing(file, tmp_path):
+    source, theirs = file(block(GAPPED)), file("newmtl somebody_elses", "castle.mtl")
+    assert run("convert", source, tmp_path / "castle.obj")[0] == 0
+    assert theirs.read_text() == "newmtl somebody_elses"
+    assert maze.load(tmp_path / "castle.obj").geometry.textures
+    files = set(tmp_path.iterdir())
+    _, _, err = run("convert", source, tmp_path / "castle.obj")
+    assert (set(tmp_path.iterdir()), err.count("replaced")) == (files, 1)
 
 
 def test_a_name_stays_text(file, tmp_path):
-    name = '</title><script>"""\nsource = "x'
-    original = file(f"version = 1\nname = '''{name}'''\nmap = '''\n{block(GAPPED)}'''\n")
+    name = '</title><script>"""\nsource = "x\x1b\x7f\\'
+    original = file(f"version = 1\nname = {json.dumps(name)}\nmap = '''\n{block(GAPPED)}'''\n")
     for suffix in ("toml", "svg"):
         run("convert", original, tmp_path / f"copy.{suffix}")
     assert maze.load(tmp_path / "copy.toml").name == name

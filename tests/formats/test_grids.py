@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pytest
 
+import maze
 from tests.support.mazes import block, cells, check, corner_route, perfect, refusal, room_route, shortest, written
 
 SOLID = perfect(7, 5, seed=3)
@@ -176,6 +177,28 @@ def test_code_page_437(name, file):
     assert_read(name, file(TEXTS[name].translate(str.maketrans("╵╷╴╶", "││──")).encode("cp437")))
 
 
+@pytest.mark.parametrize(
+    ("encoding", "symbols"),
+    [
+        ("cp437", {"wall": "■"}),
+        ("cp437", {"wall": "▓", "floor": "·"}),
+        ("cp437", {"floor": "\xa0"}),
+        ("cp1252", {"floor": "·"}),
+        ("cp1252", {"wall": "•"}),
+        ("cp1252", {"floor": "\xa0"}),
+        ("utf-16-le", {}),
+        ("utf-16-be", {"wall": "█"}),
+        ("utf-32", {}),
+    ],
+)
+def test_older_encodings(encoding, symbols, file):
+    assert_read("hashes", file(block(SOLID, **symbols).encode(encoding)))
+
+
+def test_a_name_in_windows_1252(file):
+    assert maze.load(file(f'name = "Café – l’été"\n{TILES["level file"]}'.encode("cp1252"))).name == "Café – l’été"
+
+
 @pytest.mark.parametrize("name", ["hashes", "csv", "micromouse", "hex"])
 def test_lower_case(name, file):
     assert_read(name, file(TEXTS[name].lower()))
@@ -198,8 +221,6 @@ def test_micromouse_convention_needs_a_closed_border(file):
 
 
 def test_cub3d_letters_are_the_facing_not_the_ends(file):
-    import maze
-
     path = file("NO ./a.xpm\nSO ./b.xpm\nF 1,2,3\n\n  11111\n111001\n1E0001\n111111\n")
     assert check(path)["route"][0] == [1, 2]
     assert maze.load(path).yaw == pytest.approx(-np.pi / 2)

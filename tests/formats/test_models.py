@@ -129,8 +129,8 @@ def scene_of(mesh, marks, matrix=None, cubes=False):
 )
 def test_routes_cross_stairs_storeys_and_drops(way_up, matrix, file):
     level = maze.load(file(exported(scene_of(*house(way_up), matrix), "glb")))
-    assert level.reading.ends == "marked"
-    route = trimesh.transform_points(level.reading.in_file(np.array(level.route)), np.linalg.inv(matrix))
+    assert level.ends.origin == "marked"
+    route = trimesh.transform_points(level.space.in_file(np.array(level.route)), np.linalg.inv(matrix))
     assert route[:, 1].max() == pytest.approx(3, abs=0.05)
     assert route[-1] == pytest.approx((9.5, 0, 4), abs=0.2)
     assert piloted(level).finished

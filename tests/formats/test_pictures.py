@@ -1,5 +1,6 @@
 import io
 import math
+import re
 
 import numpy as np
 import pytest
@@ -141,7 +142,7 @@ def test_a_round_maze_is_traced_to_smooth_walls_and_ends_in_its_centre(file):
     assert report["walked"]
     assert math.dist(report["route"][-1], (225, 225)) < 6
     level = maze.load(path)
-    corners = level.reading.in_file(level.triangles_near(level.start, 100)[:-2]).reshape(-1, 2)
+    corners = level.space.in_file(level.triangles_near(level.start, 100)[:-2]).reshape(-1, 2)
     radii = np.linalg.norm(corners - 224.5, axis=1)
     assert np.quantile(np.abs((radii + 1.5 + 25) % 50 - 25), 0.95) < 5
     assert len(corners) / 6 < 500, "pixel stairs would take thousands of walls"
@@ -181,7 +182,7 @@ def test_pictures_of_other_things_are_refused(file):
     )
     disc = drawn_on(Image.new("RGB", (200, 200), "white"), lambda pen: pen.circle((100, 100), 60, "black"))
     for image in (Image.new("RGB", (50, 50), "white"), noise, page, disc, Image.linear_gradient("L")):
-        assert "maze" in refusal(file(encoded(image), "other.png"))
+        assert re.search("does not look like a maze|picture is blank", refusal(file(encoded(image), "other.png")))
 
 
 def test_lines_ruled_between_all_the_tiles(file):
@@ -199,5 +200,5 @@ def test_shapes_at_any_resolution_keep_their_walls(shape, zoom, turn, file):
     image = Image.open(io.BytesIO(paper.png(made))).rotate(turn, expand=True)
     read = maze.load(file(encoded(image.resize([round(side * zoom) for side in image.size], Image.Resampling.LANCZOS))))
     winding = [level.route_length / math.dist(level.start, level.goals[0]) for level in (made, read)]
-    assert read.graph.weighted, "it was snapped to a square grid"
+    assert not read.is_grid, "it was snapped to a square grid"
     assert winding[1] == pytest.approx(winding[0], rel=0.1)

@@ -5,6 +5,8 @@ from PIL import Image
 import maze
 from maze import Command
 from maze.app.hints import Hint
+from maze.layout.items import Gem
+from maze.resources import bundled_levels
 from tests.formats.test_pictures import CLOSED, IN_PIXELS
 from tests.support.mazes import check, piloted, refusal
 from tests.support.pictures import encoded, line_drawing
@@ -21,11 +23,11 @@ def level_file(file):
     return write
 
 
-def run_east(path, ticks=240):
+def run_east(path, ticks=240, aside=0):
     game = maze.Game(maze.load(path))
     game.step(Command(turn=-np.pi / 2 - game.yaw))
     for _ in range(ticks):
-        game.step(Command(1, run=True))
+        game.step(Command(1, aside, run=True))
     return game
 
 
@@ -54,15 +56,16 @@ def test_routes_fetch_keys_in_a_workable_order(level_file):
 def test_check_says_what_is_in_the_way(row, cause, level_file):
     report = check(level_file(row, 'p = { hazard = "pool", size = 3 }'))
     assert not report["solvable"]
-    assert cause in report["warnings"][0]
+    assert cause in report["warnings"][-1]
 
 
-@pytest.mark.parametrize("hazard", ["lava", "blade"])
-def test_the_autopilot_gets_past_what_running_straight_does_not(hazard, level_file):
+@pytest.mark.parametrize(("hazard", "aside"), [("lava", 0.3), ("blade", 0)])
+def test_the_autopilot_gets_past_what_careless_running_does_not(hazard, aside, level_file):
     path = level_file("S  h  E", f'h = {{ hazard = "{hazard}" }}')
     assert check(path, "--walk")["moves"] == 6
     assert piloted(maze.load(path)).finished
-    assert hazard == "lava" or not run_east(path).finished
+    careless = run_east(path, aside=aside)
+    assert careless.progress.hurts and not careless.finished
 
 
 def sprite(tmp_path, solid, mode="RGBA"):
@@ -135,3 +138,21 @@ def test_a_hint_leads_to_the_key_first(level_file):
 )
 def test_bad_items(more, cause, level_file):
     assert cause in refusal(level_file("S x E", more))
+
+
+@pytest.mark.parametrize("post", "+*")
+@pytest.mark.parametrize("symbol", "g*.:#+o!=·")
+def test_a_legends_symbol_in_line_art_may_look_like_a_post_or_a_stroke(symbol, post, file):
+    rows = "+---+---+---+\n| S   ?   ? |\n+---+---+   +\n| E   ?     |\n+---+---+---+\n"
+    drawn = rows.replace("+", post).replace("?", symbol)
+    level = maze.load(file(f'version = 1\nmap = """\n{drawn}"""\n[legend]\n"{symbol}" = {{ gem = true }}\n'))
+    assert [placement.at for placement in level.layout.items] == [(1, 0), (2, 0), (1, 1)]
+    assert (len(level.route), level.warnings) == (6, [])
+
+
+def test_the_gallery_has_its_gems():
+    assert sum(isinstance(item, Gem) for item in maze.load(bundled_levels()[1].path).items) == 5
+
+
+def test_a_legend_entry_that_places_nothing_is_named(level_file):
+    assert check(level_file("Sa A b E"))["warnings"] == ["legend 'B' places nothing: it stands nowhere in the maze"]

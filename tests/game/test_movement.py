@@ -9,6 +9,7 @@ from maze.app.pacing import TickClock
 from maze.collision.trial import Trial
 from maze.game.soak import soak
 from maze.generate.recipe import Recipe
+from maze.layout.items import Door
 from maze.resources import bundled_levels
 from tests.formats.test_models import exported, house, scene_of
 from tests.support.mazes import piloted
@@ -90,7 +91,7 @@ def test_each_bundled_level_is_completed_unhurt(bundled):
     level = maze.load(bundled.path)
     game = piloted(level)
     assert game.finished
-    assert game.keys == {item.colour for item in level.items if item.kind == "door"}
+    assert game.keys == {item.colour for item in level.items if isinstance(item, Door)}
     assert level.warnings == []
     assert bundled.thumbnail.exists()
 

@@ -1,4 +1,5 @@
 import hashlib
+from collections import Counter
 
 import networkx as nx
 import numpy as np
@@ -72,7 +73,7 @@ def test_keys_doors_and_hazards_leave_it_solvable(shape, seed, tmp_path):
     )
     level = maze.load(path)
     assert piloted(level).finished
-    assert {item.kind for item in level.items} >= {"key", "door"}
+    assert Counter(type(item).__name__ for item in level.items) == {"Key": 2, "Door": 2, "Hazard": 2}
 
 
 def test_a_silhouette(tmp_path):

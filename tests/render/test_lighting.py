@@ -8,10 +8,10 @@ import shapely
 from pyrr import matrix44
 
 import maze
-from maze.level.geometry import MeshGeometry, Surface
+from maze.game.snapshot import Pose, Snapshot
+from maze.meshing.geometry import MeshGeometry, Surface
 from maze.render import themes
-from maze.render.camera import Camera
-from maze.render.moment import Moment
+from maze.render.frame import Frame
 from maze.render.world.lamps import Lamp, Lamps
 from tests.support.mazes import block, perfect
 from tests.support.solids import floor, join, prism
@@ -159,7 +159,8 @@ def test_the_flashlight_lights_the_middle(quality, file):
     level = maze.load(file("#######\n#S    #\n#E#####\n"))
     with maze.OffscreenView(level, SIZE, quality) as view:
         off, on = (
-            view._draw(Camera((5, 0, 3), -np.pi / 2), Moment(flashlight=state)).astype(int) for state in (False, True)
+            view.draw(Frame(Snapshot(Pose((5, 0, 3), -np.pi / 2)), flashlight=state)).astype(int)
+            for state in (False, True)
         )
     assert (on - off)[50:70, 70:90].mean() > 15
     assert (on - off)[:, :10].max() < 3

@@ -22,7 +22,7 @@ LEVEL = 'version = 1\nmap = """\n#######\n#S  a #\n# # #A#\n#   #E#\n#######\n""
 @pytest.mark.parametrize("theme", ["dungeon", "garden", "hall"])
 def test_reference_pictures(theme, quality, file, tmp_path):
     with maze.OffscreenView(maze.load(file(LEVEL)), (640, 360), quality, theme=theme) as view:
-        assert "llvmpipe" in view._driver
+        assert "llvmpipe" in view.driver
         drawn = Image.fromarray(view.render((5.2, 0, 2.8), -1.9, -0.1)).reduce(4)
     path = REFERENCE / f"{theme}-{quality}.png"
     if os.environ.get("UPDATE_REFERENCES"):
@@ -47,9 +47,9 @@ LEVELS = {
 @pytest.mark.parametrize("name", LEVELS)
 def test_culling_never_changes_the_picture(name, theme, file):
     level, random = LEVELS[name](file), np.random.default_rng(1)
-    places, _ = level.graph.explore(level.start_place)
+    places, _ = level.graph.explore(level.ends.start)
     with maze.OffscreenView(level, (192, 108), "low", theme=theme) as view:
-        scene, drawn = view._renderer.scene, []
+        scene, drawn = view.renderer.scene, []
         for place in random.choice(places, 40):
             pose = (
                 level.graph.positions[place] + random.uniform(-0.2, 0.2, 3) * (1, 0, 1),
@@ -121,5 +121,5 @@ def test_nor_does_the_simpler_culling_of_tiny_pictures():
     with maze.OffscreenView(level, (80, 60), "low") as view:
         for position in random.choice(level.graph.positions, 150):
             pose = position + random.uniform(-0.7, 0.7, 3) * (1, 0, 1), random.uniform(-4, 4)
-            pictures = [view.render(*pose) for view._renderer.scene.culling in (True, False)]
+            pictures = [view.render(*pose) for view.renderer.scene.culling in (True, False)]
             assert np.array_equal(*pictures)

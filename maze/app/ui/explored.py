@@ -7,14 +7,15 @@ from collections.abc import Collection
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
-from maze.app.session import Session
 from maze.app.ui.drawing import FAINT, GOLD, INK, box, font
-from maze.arrays import Floats, Point, transform
-from maze.level.geometry import sight
+from maze.arrays import XZ, Floats, Point, transform
+from maze.layout.items import Door
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
+from maze.meshing.geometry import sight
 from maze.render import chart
 from maze.render.camera import Camera
+from maze.render.frame import Frame
 from maze.render.world.terrain import Terrain
 
 TILE_METRES, TILE_PIXELS = 16.0, 160
@@ -40,10 +41,10 @@ class Explored:
         self._doors = {
             index: (
                 int(storey_of(level, item.position[1])),
-                transform(np.array([[(-0.5, 0, 0), (0.5, 0, 0)]]) * item.size, item.placing(0))[..., ::2],
+                transform(np.array([[(-0.5, 0, 0), (0.5, 0, 0)]]) * item.size, item.placing(0))[..., XZ],
             )
             for index, item in enumerate(level.items)
-            if item.kind == "door"
+            if isinstance(item, Door)
         }
         self._items = np.array([item.position for item in level.items]).reshape(-1, 3)
 
@@ -87,27 +88,27 @@ class Explored:
             tile.getpixel((min(int(x / PIXEL), TILE_PIXELS - 1), min(int(z / PIXEL), TILE_PIXELS - 1)))
         )
 
-    def minimap(self, session: Session, camera: Camera, unit: float) -> Image.Image:
-        side, here = round(96 * unit), np.array(camera.feet[::2])
-        image = self._draw(
-            Sheet(here - MINIMAP_METRES / 2, MINIMAP_METRES / side, (side, side)), session, camera, unit, []
-        )
+    def minimap(self, frame: Frame, unit: float) -> Image.Image:
+        side, here = round(96 * unit), np.array(frame.camera.feet[XZ])
+        image = self._draw(Sheet(here - MINIMAP_METRES / 2, MINIMAP_METRES / side, (side, side)), frame, unit, [])
         ImageDraw.Draw(image).text((side / 2, 7 * unit), "N", FAINT, font(9 * unit), anchor="mm")
         return _rounded(image, unit)
 
-    def full_map(self, session: Session, camera: Camera, size: tuple[int, int], unit: float) -> Image.Image:
-        corners = [np.array(camera.feet[::2]) + offset for offset in (-9, 9)]
+    def full_map(self, frame: Frame, trails: list[Floats], size: tuple[int, int], unit: float) -> Image.Image:
+        camera = frame.camera
+        corners = [np.array(camera.feet[XZ]) + offset for offset in (-9, 9)]
         for (column, row, _), tile in self._tiles.items():
             if seen := tile.getbbox():
                 corners += list(np.array([column, row]) * TILE_METRES + np.reshape(seen, (2, 2)) * PIXEL)
         sheet = Sheet.fitting(np.min(corners, axis=0), np.max(corners, axis=0), size, 0.06)
-        image = self._draw(sheet, session, camera, unit, session.trails)
+        image = self._draw(sheet, frame, unit, trails)
         storey = f", floor {storey_of(self._level, camera.feet[1]) + 1}" if len(self._level.storeys) > 1 else ""
         ImageDraw.Draw(image).text((10 * unit, 8 * unit), f"North is up{storey}", INK, font(11 * unit))
         return _rounded(image, unit)
 
-    def _draw(self, sheet: Sheet, session: Session, camera: Camera, unit: float, trails: list[Floats]) -> Image.Image:
-        level, storey = self._level, int(storey_of(self._level, camera.feet[1]))
+    def _draw(self, sheet: Sheet, frame: Frame, unit: float, trails: list[Floats]) -> Image.Image:
+        level, camera = self._level, frame.camera
+        storey = int(storey_of(level, camera.feet[1]))
         shades = Image.new("L", sheet.size)
         far_corner = sheet.corner + np.array(sheet.size) * sheet.pixel
         (left, top), (right, bottom) = (sheet.corner // TILE_METRES).tolist(), (far_corner // TILE_METRES).tolist()
@@ -124,20 +125,18 @@ class Explored:
             chart.draw_path(
                 pen, level, storey, sheet, chart.Trail(trail, (235, 170, 60), min(0.2, 2 * unit * sheet.pixel))
             )
-        progress = session.game._progress
-        on_sheet = ((self._items[:, ::2] > sheet.corner) & (self._items[:, ::2] < far_corner)).all(axis=1)
+        on_sheet = ((self._items[:, XZ] > sheet.corner) & (self._items[:, XZ] < far_corner)).all(axis=1)
         for index in np.flatnonzero(on_sheet).tolist():
-            item = level.items[index]
-            gone = index in progress.taken or index in progress.opened_at
+            item, gone = level.items[index], frame.snapshot.progress.is_gone(index)
             if not gone and storey_of(level, item.position[1]) == storey and self.has_seen(item.position):
-                chart.draw_item(image, sheet, item, session.time)
+                chart.draw_item(image, sheet, item, frame.snapshot.time)
         for letter, colour, places in (("S", chart.START, [level.start]), ("E", chart.GOAL, level.goals)):
             for place in places:
                 if storey_of(level, place[1]) == storey and self.has_seen(place):
-                    chart.draw_badge(pen, sheet.pixels(np.array(place[::2])), 4.5 * unit, colour, letter)
+                    chart.draw_badge(pen, sheet.pixels(np.array(place[XZ])), 4.5 * unit, colour, letter)
         sin, cos = math.sin(camera.yaw), math.cos(camera.yaw)
         arrow = np.array([(0, -5.5), (4, 4.5), (0, 2), (-4, 4.5)]) @ np.array([(cos, -sin), (sin, cos)]) * unit
-        pen.polygon((arrow + sheet.pixels(np.array(camera.feet[::2]))).ravel().tolist(), GOLD, "black")
+        pen.polygon((arrow + sheet.pixels(np.array(camera.feet[XZ]))).ravel().tolist(), GOLD, "black")
         return image
 
 

@@ -1,4 +1,4 @@
-"""What is on screen during play: timer, keys, compass, maps, messages, and the F3 view."""
+"""What is on screen during a run: timer, keys, compass, maps, and the F3 view."""
 
 import math
 import time
@@ -7,103 +7,67 @@ from functools import lru_cache
 from PIL import Image
 
 from maze.app.session import Session
-from maze.app.ui.drawing import ALARM, FAINT, GOLD, INK, box, clock, font, hud_unit, label
+from maze.app.ui.drawing import FAINT, GOLD, INK, box, clock, font, hud_unit
 from maze.app.ui.explored import Explored
 from maze.app.ui.rays import ray_view
-from maze.level.items import bundled_sprite
-from maze.render.camera import Camera
+from maze.layout.items import Gem, bundled_sprite
+from maze.render.frame import Frame
 from maze.render.overlay import Panel
 from maze.render.world.terrain import Terrain
 
 MAP_SECONDS = 1 / 20
 FREEZE_SECONDS = 1.5
-LOADING = "Loading..."
 
 
 class Hud:
-    def __init__(self, session: Session) -> None:
-        self.show_map = self.show_rays = False
-        self.extra: list[Panel] = []  # along the bottom edge
-        self._messages: list[tuple[str, bool, float]] = []
-        self._map: tuple[object, float, Image.Image] | None = None
-        self._frozen_rays: tuple[float, Image.Image] | None = None
-        self._hurt_at = -math.inf
-        self.follow(session)
+    def __init__(self) -> None:
+        self.shown = {"map": False, "rays": False}
 
     def follow(self, session: Session) -> None:
         self._session = session
-        self._gems = sum(item.kind == "gem" for item in session.game.level.items)
+        self._gems = sum(isinstance(item, Gem) for item in session.game.level.items)
         self._explored = Explored(session.game.level)
-        self._map = None
-
-    def say(self, text: str, seconds: float = 3.5, alarm: bool = False) -> None:
-        others = [message for message in self._messages if message[0] != text]
-        self._messages = [*others[-2:], (text, alarm, time.monotonic() + seconds)]
-
-    def clear_messages(self) -> None:
-        self._messages = []
-
-    def hurt(self, terrain: Terrain, size: tuple[int, int]) -> None:
-        self._hurt_at = time.monotonic()
-        game = self._session.game
-        if self.show_rays and game._last_touch:  # the player is already back at the checkpoint, so hold the picture
-            self._frozen_rays = (
-                self._hurt_at + FREEZE_SECONDS,
-                ray_view(game._last_touch, terrain, hud_unit(size), 1 / 60),
-            )
+        self._map: tuple[object, float, Image.Image] | None = None
 
     def panels(
-        self, size: tuple[int, int], camera: Camera, terrain: Terrain, frame_seconds: float, minimap: bool, steady: bool
+        self, size: tuple[int, int], frame: Frame, terrain: Terrain, frame_seconds: float, minimap: bool
     ) -> list[Panel]:
-        unit, game, now = hud_unit(size), self._session.game, time.monotonic()
+        unit, camera, (_, seconds, progress, *_) = hud_unit(size), frame.camera, frame.snapshot
         margin = round(8 * unit)
-        self._explored.look(camera, camera.half_angle(size[0] / size[1]), terrain, game._progress.opened_at)
-        status = _status(
-            clock(game.time), tuple(sorted(game.keys)), f"{game.gems}/{self._gems}" if self._gems else "", unit
-        )
+        self._explored.look(camera, camera.half_angle(size[0] / size[1]), terrain, progress.opened_at)
+        gems = f"{progress.gems}/{self._gems}" if self._gems else ""
+        status = _status(clock(seconds), tuple(sorted(progress.keys)), gems, unit)
         compass = _compass(round(math.degrees(camera.yaw)) % 360, unit)
         panels = [
             Panel("status", status, margin, margin),
             Panel("compass", compass, (size[0] - compass.width) // 2, margin),
         ]
-        if (fade := 1 - (now - self._hurt_at) / 0.5) > 0 and not steady:
+        touch = self._session.game.last_touch
+        since_hurt = max(seconds - touch.time, 0) if touch else math.inf
+        if (fade := 1 - since_hurt / 0.5) > 0 and not frame.steady:
             panels.insert(0, Panel("hurt", Image.new("RGBA", (1, 1), (200, 30, 10, int(130 * fade))), 0, 0, size))
 
-        if self.show_map or minimap:
-            image = self._map_image(size, camera, unit, now)
+        if self.shown["map"] or minimap:
+            image = self._map_image(size, frame, unit)
             centred = (size[0] - image.width) // 2, (size[1] - image.height + 3 * margin) // 2
+            in_corner = size[0] - image.width - margin, margin
+            panels.append(Panel("map", image, *(centred if self.shown["map"] else in_corner)))
+        if self.shown["rays"]:  # after a touch the player is already back at the checkpoint, so hold the picture
+            snapshot = touch if touch and since_hurt < FREEZE_SECONDS else self._session.latest
             panels.append(
-                Panel("map", image, *(centred if self.show_map else (size[0] - image.width - margin, margin)))
+                Panel("rays", ray_view(snapshot, terrain, unit, frame_seconds), margin, 2 * margin + status.height)
             )
-        if self.show_rays:
-            frozen = self._frozen_rays and self._frozen_rays[0] > now and self._frozen_rays[1]
-            panels.append(
-                Panel(
-                    "rays", frozen or ray_view(game, terrain, unit, frame_seconds), margin, 2 * margin + status.height
-                )
-            )
-        return panels + self.extra
-
-    def message_panels(self, size: tuple[int, int], over_menu: bool) -> list[Panel]:
-        unit, bottom, panels = hud_unit(size), min([size[1], *(panel.top for panel in self.extra)]), []
-        self._messages = [message for message in self._messages if message[2] > time.monotonic()]
-        for index, (text, alarm, _) in enumerate(reversed(self._messages)):
-            if over_menu and not alarm and text != LOADING:
-                continue
-            image = label(text, unit, min(size[0] * 0.94, 620 * unit), ALARM if alarm else INK)
-            bottom -= image.height + round(6 * unit)
-            panels.append(Panel(f"message {index}", image, (size[0] - image.width) // 2, bottom))
         return panels
 
-    def _map_image(self, size: tuple[int, int], camera: Camera, unit: float, now: float) -> Image.Image:
-        key = size, self.show_map
+    def _map_image(self, size: tuple[int, int], frame: Frame, unit: float) -> Image.Image:
+        key, now = (size, is_full := self.shown["map"]), time.monotonic()
         if self._map is None or self._map[0] != key or now > self._map[1]:
-            if self.show_map:
+            if is_full:
                 side = max(8, round(size[1] - 46 * unit))
-                image = self._explored.full_map(self._session, camera, (min(size[0], side * 4 // 3), side), unit)
+                image = self._explored.full_map(frame, self._session.trails, (min(size[0], side * 4 // 3), side), unit)
             else:
-                image = self._explored.minimap(self._session, camera, unit)
-            self._map = key, now + MAP_SECONDS * (3 if self.show_map else 1), image
+                image = self._explored.minimap(frame, unit)
+            self._map = key, now + MAP_SECONDS * (3 if is_full else 1), image
         return self._map[2]
 
 

@@ -5,10 +5,11 @@ from PIL import Image, ImageDraw
 
 from maze import body
 from maze.app.ui.drawing import ALARM, FAINT, GOLD, INK, box, font
-from maze.arrays import Floats
+from maze.arrays import XZ, Floats
 from maze.collision import rays
-from maze.game.game import Game
-from maze.level.items import Item
+from maze.game.snapshot import Snapshot
+from maze.game.touching import meeting
+from maze.layout.items import Decal, Item
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
 from maze.render.world.terrain import Terrain
@@ -17,42 +18,44 @@ METRES = 2.6
 CLEAR, HIT, GUARD = (110, 230, 130), (255, 70, 60), (110, 120, 140)
 
 
-def ray_view(game: Game, terrain: Terrain, unit: float, frame_seconds: float) -> Image.Image:
+def ray_view(snapshot: Snapshot, terrain: Terrain, unit: float, frame_seconds: float) -> Image.Image:
     """The rays are those of the last tentative position: the one that the verdict was about."""
     side = round(150 * unit)
-    x, y, z = game.position
+    (x, y, z), yaw, _ = snapshot.view
     sheet = Sheet(np.array([x, z]) - METRES / 2, METRES / side, (side, side))
     view = Image.new("RGBA", sheet.size, (26, 29, 38, 255))
     pen, thin = ImageDraw.Draw(view), max(1, round(unit))
-    for index, item in game._surroundings.items.near(game.position, METRES / 2):
-        if index not in game._progress.taken and index not in game._progress.opened_at:
-            _item(view, sheet, game, item, thin)
-    for wall in sheet.pixels(terrain.walls(x, z, METRES, int(storey_of(game.level, y)))):
+    for index, item in enumerate(terrain.level.items):
+        if item.is_near((x, y, z), METRES / 2) and not snapshot.progress.is_gone(index):
+            _item(view, sheet, snapshot, item, thin)
+    for wall in sheet.pixels(terrain.walls(x, z, METRES, int(storey_of(terrain.level, y)))):
         pen.line(wall.ravel().tolist(), INK, 2 * thin)
 
-    contact = game._walker.trial.tentative
+    contact = snapshot.tentative
+    assert contact is not None
     bundle, count = contact.bundle, len(rays.HEIGHTS)
     starts = bundle.origins + contact.position
     for first, colour, width in ((rays.DIAGONAL.stop, GUARD, thin), (rays.DIAGONAL.start, CLEAR, 2 * thin)):
         for ray in range(first, first + 4):
             reach = min(contact.distances[ray : ray + 4 * count : 4].min(), bundle.reach[ray])
             start, tip, end = (
-                sheet.pixels((starts[ray] + bundle.directions[ray] * far)[::2]) for far in (0, bundle.reach[ray], reach)
+                sheet.pixels((starts[ray] + bundle.directions[ray] * far)[XZ]) for far in (0, bundle.reach[ray], reach)
             )
             hit = reach < bundle.reach[ray]
             pen.line([*start, *tip], HIT if hit else colour, width)
             if hit:
                 pen.circle(tuple(end), 2.2 * unit, GOLD)
-    gaze = sheet.pixels(np.array([x, z]) - np.multiply.outer([0.45, 0.7], [np.sin(game.yaw), np.cos(game.yaw)]))
+    gaze = sheet.pixels(np.array([x, z]) - np.multiply.outer([0.45, 0.7], [np.sin(yaw), np.cos(yaw)]))
     pen.line(gaze.ravel().tolist(), GOLD, thin)
+    pen.text((4 * unit, 3 * unit), snapshot.guard and f"guard: {snapshot.guard}", GOLD, font(10 * unit))
     pen.text((side - 4 * unit, side / 2), "+X", FAINT, font(9 * unit), anchor="rm")
     pen.text((side / 2, side - 3 * unit), "+Z", FAINT, font(9 * unit), anchor="mb")
 
     image, pen = box(side + 8 * unit, side + 40 * unit, unit)
     view.putalpha(255)
     image.paste(view, (round(4 * unit), round(4 * unit)))
-    verdict = f"{game.collision.name}   ({sum(contact.diagonals)} of 4 rays hit)"
-    pen.text((8 * unit, side + 8 * unit), verdict, ALARM if game.collision.value else CLEAR, font(12 * unit))
+    verdict = f"{snapshot.collision.name}   ({sum(contact.diagonals)} of 4 rays hit)"
+    pen.text((8 * unit, side + 8 * unit), verdict, ALARM if snapshot.collision.value else CLEAR, font(12 * unit))
     pen.text(
         (8 * unit, side + 24 * unit),
         f"{x:.2f}, {y:.2f}, {z:.2f}    {1 / max(frame_seconds, 1e-3):.0f} fps",
@@ -62,19 +65,19 @@ def ray_view(game: Game, terrain: Terrain, unit: float, frame_seconds: float) ->
     return image
 
 
-def _item(view: Image.Image, sheet: Sheet, game: Game, item: Item, thin: int) -> None:
+def _item(view: Image.Image, sheet: Sheet, snapshot: Snapshot, item: Item, thin: int) -> None:
     """The sprite's rectangle in blue, the footprint's in white, their overlap in yellow and shared pixels in pink."""
-    if item.sprite is None:
+    if not isinstance(item, Decal):
         chart.draw_item(view, sheet, item)
         return
-    chart.draw_sprite(view, sheet, item.sprite, item.pose(game.time), item.size / sheet.pixel)
-    sprite, foot, (dx, dy) = game._surroundings.items.meeting(item, game.position, game.time)
-    placing, pen = item.placing(game.time), ImageDraw.Draw(view)
+    chart.draw_sprite(view, sheet, item.sprite, item.pose(snapshot.time), item.size / sheet.pixel)
+    sprite, foot, (dx, dy) = meeting(item, snapshot.view.position, snapshot.time)
+    placing, pen = item.placing(snapshot.time), ImageDraw.Draw(view)
     middle = np.array([sprite.width, sprite.height]) / 2
 
     def on_sheet(pixels: list[tuple[int, int]]) -> Floats:
         local = (np.reshape(pixels, (-1, 2)) - middle) * item.pixel
-        return sheet.pixels(local @ placing[:3:2, :3:2] + placing[3, :3:2])
+        return sheet.pixels(local @ placing[XZ, XZ] + placing[3, XZ])
 
     shared = sprite.shared(foot, dx, dy)
     outlines = [
@@ -85,6 +88,6 @@ def _item(view: Image.Image, sheet: Sheet, game: Game, item: Item, thin: int) ->
         if left < right and top < bottom:
             corners = on_sheet([(left, top), (right, top), (right, bottom), (left, bottom)])
             pen.polygon(corners.ravel().tolist(), None, colour, thin)
-    pen.circle(tuple(sheet.pixels(np.array(game.position[::2]))), body.FOOT_RADIUS / sheet.pixel, None, INK)
+    pen.circle(tuple(sheet.pixels(np.array(snapshot.view.position[XZ]))), body.FOOT_RADIUS / sheet.pixel, None, INK)
     for point in on_sheet(sprite.touching(foot, dx, dy)):
         pen.circle(tuple(point), thin, (255, 60, 255))

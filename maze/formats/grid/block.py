@@ -5,7 +5,7 @@ import unicodedata
 
 import numpy as np
 
-from maze.arrays import Bools
+from maze.arrays import ODD, Bools
 from maze.errors import MazeError
 from maze.formats import marks
 from maze.formats.grid.coordinates import with_listed_ends
@@ -13,7 +13,7 @@ from maze.formats.grid.page import Page, common_symbols, find_page, is_prose, li
 from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Grid
+from maze.layout.grid import Grid
 
 _SIZE_LINE = re.compile(r"\s*(\d{1,6})\s*[ x,]\s*(\d{1,6})(.{5})?\s*")
 _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
@@ -80,7 +80,7 @@ def _tiles(page: Page, options: Options) -> tuple[Symbols, int]:
     wall = symbols.mask(WALLS & counts.keys() or {commonest})
 
     width = 1
-    if codes.shape[1] > 2 and symbols.mask({" "})[:, 1::2].all():
+    if codes.shape[1] > 2 and symbols.mask({" "})[:, ODD].all():
         width = 2  # spaces only separate the tiles
     elif not _comes_in_runs(wall.T, 2):  # thick both ways is a maze with wide corridors
         width = next((n for n in (4, 3, 2) if _comes_in_runs(wall, n) and codes.shape[1] >= 3 * n), 1)

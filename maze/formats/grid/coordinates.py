@@ -8,7 +8,7 @@ from itertools import takewhile
 from maze.formats.marks import role_of_name
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Cell, Grid
+from maze.layout.grid import Cell, Grid
 
 Pairs = dict[str, list[Cell]]  # for "start" and "goal"
 Reader = Callable[[Source, Options], Grid]
@@ -27,7 +27,7 @@ def as_cells(pairs: Pairs, grid: Grid) -> Pairs:
 
 
 def _is_open(grid: Grid, column: int, row: int) -> bool:
-    return 0 <= column < grid.cells[0] and 0 <= row < grid.cells[1] and (grid.rooms or not grid.solid[row, column])
+    return 0 <= column < grid.cells[0] and 0 <= row < grid.cells[1] and not grid.solid_cells[row, column]
 
 
 def with_listed_ends(read: Reader) -> Reader:
@@ -41,11 +41,11 @@ def with_listed_ends(read: Reader) -> Reader:
             return read(source, options)
         for index, _ in listed.values():
             lines[index] = ""
-        grid = read(Source(source.path, "\n".join(lines).encode(errors="replace"), source.read), options)
+        grid = read(source.holding("\n".join(lines)), options)
         cells = as_cells({role: [pair] for role, (_, pair) in listed.items()}, grid)
         if all(_is_open(grid, *own[0]) for own in cells.values()):
-            starts, goals = grid.named.get("marked", ([], []))
-            grid.named["marked"] = starts or cells.get("start", []), goals or cells.get("goal", [])
+            starts, goals = grid.ends.get("marked", ([], []))
+            grid.ends["marked"] = starts or cells.get("start", []), goals or cells.get("goal", [])
         else:
             grid.warnings.append("the places listed beside it are in a wall or outside, and were ignored")
         return grid

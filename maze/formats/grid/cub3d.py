@@ -9,7 +9,7 @@ from maze.errors import MazeError
 from maze.formats.grid.page import find_page, lines_of
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Grid
+from maze.layout.grid import Grid
 
 _HEADER = re.compile(r"^[ \t]*(?:(?:NO|SO|WE|EA)[ \t]+\S*[./]\S|[FC][ \t]+\d+ *, *\d+)", re.M | re.I)
 _ROW = re.compile(r"\s*1[\dA-Za-z\s]*")
@@ -28,8 +28,6 @@ def read(source: Source, options: Options) -> Grid:
     if (codes[-1] == ord("0")).sum() > 1 and not (codes[0] == ord("0")).any():
         raise MazeError(f"{page.where(len(codes) - 1, 0)}: the map has no bottom wall; is the file cut off?")
     players = np.argwhere(np.isin(codes, [ord(letter) for letter in YAWS])).tolist()
-    grid = Grid(solid, has_outside=False, warnings=warnings)
-    if players:
-        grid.named["marked"] = [(column, row) for row, column in players], []
-        grid.facing = YAWS[chr(codes[tuple(players[0])])]
-    return grid
+    starts = [(column, row) for row, column in players]
+    facing = YAWS[chr(codes[tuple(players[0])])] if players else None
+    return Grid(solid, facing=facing, has_outside=False, ends={"marked": (starts, [])}, warnings=warnings)

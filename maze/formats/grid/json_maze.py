@@ -9,11 +9,11 @@ import numpy as np
 
 from maze.errors import MazeError
 from maze.formats import limits, marks
-from maze.formats.grid import matrix, wallbits
+from maze.formats.grid import drawn, matrix, wallbits
 from maze.formats.grid.coordinates import as_cells
-from maze.formats.options import Options, is_number
+from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Cell, Grid
+from maze.layout.grid import Cell, Grid
 
 _SIDES = (("north", "top", "up", "n"), ("east", "right", "e"), ("south", "bottom", "down", "s"), ("west", "left", "w"))
 _COLUMN_KEYS, _ROW_KEYS = ("col", "column", "x", "c"), ("row", "y", "r")
@@ -49,9 +49,8 @@ def read(source: Source, options: Options) -> Grid:
         _read_ends(document, listed, is_xy=True)
         return listed
     if isinstance(body[0], str):
-        from maze.formats.registry import read_text_grid
-
-        grid = read_text_grid(Source(source.path, "\n".join(body).encode(errors="replace"), source.read), options)
+        inner = source.holding("\n".join(body))
+        grid = drawn.FORMATS[drawn.format_of(inner)][1](inner, options)
     elif isinstance(body[0], dict) or isinstance(body[0][0], dict):
         grid = _rooms(body)
     elif any(isinstance(value, list | dict) for row in body for value in row):
@@ -130,11 +129,15 @@ def _rooms(body: list[Any]) -> Grid:
     return wallbits.from_walls(min(turns, key=wallbits.disagreement))
 
 
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 1e15
+
+
 def _cell(value: Any) -> Cell | None:
     if not isinstance(value, dict):
         return None
     column, row = (
-        next((value[key] for key in keys if is_number(value.get(key))), None) for keys in (_COLUMN_KEYS, _ROW_KEYS)
+        next((value[key] for key in keys if _is_number(value.get(key))), None) for keys in (_COLUMN_KEYS, _ROW_KEYS)
     )
     return None if column is None or row is None else (int(column), int(row))
 
@@ -166,7 +169,7 @@ def _listed_tiles(document: Any) -> Grid | None:
 
 
 def _pair(value: Any) -> Cell | None:
-    is_pair = isinstance(value, list) and len(value) == 2 and all(map(is_number, value))
+    is_pair = isinstance(value, list) and len(value) == 2 and all(map(_is_number, value))
     return (int(value[0]), int(value[1])) if is_pair else None
 
 
@@ -176,7 +179,7 @@ def _read_ends(document: Any, grid: Grid, is_xy: bool = False) -> None:
     for node in _nodes(document):
         for key, value in _with_axes_joined(node).items() if isinstance(node, dict) else ():
             if role := marks.role_of_name(key.removesuffix("s")):
-                for item in value if isinstance(value, list) and value and not is_number(value[0]) else [value]:
+                for item in value if isinstance(value, list) and value and not _is_number(value[0]) else [value]:
                     if cell := _cell(item):
                         named[role].append(cell)
                     elif pair := _pair(item):
@@ -184,5 +187,5 @@ def _read_ends(document: Any, grid: Grid, is_xy: bool = False) -> None:
 
     for role, cells in as_cells(pairs, grid).items():
         named[role] += cells
-    starts, goals = grid.named.get("marked", ([], []))
-    grid.named["marked"] = named["start"] or starts, named["goal"] or goals
+    starts, goals = grid.ends.get("marked", ([], []))
+    grid.ends["marked"] = named["start"] or starts, named["goal"] or goals

@@ -3,17 +3,19 @@
 import re
 import unicodedata
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
 
-from maze.arrays import Bools, Ints
+from maze.arrays import ODD, Bools, Ints
 from maze.errors import MazeError
 from maze.formats import limits, marks
 from maze.formats.grid.page import Page, find_page, is_prose, lines_of, share_of
 from maze.formats.grid.wallbits import add_contest_ends
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Cell, Grid, border, lattice
+from maze.layout.grid import POSTS, Cell, Grid, lattice
+from maze.layout.regions import border
 
 UP, DOWN, LEFT, RIGHT = 1, 2, 4, 8
 _ARM_WORDS = {"UP": UP, "DOWN": DOWN, "LEFT": LEFT, "RIGHT": RIGHT, "VERTICAL": UP | DOWN, "HORIZONTAL": LEFT | RIGHT}
@@ -28,7 +30,7 @@ ARMS = (
     | dict.fromkeys("-_=—–−‾", LEFT | RIGHT)
     | dict.fromkeys("|¦!", UP | DOWN)
 )
-POSTS = "+oO*.:·•#"
+POST_SYMBOLS = "+oO*.:·•#"
 _LABEL = re.compile(r"[^\W\d_]{2,}|\S")
 
 
@@ -43,7 +45,7 @@ def recognise(source: Source) -> bool:
 
 def read(source: Source, options: Options) -> Grid:
     warnings: list[str] = []
-    strokes, drawn = share_of(set(ARMS)), share_of({*ARMS, *POSTS})
+    strokes, drawn = share_of(set(ARMS)), share_of({*ARMS, *POST_SYMBOLS})
 
     def belongs(line: str) -> bool:
         words = line.upper().split()
@@ -53,6 +55,9 @@ def read(source: Source, options: Options) -> Grid:
     page = find_page(_lines_drawn(source.text), belongs, warnings)
     _drop_rule_above(page)
     codes = page.codes()
+    outer_wall = {*page.lines[0], *page.lines[-1], *(line.lstrip()[:1] for line in page.lines)}
+    items = [ord(symbol) for symbol in options.reserved - outer_wall]
+    codes = np.where(np.isin(codes, items), ord(" "), codes)  # even if they look like strokes or posts
     table = np.zeros(0x2600, np.uint8)
     table[[ord(symbol) for symbol in ARMS]] = list(ARMS.values())
     arms = table[np.minimum(codes, len(table) - 1)]
@@ -64,7 +69,7 @@ def read(source: Source, options: Options) -> Grid:
     # A post, or a wall's end, lies on a row of walls even if that row has none.
     ends = (codes == ord("+")) | (down & (arms & (UP | DOWN) != UP | DOWN))
     rows = _lines((across | ends).sum(axis=1), 1 if underscores or (across & down).any() else 2)
-    posts = np.isin(codes[rows], [ord(symbol) for symbol in POSTS]).sum(axis=0) if len(rows) > 1 else 0
+    posts = np.isin(codes[rows], [ord(symbol) for symbol in POST_SYMBOLS]).sum(axis=0) if len(rows) > 1 else 0
     uprights = down.sum(axis=0)
     span = np.flatnonzero(uprights + across.any(axis=0))
     within = (np.arange(len(uprights)) >= span[0] - 1) & (np.arange(len(uprights)) <= span[-1] + 1)
@@ -91,11 +96,8 @@ def read(source: Source, options: Options) -> Grid:
         return Grid(lattice(*sides), rooms=True, warnings=[*warnings, "took its lines as passages, not walls"])
     _check_whole(page, solid, down, rows)
 
-    grid = Grid(solid, rooms=True, warnings=warnings)
-    _read_marks(grid, page, rows, columns, underscores, options)
-    if grid.cells == (16, 16):
-        add_contest_ends(grid)
-    return grid
+    grid = _with_marks(Grid(solid, rooms=True, warnings=warnings), page, rows, columns, underscores, options)
+    return add_contest_ends(grid) if grid.cells == (16, 16) else grid
 
 
 def _lines_drawn(text: str) -> list[str]:
@@ -145,45 +147,54 @@ def _report_strays(page: Page, down: Bools, columns: Ints, warnings: list[str]) 
 
 def _draws_passages(solid: Bools) -> bool:
     """Walls have an outline and, unlike passages, need not touch every point."""
-    return bool((~border(solid)).sum() > 4 and solid[::2, ::2].all() and solid.sum() == 2 * solid[::2, ::2].size - 1)
+    return bool((~border(solid)).sum() > 4 and solid[POSTS].all() and solid.sum() == 2 * solid[POSTS].size - 1)
 
 
 def _check_whole(page: Page, solid: Bools, down: Bools, rows: Ints) -> None:
     below = down[rows[-1] + 1 :].sum()
-    floorless = solid[0].mean() > 0.8 and solid[-1, 1::2].mean() < 0.7 and (~solid[-1, 1::2]).sum() > 2
+    floorless = solid[0].mean() > 0.8 and solid[-1, ODD].mean() < 0.7 and (~solid[-1, ODD]).sum() > 2
     if below > 0 or floorless:
         where = page.where(len(page.lines) - 1, len(page.lines[-1]))
         raise MazeError(f"{where}: the maze has no bottom wall; is the file cut off?")
 
 
-def _read_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: bool, options: Options) -> None:
+def _with_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: bool, options: Options) -> Grid:
     """Marks are first placed on the lattice, so that an arrow in the outer wall can be seen to point in or out."""
     count_x, count_y = grid.cells
-    drawn = str.maketrans(dict.fromkeys([*ARMS, *set(POSTS) - {"o", "O"}], " "))
+    drawn = str.maketrans(dict.fromkeys([*ARMS, *set(POST_SYMBOLS) - {"o", "O"}], " "))
     rim = ~grid.solid
-    rim[1:-1, 1:-1] = rim[::2, ::2] = False
+    rim[1:-1, 1:-1] = rim[POSTS] = False
     gaps = np.argwhere(rim)[:, ::-1]
     found: dict[str, list[Cell]] = defaultdict(list)
+    spots: dict[str, list[Cell]] = defaultdict(list)
+
+    def on_lattice(row: int, column: int) -> Cell:
+        x, y = _on_lattice(column, columns), _on_lattice(row - 0.5 * (underscores and row > rows[0]), rows)
+        is_beyond = not (columns[0] <= column <= columns[-1] and rows[0] <= row <= rows[-1])
+        return gaps[np.abs(gaps - (x, y)).sum(axis=1).argmin()].tolist() if is_beyond and len(gaps) else (x, y)
+
     for row, line in enumerate(page.lines):
-        line = line.translate(drawn)
-        for match in _LABEL.finditer(re.sub(r"\b[oO]\b", " ", line) if row in rows else line):
+        labels = line.translate(drawn)
+        for match in _LABEL.finditer(re.sub(r"\b[oO]\b", " ", labels) if row in rows else labels):
             claimed = [(name, match.start() + i) for i, name in enumerate(match[0]) if name in options.reserved]
-            whole = match[0].upper() in marks.SYMBOLS and len(match[0]) > 1
-            for name, column in (
-                claimed if claimed and not whole else [(match[0].upper(), match.start() + len(match[0]) // 2)]
-            ):
-                x, y = _on_lattice(column, columns), _on_lattice(row - 0.5 * (underscores and row > rows[0]), rows)
-                beyond = not (columns[0] <= column <= columns[-1] and rows[0] <= row <= rows[-1])
-                if beyond and len(gaps):
-                    x, y = gaps[np.abs(gaps - (x, y)).sum(axis=1).argmin()].tolist()
-                (grid.spots if claimed and not whole else found).setdefault(name, []).append((x, y))
+            if claimed and not (match[0].upper() in marks.SYMBOLS and len(match[0]) > 1):
+                for name, column in claimed:
+                    spots[name].append(on_lattice(row, column))
+            else:
+                found[match[0].upper()].append(on_lattice(row, match.start() + len(match[0]) // 2))
+        # A legend's symbol that could be a stroke or a post is an item wherever it is not part of a wall.
+        for column, name in enumerate(line if options.reserved else ""):
+            if name in options.reserved and ord(name) in drawn and not (underscores and name == "_"):
+                x, y = on_lattice(row, column)
+                if not grid.solid[y, x] and (x % 2 or y % 2):
+                    spots[name].append((x, y))
 
     def rooms(cells: list[Cell]) -> list[Cell]:
         return [(min(x // 2, count_x - 1), min(y // 2, count_y - 1)) for x, y in cells]
 
-    starts, goals, grid.facing, _ = marks.find_marks(found, (2 * count_x + 1, 2 * count_y + 1))
-    grid.named["marked"] = rooms(starts), rooms(goals)
-    grid.spots = {name: rooms(cells) for name, cells in grid.spots.items()}
+    starts, goals, facing, _ = marks.find_marks(found, (2 * count_x + 1, 2 * count_y + 1))
+    in_rooms = {name: rooms(cells) for name, cells in spots.items()}
+    return replace(grid, ends={"marked": (rooms(starts), rooms(goals))}, facing=facing, spots=in_rooms)
 
 
 def _on_lattice(position: float, lines: Ints) -> int:

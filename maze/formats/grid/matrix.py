@@ -18,7 +18,7 @@ from maze.formats.grid.page import is_prose
 from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Grid
+from maze.layout.grid import Grid
 
 _NUMBER = re.compile(r"[-+]?\d{1,15}(?:[.,]\d*)?(?:[eE][-+]?\d{1,2})?")
 _BRACKETS = re.compile(

@@ -11,7 +11,7 @@ from maze.formats import limits
 from maze.formats.grid.page import Page
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Cell, Grid
+from maze.layout.grid import Cell, Grid
 
 GROUND = ".GS"
 _HEADER = re.compile(r"^[ \t]*type[ \t]+\w+\s+((?:(?:height|width)[ \t]+-?\d{1,18}\s+){2})map[ \t]*\n", re.M | re.I)
@@ -36,7 +36,7 @@ def read_map(source: Source, options: Options) -> Grid:
         except MazeError:
             continue
         if Path(name).stem == source.path.stem and size == grid.cells:
-            grid.named["marked"] = [start], [goal]
+            grid.ends["marked"] = [start], [goal]
             grid.warnings.append(f"took the start and goal from the first row of {path.name}")
             break
     return grid
@@ -47,7 +47,7 @@ def read_scenario(source: Source, options: Options) -> Grid:
     grid = _tiles(source.companion(name), options)
     if size != grid.cells:
         raise MazeError(f"it is for a map of {size[0]}x{size[1]}, but {name} is {grid.cells[0]}x{grid.cells[1]}")
-    grid.named["marked"] = [start], [goal]
+    grid.ends["marked"] = [start], [goal]
     return grid
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from maze.arrays import Bools
-from maze.level.building.grid import border, count_breaks, pieces
+from maze.layout.regions import border, count_breaks, pieces
 
 BORDER_SHARE = 0.9
 ENOUGH_TO_OVERRULE = 64  # tiles; in fewer, the usual floor being cut up may be chance

@@ -10,7 +10,8 @@ from maze.errors import MazeError
 from maze.formats import limits, marks
 from maze.formats.grid.polarity import is_wall
 from maze.formats.options import Options
-from maze.level.building.grid import Cell, Grid, border
+from maze.layout.grid import Cell, Grid
+from maze.layout.regions import border
 
 WALLS = {*"#█▓■▇▉◼🧱🌲🌳🟫[]＃", "WALL"}
 FLOORS = {*" .·░_-　", "", "FLOOR", "PATH", "OPEN", "EMPTY", "NONE", "SPACE"}
@@ -85,7 +86,7 @@ def read_symbols(symbols: Symbols, options: Options, warnings: list[str] | None 
         column, row = symbols.cells(name)[0]
         symbol = as_written[symbols.codes[row, column]]
         warnings.append(f"{symbols.where(row, column)}: took {symbol[:20]!r} as floor (--wall lists what is wall)")
-    return Grid(solid, named={"marked": (starts, goals)}, facing=facing, warnings=warnings, spots=spots)
+    return Grid(solid, ends={"marked": (starts, goals)}, facing=facing, warnings=warnings, spots=spots)
 
 
 def _take_as_ends(symbols: Symbols, lone: list[str], ends: dict[str, list[Cell]], warnings: list[str]) -> set[str]:

@@ -13,7 +13,8 @@ from maze.formats.grid.polarity import is_wall
 from maze.formats.grid.tiled_files import NUMBER_BITS, Layer, TiledMap, read_map
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Cell, Grid, border
+from maze.layout.grid import Cell, Grid
+from maze.layout.regions import border
 
 _SOLID = re.compile(r"^(?!not ).*(wall|colli|solid|block|obstacle|impassable)|^not (walkable|passable)")
 _SIDES = [
@@ -29,7 +30,7 @@ def read(source: Source, options: Options) -> Grid:
     if grid is None:
         solid = _named_walls(tiled, shown, options.wall) if options.wall else _guess_walls(tiled, shown)
         grid = Grid(solid ^ options.invert)
-    grid.warnings += tiled.warnings
+    grid.warnings.extend(tiled.warnings)
 
     ends: dict[str | None, list[Cell]] = {"start": [], "goal": [], None: []}
     for tags, x, y in tiled.objects:
@@ -38,7 +39,7 @@ def read(source: Source, options: Options) -> Grid:
     for number, tags in tiled.tags.items():
         if role := _role(tags):
             ends[role] += [(x, y) for y, x in np.argwhere(_tiles_among(shown, [number]))[:1000].tolist()]
-    grid.named["marked"] = ends["start"], ends["goal"]
+    grid.ends["marked"] = ends["start"], ends["goal"]
     return grid
 
 

@@ -10,7 +10,8 @@ from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.level.building.grid import Grid, border, lattice
+from maze.layout.grid import HORIZONTAL_WALLS, VERTICAL_WALLS, Grid, lattice
+from maze.layout.regions import border
 
 NESW = (1, 2, 4, 8)
 _NUM_LINE = re.compile(r"\s*(\d{1,9})[\s,;]+(\d{1,9})" + r"[\s,;]+([01])" * 4 + r"[\s,;]*")
@@ -31,12 +32,12 @@ def disagreement(walls: Bools) -> float:
     return float(differing.mean()) if len(differing) else 1.0
 
 
-def from_walls(walls: Bools, quiet: bool = False) -> Grid:
+def from_walls(walls: Bools) -> Grid:
     """A wall stands if either of its rooms has it."""
     north, east, south, west = walls
     horizontal = np.pad(north, ((0, 1), (0, 0))) | np.pad(south, ((1, 0), (0, 0)))
     vertical = np.pad(west, ((0, 0), (0, 1))) | np.pad(east, ((0, 0), (1, 0)))
-    one_sided = not quiet and north.size > 1 and disagreement(walls) > 0
+    one_sided = north.size > 1 and disagreement(walls) > 0
     warnings = ["some walls are listed by only one of their two rooms, and were kept"] if one_sided else []
     return Grid(lattice(horizontal, vertical), rooms=True, warnings=warnings)
 
@@ -46,7 +47,7 @@ def add_contest_ends(grid: Grid) -> Grid:
     if border(grid.solid).all():
         columns, rows = grid.cells
         centre = {(x, y) for x in ((columns - 1) // 2, columns // 2) for y in ((rows - 1) // 2, rows // 2)}
-        grid.named["convention"] = [(0, rows - 1)], sorted(centre)
+        grid.ends["convention"] = [(0, rows - 1)], sorted(centre)
     return grid
 
 
@@ -131,7 +132,7 @@ def read_hex(source: Source, options: Options) -> Grid:
         raise MazeError(f"line {first_line + len(rows) - 1}: the maze has no bottom wall; is the file cut off?")
     grid = from_walls(walls)
     ends = [(int(x), int(y)) for x, y in _PAIR.findall(rest[:2000])]
-    grid.named["marked"] = ends[:1], ends[1:2]
+    grid.ends["marked"] = ends[:1], ends[1:2]
     return grid
 
 
@@ -182,7 +183,7 @@ def read_pyamaze(source: Source, options: Options) -> Grid:
             rooms.append([int(cell[2]), int(cell[1]), *(1 - is_open for is_open in opens)])
     grid = from_walls(listed_walls(rooms, origin=1))
     columns, rows = grid.cells
-    grid.named["convention"] = [(columns - 1, rows - 1)], [(0, 0)]
+    grid.ends["convention"] = [(columns - 1, rows - 1)], [(0, 0)]
     return grid
 
 
@@ -203,13 +204,13 @@ def from_matrix(values: Ints) -> Grid | None:
     # gym-maze: indexed by x then y, a set bit is an opening, and either room may list it.
     north, east, south, west = opens = unpack(values.T)
     if not (north[0].any() or east[:, -1].any() or south[-1].any() or west[:, 0].any()):
-        grid = from_walls(opens, quiet=True)
-        grid.solid = lattice(~grid.solid[::2, 1::2], ~grid.solid[1::2, ::2])
+        passages = from_walls(opens).solid
+        grid = Grid(lattice(~passages[HORIZONTAL_WALLS], ~passages[VERTICAL_WALLS]), rooms=True)
         return _with_corner_ends(grid) if (~grid.solid).sum() >= 2 * values.size - 1 else None
     return None
 
 
 def _with_corner_ends(grid: Grid) -> Grid:
     columns, rows = grid.cells
-    grid.named["convention"] = [(0, 0)], [(columns - 1, rows - 1)]
+    grid.ends["convention"] = [(0, 0)], [(columns - 1, rows - 1)]
     return grid

@@ -6,6 +6,7 @@ import logging
 import re
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import wraps
 from importlib.util import find_spec
 from typing import Any
@@ -24,8 +25,7 @@ from maze.formats.model.scene import flatten
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.formats.text import decode, is_binary
-from maze.level.building.model import Model, model_level
-from maze.level.level import Level
+from maze.layout.model import Model
 
 logging.getLogger("trimesh").addHandler(logging.NullHandler())  # else its tracebacks reach stderr
 
@@ -58,10 +58,10 @@ class _Companions(trimesh.resolvers.Resolver):
         return []
 
 
-def _reader(name: str, *extras: str) -> Callable[[Callable[[Source], Model]], Callable[[Source, Options], Level]]:
-    def decorate(parse: Callable[[Source], Model]) -> Callable[[Source, Options], Level]:
+def _reader(name: str, *extras: str) -> Callable[[Callable[[Source], Model]], Callable[[Source, Options], Model]]:
+    def decorate(parse: Callable[[Source], Model]) -> Callable[[Source, Options], Model]:
         @wraps(parse)
-        def read(source: Source, options: Options) -> Level:
+        def read(source: Source, options: Options) -> Model:
             if not all(map(find_spec, extras)):
                 raise MazeError(f"{name.upper()} files need the extra: pip install 'maze-explorer[models]'")
             try:
@@ -73,8 +73,8 @@ def _reader(name: str, *extras: str) -> Callable[[Callable[[Source], Model]], Ca
                 detail = f"{type(error).__name__}: {error}"[:120].splitlines()[0]
                 raise MazeError(f"it is damaged or cut off, or no {name.upper()} model ({detail})") from None
             starts, goals = options.given_ends(3)
-            model.named["given"] = [*map(np.array, starts)], [*map(np.array, goals)]
-            return model_level(model, name, options.up, options.scale, options.wall_height)
+            given = [*map(np.array, starts)], [*map(np.array, goals)]
+            return replace(model, ends=model.ends | {"given": given}, up=options.up, scale=options.scale)
 
         return read
 
@@ -166,8 +166,7 @@ def read_dae(source: Source) -> Model:
     marks = _take_collada_marks(root)
     model = _load(source, ElementTree.tostring(root), "dae", marks)
     metres = next((float(unit.get("meter", 1)) for unit in root.iter() if local_name(unit) == "unit"), 1.0)
-    model.unit_metres = metres if 0 < metres < 1e6 else None
-    return model
+    return replace(model, unit_metres=metres if 0 < metres < 1e6 else None)
 
 
 def _take_collada_marks(root: ElementTree.Element) -> list[tuple[str, Floats]]:

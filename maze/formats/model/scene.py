@@ -11,8 +11,8 @@ from maze.arrays import Floats, Pixels, area_vectors, transform
 from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.marks import role_of_name
-from maze.level.building.model import Model
-from maze.level.geometry import Surface
+from maze.layout.model import Model
+from maze.meshing.geometry import Surface
 
 LARGEST_TEXTURE = 2048
 LARGEST_COORDINATE = 1e12
@@ -55,7 +55,7 @@ def flatten(scene: trimesh.Scene, warnings: list[str], marks: list[tuple[str, Fl
     starts, goals = ([spot for role, spot in marks if role == end] for end in ("start", "goal"))
     if not all(np.abs(spot).max() < LARGEST_COORDINATE for _, spot in marks):
         raise MazeError("its start or goal node is at a place that is not a number")
-    return Model(surfaces, {"marked": (starts, goals)}, warnings=warnings)
+    return Model(surfaces, ends={"marked": (starts, goals)}, warnings=warnings)
 
 
 def _size(surfaces: list[Surface]) -> float:

@@ -6,7 +6,7 @@ import warnings
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
-from maze.arrays import Bools, Ints, Pixels
+from maze.arrays import EVEN, ODD, Bools, Ints, Pixels
 from maze.errors import MazeError
 from maze.formats import limits
 
@@ -53,7 +53,7 @@ def run_lengths(mask: Bools) -> Ints:
     for lines in (mask, mask.T):
         sample = lines[:: len(lines) // 300 | 1]
         _, edges = np.nonzero(np.diff(sample, axis=1, prepend=False, append=False))
-        starts, ends = edges[::2], edges[1::2]
+        starts, ends = edges[EVEN], edges[ODD]
         found.append((ends - starts)[(starts > 0) & (ends < lines.shape[1])])
     return np.concatenate(found)
 

@@ -11,8 +11,8 @@ from scipy import ndimage
 from maze.arrays import Bools, Floats, Ints, Pixels, unit
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
-from maze.level.building.grid import border
-from maze.level.building.outline import EIGHT, hull, is_enclosure, rim_of
+from maze.layout.outline import EIGHT, hull, is_enclosure, rim_of
+from maze.layout.regions import border
 
 Box = tuple[slice, slice]
 LETTERS = {"S": "start", "A": "start", "E": "goal", "G": "goal", "F": "goal", "B": "goal", "X": "goal"}

@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from maze.arrays import Bools
 from maze.formats.picture.bitmap import colour_steps, run_lengths
-from maze.level.building.outline import EIGHT, hull, is_enclosure
+from maze.layout.outline import EIGHT, hull, is_enclosure
 
 MOST_PIXELS = 12_000_000
 TOGETHER = 1.25  # corridors: the pieces of one maze are never farther apart

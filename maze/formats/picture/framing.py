@@ -3,11 +3,11 @@
 import numpy as np
 from PIL import Image
 
-from maze.arrays import Floats, Pixels, transform
+from maze.arrays import XZ, Floats, Pixels, transform
 from maze.errors import MazeError
 from maze.formats.picture import squaring
-from maze.level.building.drawing import Spots
-from maze.level.geometry import lifted
+from maze.layout.layout import Ends, mapped
+from maze.meshing.geometry import lifted
 
 NOT_A_MAZE = "it does not look like a maze (--wall COLOUR or --invert says what is wall)"
 
@@ -15,19 +15,16 @@ NOT_A_MAZE = "it does not look like a maze (--wall COLOUR or --invert says what 
 def resizing(factor: float, offset: Floats | float = 0.0) -> Floats:
     """The matrix from pixels `factor` times as large, whose corner lies at an offset, to the original ones."""
     matrix = np.diag([factor, 1.0, factor, 1.0])
-    matrix[3, :3:2] = (factor - 1) / 2 + offset
+    matrix[3, XZ] = (factor - 1) / 2 + offset
     return matrix
 
 
 def moved(pixel: Floats, matrix: Floats) -> Floats:
-    return transform(lifted(pixel, 0), matrix)[::2]
+    return transform(lifted(pixel, 0), matrix)[XZ]
 
 
-def all_moved(named: dict[str, Spots], matrix: Floats) -> dict[str, Spots]:
-    return {
-        origin: ([moved(spot, matrix) for spot in starts], [moved(spot, matrix) for spot in goals])
-        for origin, (starts, goals) in named.items()
-    }
+def moved_back(ends: Ends, matrix: Floats) -> Ends:
+    return mapped(ends, lambda pixel: moved(pixel, np.linalg.inv(matrix)))
 
 
 def cropped(walls: Pixels, margin: int) -> tuple[Pixels, Floats]:
@@ -46,6 +43,6 @@ def straightened(walls: Pixels, corridor: float) -> tuple[Pixels, Floats]:
     turned = np.asarray(Image.fromarray(walls).rotate(degrees, Image.Resampling.BICUBIC, expand=True))
     sin, cos = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
     turn = np.eye(4)
-    turn[:3:2, :3:2] = [[cos, sin], [-sin, cos]]
-    turn[3, :3:2] = (np.array(walls.shape[::-1]) - 1) / 2 - (np.array(turned.shape[::-1]) - 1) / 2 @ turn[:3:2, :3:2]
+    turn[XZ, XZ] = [[cos, sin], [-sin, cos]]
+    turn[3, XZ] = (np.array(walls.shape[::-1]) - 1) / 2 - (np.array(turned.shape[::-1]) - 1) / 2 @ turn[XZ, XZ]
     return turned, turn @ to_before

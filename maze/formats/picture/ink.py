@@ -9,8 +9,8 @@ from scipy import ndimage
 from maze.arrays import Bools, Floats, Ints, Pixels, unit, weighted_quantile
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
-from maze.level.building.grid import border, count_breaks, pieces
-from maze.level.building.outline import is_enclosure
+from maze.layout.outline import is_enclosure
+from maze.layout.regions import border, count_breaks, pieces
 
 # Colours are judged once each, at five bits a channel, rather than pixel by pixel.
 PALETTE = (np.indices((32, 32, 32)).reshape(3, -1).T * (255 / 31)).astype(np.float32)

@@ -11,8 +11,8 @@ from maze.arrays import Bools, Floats, Ints, Pixels
 from maze.formats.picture.bitmap import colour_steps
 from maze.formats.picture.ink import Ink, green_and_red
 from maze.formats.picture.squaring import evenly_spaced, has_corridors_one_wide, peaks
-from maze.level.building.grid import border, count_breaks, pieces
-from maze.level.building.outline import rim_of
+from maze.layout.outline import rim_of
+from maze.layout.regions import border, count_breaks, pieces
 
 LEAST_TILES, LEAST_PIXELS = 5, 5
 MOST_PIXELS = 4_000_000

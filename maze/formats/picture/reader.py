@@ -6,28 +6,27 @@ import numpy as np
 from PIL import Image
 
 from maze import stages
-from maze.arrays import Bools, Floats
+from maze.arrays import XZ, Bools, Floats
 from maze.errors import MazeError
 from maze.formats import limits
-from maze.formats.grid.finishing import level_of_grid
 from maze.formats.options import Options
 from maze.formats.picture import bitmap, cleaning, squaring
 from maze.formats.picture.finding import maze_alone
-from maze.formats.picture.framing import NOT_A_MAZE, all_moved, moved, resizing, straightened
+from maze.formats.picture.framing import NOT_A_MAZE, moved, moved_back, resizing, straightened
 from maze.formats.picture.ink import Ink, separate
 from maze.formats.picture.mosaic import checked_against_tiles
-from maze.formats.picture.tracing import traced_level
+from maze.formats.picture.tracing import traced
 from maze.formats.source import Source
-from maze.level.building.drawing import Spots
-from maze.level.building.grid import Cell, Grid, grid_level, pieces
-from maze.level.level import Level
+from maze.layout.grid import POSTS, Cell, Grid
+from maze.layout.layout import Ends, Layout, mapped
+from maze.layout.regions import pieces
 
 
-def read(source: Source, options: Options) -> Level:
-    return read_image(bitmap.decode(source.data), "picture", options)
+def read(source: Source, options: Options) -> Layout:
+    return read_image(bitmap.decode(source.data), options)
 
 
-def read_image(image: Image.Image, format_: str, options: Options, to_file: Floats | None = None) -> Level:
+def read_image(image: Image.Image, options: Options, to_file: Floats | None = None) -> Layout:
     """`to_file` is a matrix from the image's pixels, as (x, 0, y), to the coordinates that the user knows."""
     if min(image.size) < 3:
         raise MazeError(f"at {image.width}x{image.height} pixels it is too small to be a maze")
@@ -40,7 +39,7 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
         ink = checked_against_tiles(ink, image, options.invert)
     ink.warnings.extend(warnings)
     if factor == 1 and to_file is None and _is_one_pixel_a_tile(ink):
-        return level_of_grid(_pixel_grid(ink), format_, options)
+        return _pixel_grid(ink)
 
     to_file = resizing(factor) @ (np.eye(4) if to_file is None else to_file)
     unframed = cleaning.without_frames(cleaning.without_grid_lines(ink.walls))
@@ -56,22 +55,18 @@ def read_image(image: Image.Image, format_: str, options: Options, to_file: Floa
     for spot in (*given[0], *given[1]):
         if not ((spot >= -1) & (spot <= image.size)).all():
             raise MazeError("--start and --goal take a pixel X,Y inside the picture")
-    named: dict[str, Spots] = {
+    ends: Ends = {
         "given": (given[0], given[1]),
         "marked": ([] if given[0] else starts, [] if given[1] else goals),
     }
 
     walls, to_before = straightened(walls, corridor)
-    named, to_file = all_moved(named, np.linalg.inv(to_before)), to_before @ to_file
+    ends, to_file = moved_back(ends, to_before), to_before @ to_file
     file_pixels = float(np.linalg.norm(to_file[0, :3]))
     metres = options.scale and options.scale * file_pixels
-    if squared := squaring.find_grid(walls > 127):
-        level, to_before = _grid_level(squared, named, ink.warnings, format_, replace(options, scale=metres))
-    else:
-        level, to_before = traced_level(walls, named, ink.warnings, format_, replace(options, scale=metres))
-    level.reading.to_file = level.reading.to_file @ to_before @ to_file
-    level.reading.cells = None
-    return level
+    squared = squaring.find_grid(walls > 127)
+    layout = _snapped(squared, ends, metres) if squared else traced(walls, ends, replace(options, scale=metres))
+    return replace(layout, to_file=(*layout.to_file, to_file), warnings=ink.warnings)
 
 
 def _is_one_pixel_a_tile(ink: Ink) -> bool:
@@ -93,15 +88,13 @@ def _pixel_grid(ink: Ink) -> Grid:
         marked = colour & ~solid
         return [(x, y) for y, x in np.argwhere(marked).tolist()] if marked.sum() <= 4 else []
 
-    return Grid(solid, named={"marked": (cells(ink.green), cells(ink.red))}, warnings=ink.warnings)
+    return Grid(solid, ends={"marked": (cells(ink.green), cells(ink.red))}, warnings=ink.warnings)
 
 
-def _grid_level(
-    squared: squaring.Squared, named: dict[str, Spots], warnings: list[str], format_: str, options: Options
-) -> tuple[Level, Floats]:
+def _snapped(squared: squaring.Squared, ends: Ends, pixel_metres: float | None) -> Grid:
     grid, origin, pitch = squared
     limits.check_tiles(*grid.solid.shape[::-1])
-    free = ~grid.solid[1::2, 1::2] if grid.rooms else ~grid.solid
+    free = ~grid.solid_cells
 
     def cell(pixel: Floats) -> Cell:
         """The open cell nearest to a mark, which may be drawn on the outer wall or beside a gap in it."""
@@ -111,7 +104,7 @@ def _grid_level(
             doors = ~grid.solid
             doors[1:-1, 1:-1] = False
             if grid.rooms:
-                doors[::2, ::2] = False
+                doors[POSTS] = False
             gaps = np.minimum(np.argwhere(doors)[:, ::-1] // (1 + grid.rooms), np.array(grid.cells) - 1)
             choices = gaps if len(gaps) else choices
         column, row = choices[np.linalg.norm(choices - at, axis=1).argmin()]
@@ -119,11 +112,9 @@ def _grid_level(
 
     if not free.any():
         raise MazeError(NOT_A_MAZE)
-    grid.named = {name: ([*map(cell, starts)], [*map(cell, goals)]) for name, (starts, goals) in named.items()}
-    grid.warnings += warnings
     to_pixels = np.diag([pitch[0], 1, pitch[1], 1])
-    to_pixels[3, :3:2] = origin
-    metres = options.scale and options.scale * float(pitch.mean())
+    to_pixels[3, XZ] = origin
+    metres = pixel_metres and pixel_metres * float(pitch.mean())
     if metres and not 0.7 <= metres <= 100:
         raise MazeError(f"--scale is the metres a pixel here, and would make each corridor {metres:.3g} m wide")
-    return grid_level(grid, format_, metres, options.wall_height), to_pixels
+    return replace(grid, ends=mapped(ends, cell), scale=metres, to_file=(to_pixels,))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from maze.arrays import Bools, Floats, Ints, Pixels, runs
+from maze.arrays import EVEN, ODD, Bools, Floats, Ints, Pixels, runs
 from maze.formats.picture.bitmap import stroke
-from maze.level.building.grid import Grid, lattice
+from maze.layout.grid import HORIZONTAL_WALLS, POSTS, ROOMS, VERTICAL_WALLS, Grid, lattice
 
 
 class Squared(NamedTuple):
@@ -54,13 +54,13 @@ def find_grid(mask: Bools) -> Squared | None:
     if (
         across is not None
         and down is not None
-        and _squarish(across[::2], down[::2], 3.3)
+        and _squarish(across[EVEN], down[EVEN], 3.3)
         and _is_straight(mask, across, down)
     ):
         solid = _sample(mask, across, down, thin=True)
         if solid is not None and _are_whole(mask, solid, across, down) and _are_whole(mask.T, solid.T, down, across):
-            walls = lattice(solid[::2, 1::2], solid[1::2, ::2])
-            walls[1::2, 1::2] = solid[1::2, 1::2]
+            walls = lattice(solid[HORIZONTAL_WALLS], solid[VERTICAL_WALLS])
+            walls[ROOMS] = solid[ROOMS]
             return _squared(Grid(walls, rooms=True), across, down, 2)
     return None
 
@@ -128,7 +128,7 @@ def _is_straight(mask: Bools, xs: Floats, ys: Floats) -> bool:
     block = int(0.8 * min(xs[2] - xs[0], ys[2] - ys[0]))  # a room that is filled in is not stray
     half, away = stroke(mask) / 2, []
     for edges, length in ((ys, mask.shape[0]), (xs, mask.shape[1])):
-        lines = (edges[::2] + edges[1::2]) / 2
+        lines = (edges[EVEN] + edges[ODD]) / 2
         after = np.searchsorted(lines, at := np.arange(length) + 0.5).clip(1, len(lines) - 1)
         apart = np.minimum(np.abs(at - lines[after - 1]), np.abs(at - lines[after]))
         away.append(apart > half + max(1.2, 0.05 * (lines[1] - lines[0])))
@@ -138,11 +138,11 @@ def _is_straight(mask: Bools, xs: Floats, ys: Floats) -> bool:
 
 def _are_whole(mask: Bools, solid: Bools, xs: Floats, ys: Floats) -> bool:
     """Whether the walls along the rows run from post to post. Where a line of posts was missed, some stop halfway."""
-    firsts, lasts = (ends[1::2] for ends in _cores(xs, mask.shape[1], inset=0.1))
+    firsts, lasts = (ends[ODD] for ends in _cores(xs, mask.shape[1], inset=0.1))
     inked = np.array([mask[top:bottom].any(axis=0) for top, bottom in zip(*_widened(ys, len(mask)), strict=True)])
     along = np.pad(inked.cumsum(axis=1), ((0, 0), (1, 0)))
     shares = (along[:, lasts] - along[:, firsts]) / (lasts - firsts)
-    return bool((solid[::2, 1::2] & (shares < 0.8)).mean() < 0.004)
+    return bool((solid[HORIZONTAL_WALLS] & (shares < 0.8)).mean() < 0.004)
 
 
 def _squarish(xs: Floats, ys: Floats, most: float = 2.2) -> bool:
@@ -167,12 +167,10 @@ def _sample(mask: Bools, xs: Floats, ys: Floats, thin: bool = False) -> Bools | 
     share = shares(columns, rows)
     if thin:  # a thin line may wander by a pixel, so look at it more widely and see how much ink is there
         wide_columns, wide_rows = _widened(xs, mask.shape[1]), _widened(ys, mask.shape[0])
-        vertical = shares(wide_columns, rows)[1::2] * (wide_columns[1] - wide_columns[0]) / max(1, xs[1] - xs[0])
-        horizontal = (
-            shares(columns, wide_rows)[:, 1::2] * (wide_rows[1] - wide_rows[0])[:, None] / max(1, ys[1] - ys[0])
-        )
-        share[1::2, ::2], share[::2, 1::2], share[::2, ::2] = 1.5 * vertical, 1.5 * horizontal, 0
-        if ((share[1::2, 1::2] > 0.03) & (share[1::2, 1::2] < 0.9)).mean() > 0.01:
+        vertical = shares(wide_columns, rows)[ODD] * (wide_columns[1] - wide_columns[0]) / max(1, xs[1] - xs[0])
+        horizontal = shares(columns, wide_rows)[:, ODD] * (wide_rows[1] - wide_rows[0])[:, None] / max(1, ys[1] - ys[0])
+        share[VERTICAL_WALLS], share[HORIZONTAL_WALLS], share[POSTS] = 1.5 * vertical, 1.5 * horizontal, 0
+        if ((share[ROOMS] > 0.03) & (share[ROOMS] < 0.9)).mean() > 0.01:
             return None
     return share > 0.5 if ((share > 0.25) & (share < 0.68)).mean() < 0.004 else None
 
@@ -186,5 +184,5 @@ def _cores(edges: Floats, limit: int, inset: float = 0.22) -> tuple[Ints, Ints]:
 
 def _widened(edges: Floats, limit: int) -> tuple[Ints, Ints]:
     slack = 0.2 * (edges[2] - edges[1])
-    firsts = np.rint(edges[::2] - slack).astype(int).clip(0, limit - 1)
-    return firsts, np.maximum(np.rint(edges[1::2] + slack).astype(int), firsts + 1).clip(1, limit)
+    firsts = np.rint(edges[EVEN] - slack).astype(int).clip(0, limit - 1)
+    return firsts, np.maximum(np.rint(edges[ODD] + slack).astype(int), firsts + 1).clip(1, limit)

@@ -10,6 +10,7 @@ import numpy as np
 import resvg_py
 from PIL import Image
 
+from maze.arrays import XZ
 from maze.errors import MazeError
 from maze.formats.limits import check_tree
 from maze.formats.marks import role_of_name
@@ -19,7 +20,7 @@ from maze.formats.picture import bitmap
 from maze.formats.picture.cleaning import LETTERS
 from maze.formats.picture.reader import read_image
 from maze.formats.source import Source
-from maze.level.level import Level
+from maze.layout.layout import Layout
 
 NAMESPACE = "http://www.w3.org/2000/svg"
 PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
@@ -27,7 +28,7 @@ FIRST_SIDE, LARGEST_SIDE = 1400, 6000
 _PICTURE_DATA = re.compile(r"\s*data:image/(?:png|jpe?g|gif|webp);base64,", re.I)
 
 
-def read(source: Source, options: Options) -> Level:
+def read(source: Source, options: Options) -> Layout:
     root = parse_xml(source.markup)
     if local_name(root) != "svg":
         raise MazeError("its outermost element is not <svg>")
@@ -42,8 +43,8 @@ def read(source: Source, options: Options) -> Level:
         zoom *= finer
         image = _draw(root, width, height, zoom)
     to_file = np.diag([1 / zoom, 1, 1 / zoom, 1])
-    to_file[3, :3:2] = 0.5 / zoom
-    return read_image(image, "svg", options, to_file)
+    to_file[3, XZ] = 0.5 / zoom
+    return read_image(image, options, to_file)
 
 
 def _make_safe(root: Element, source: Source) -> None:

@@ -9,19 +9,17 @@ from maze.arrays import Bools, Floats, Pixels
 from maze.errors import MazeError
 from maze.formats.options import Options
 from maze.formats.picture import bitmap
-from maze.formats.picture.framing import NOT_A_MAZE, all_moved, cropped, resizing
-from maze.level.building.drawing import Drawing, Spots, drawing_level
-from maze.level.building.grid import pieces
-from maze.level.building.outline import Outline, find_outline, hull, typical_width
-from maze.level.level import Level
+from maze.formats.picture.framing import NOT_A_MAZE, cropped, moved_back, resizing
+from maze.layout.drawing import Drawing
+from maze.layout.layout import Ends, mapped
+from maze.layout.outline import Outline, find_outline, hull, typical_width
+from maze.layout.regions import pieces
 
 TRACED_CORRIDOR = 22  # pixels
 MOST_TRACED_PIXELS = 16_000_000
 
 
-def traced_level(
-    walls: Pixels, named: dict[str, Spots], warnings: list[str], format_: str, options: Options
-) -> tuple[Level, Floats]:
+def traced(walls: Pixels, ends: Ends, options: Options) -> Drawing:
     stages.begin("tracing the walls")
     mask = walls > 127
     half_tones = ndimage.minimum_filter((walls > 50) & (walls < 205), 3).sum() / mask.sum()
@@ -44,8 +42,8 @@ def traced_level(
 
     outline = find_outline(field > 0.5, corridor * zoom)
     _check_is_maze(field > 0.5, outline, strict)
-    drawing = Drawing(field, outline, _at_gaps(all_moved(named, np.linalg.inv(to_before)), outline), list(warnings))
-    return drawing_level(drawing, format_, options.scale and options.scale / zoom, options.wall_height), to_before
+    ends = mapped(moved_back(ends, to_before), lambda spot: _at_gap(spot, outline))
+    return Drawing(field, outline, ends=ends, scale=options.scale and options.scale / zoom, to_file=(to_before,))
 
 
 def _resized(walls: Pixels, zoom: float) -> Pixels:
@@ -75,13 +73,9 @@ def _check_is_maze(walls: Bools, outline: Outline, strict: bool) -> None:
             raise MazeError(NOT_A_MAZE)
 
 
-def _at_gaps(named: dict[str, Spots], outline: Outline) -> dict[str, Spots]:
+def _at_gap(spot: Floats, outline: Outline) -> Floats:
     """A mark in the margin stands for the gap nearest to it."""
-
-    def placed(spot: Floats) -> Floats:
-        column, row = np.rint(spot).astype(int).clip(0, np.array(outline.inside.shape[::-1]) - 1)
-        if outline.inside[row, column] or not outline.gaps or not outline.encloses:
-            return spot
-        return min((gap.middle for gap in outline.gaps), key=lambda middle: float(np.linalg.norm(middle - spot)))
-
-    return {origin: ([*map(placed, starts)], [*map(placed, goals)]) for origin, (starts, goals) in named.items()}
+    column, row = np.rint(spot).astype(int).clip(0, np.array(outline.inside.shape[::-1]) - 1)
+    if outline.inside[row, column] or not outline.gaps or not outline.encloses:
+        return spot
+    return min((gap.middle for gap in outline.gaps), key=lambda middle: float(np.linalg.norm(middle - spot)))

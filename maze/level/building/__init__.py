@@ -1,1 +1,1 @@
-"""How a grid, a drawing or a model becomes a Level: its walls, its walkable graph and its ends."""
+"""The walls, the walkable graph and the ends of each kind of layout."""

@@ -1,33 +1,27 @@
 """Turns a 3D model, in any units and with any axis up, into a level."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 from pyrr import matrix44
 
 from maze import body, stages
-from maze.arrays import Bools, Floats, transform
-from maze.level.building.drawing import Spots, roomy_ends, roomy_place
-from maze.level.building.ends import Clues, Marks
+from maze.arrays import XZ, Bools, Floats, transform
+from maze.layout.layout import mapped
+from maze.layout.model import Model
 from maze.level.building.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
 from maze.level.building.site import Site
-from maze.level.building.survey import survey
-from maze.level.building.wrapping import with_curves
-from maze.level.geometry import MeshGeometry, Surface, lifted
-from maze.level.graph import WalkGraph
-from maze.level.level import Level, Reading
+from maze.level.level import Level
+from maze.meshing.curves import with_curves
+from maze.meshing.geometry import MeshGeometry, Surface, lifted
+from maze.navigation.ends import Clues, roomy_ends, roomy_place
+from maze.navigation.graph import WalkGraph
+from maze.navigation.survey import survey
 
 
-@dataclass
-class Model:
-    surfaces: list[Surface]
-    named: dict[str, Spots] = field(default_factory=dict)
-    unit_metres: float | None = None  # as the file declares it, which is not always true
-    warnings: list[str] = field(default_factory=list)
-
-
-def model_level(model: Model, format_: str, up: str | None, scale: float | None, wall_height: float | None) -> Level:
+def model_level(model: Model) -> Level:
     stages.begin("sizing it up")
+    up, scale, wall_height = model.up, model.scale, model.wall_height
     triangles = np.concatenate([surface.triangles for surface in model.surfaces])
     axis = up or find_up(triangles)
     turn = matrix44.create_from_matrix33(np.array(UP_TURNS[axis], float))
@@ -39,16 +33,17 @@ def model_level(model: Model, format_: str, up: str | None, scale: float | None,
     best: tuple[float, Level] | None = None
     for across, upward in scales:
         stretch = np.array([across, wall_height / heights.wall if wall_height else upward, across])
-        level = _at_scale(model, format_, triangles, turn, stretch, heights, site)
+        guesses = []
         if up is None and axis != "y":
-            level.warnings.append(f"took {axis.upper()} as up (--up names another axis)")
+            guesses.append(f"took {axis.upper()} as up (--up names another axis)")
         if scale is None and (across, upward) != (1, 1):
             taller = f", and its walls raised to {heights.wall * stretch[1]:.1f} m" if upward != across else ""
-            level.warnings.append(f"scaled to {across:.3g} m a unit{taller} (--scale sets it)")
-        if len(scales) == 1 or (level.reading.ends in ("given", "marked") and len(level.route_line)):
+            guesses.append(f"scaled to {across:.3g} m a unit{taller} (--scale sets it)")
+        level = replace(_at_scale(model, triangles, turn, stretch, heights, site), guesses=tuple(guesses))
+        if len(scales) == 1 or (level.ends.origin in ("given", "marked") and len(level.route_line)):
             return level
         # Stairs connect only at the right size, so the scale at which most of the model can be reached is best.
-        reached = level.graph.positions[level.graph.explore(level.start_place)[0]]
+        reached = level.graph.positions[level.graph.explore(level.ends.start)[0]]
         reach = np.ptp(reached[:, 1]) / stretch[1] / heights.wall + bool(len(level.route_line))
         if best is None or reach > best[0] + 0.3:
             best = reach, level
@@ -56,34 +51,28 @@ def model_level(model: Model, format_: str, up: str | None, scale: float | None,
     return best[1]
 
 
-def _at_scale(
-    model: Model, format_: str, triangles: Floats, turn: Floats, stretch: Floats, heights: Heights, site: Site
-) -> Level:
-    middle = lifted((triangles.min(axis=(0, 1)) + triangles.max(axis=(0, 1)))[::2] / 2, heights.floor)
+def _at_scale(model: Model, triangles: Floats, turn: Floats, stretch: Floats, heights: Heights, site: Site) -> Level:
+    middle = lifted((triangles.min(axis=(0, 1)) + triangles.max(axis=(0, 1)))[XZ] / 2, heights.floor)
     # A model far from its origin is brought home, since the GPU's float32 would make it shake.
     shift = -middle if np.abs(middle * stretch).max() > 2000 else np.zeros(3)
     placing = matrix44.create_from_translation(shift) @ matrix44.create_from_scale(stretch)
     world = turn @ placing
-    named = {
-        origin: tuple([transform(spot, turn) for spot in spots] for spots in ends)
-        for origin, ends in model.named.items()
-    }
-    marks = [spot[::2] for ends in named.values() for spots in ends for spot in spots]
+    named = mapped(model.ends, lambda spot: transform(spot, turn))
+    marks = [spot[XZ] for ends in named.values() for spots in ends for spot in spots]
     additions = site.additions(marks, hair=0.004 / stretch[1])
     ground = transform(additions[0].triangles, placing)
     low, high = ground.min(axis=(0, 1)), ground.max(axis=(0, 1))
     solids = transform(np.concatenate([triangles, *(surface.triangles for surface in additions)]), placing)
     level_faces = np.ptp(solids[:, :, 1], axis=1) < 1e-6
-    beyond = level_faces & ((solids[:, :, ::2] < low[::2] - 50) | (solids[:, :, ::2] > high[::2] + 50)).any(axis=(1, 2))
+    beyond = level_faces & ((solids[:, :, XZ] < low[XZ] - 50) | (solids[:, :, XZ] > high[XZ] + 50)).any(axis=(1, 2))
     solids = np.concatenate(
         [solids[~beyond], *(ground * (1, 0, 1) + (0, y, 0) for y in np.unique(solids[beyond, 0, 1]))]
     )
 
     def on_ground(positions: Floats) -> Bools:
-        return ((positions >= low) & (positions <= high))[:, ::2].all(axis=1)
+        return ((positions >= low) & (positions <= high))[:, XZ].all(axis=1)
 
     graph = survey(solids, on_ground)
-    warnings = list(model.warnings)
 
     def on_floor(point: Floats) -> int:
         return roomy_place(graph, transform(lifted(point, heights.floor), placing))
@@ -93,7 +82,7 @@ def _at_scale(
         point = transform(lifted(gap, heights.floor), placing)
         near = graph.within(point, 1.0 + graph.pitch)
         near = near[np.abs(graph.positions[near, 1] - point[1]) < 1]
-        spots = transform(graph.positions[near], matrix44.inverse(placing))[:, ::2]
+        spots = transform(graph.positions[near], matrix44.inverse(placing))[:, XZ]
         inside = near[[site.contains(spot) for spot in spots]] if len(near) else near
         if not len(inside):
             return on_floor(gap)
@@ -102,26 +91,25 @@ def _at_scale(
         )
 
     def place(spot: Floats) -> int:
-        gap = min(site.gaps, key=lambda gap: float(np.linalg.norm(gap - spot[::2])), default=None)
+        gap = min(site.gaps, key=lambda gap: float(np.linalg.norm(gap - spot[XZ])), default=None)
         if gap is not None:
-            at_gate = np.linalg.norm(gap - spot[::2]) * stretch[0] < 0.6 and spot[1] < heights.floor + heights.wall
-            if at_gate or not site.contains(spot[::2]):
+            at_gate = np.linalg.norm(gap - spot[XZ]) * stretch[0] < 0.6 and spot[1] < heights.floor + heights.wall
+            if at_gate or not site.contains(spot[XZ]):
                 return in_gap(gap)
         return graph.nearest(transform(spot, placing))
 
     clues = Clues(
-        {origin: Marks([*map(place, starts)], [*map(place, goals)]) for origin, (starts, goals) in named.items()},
+        mapped(named, place),
         [in_gap(gap) for gap in site.gaps],
         on_floor(site.inside),
         None if site.hub is None else on_floor(site.hub),
     )
-    start, goals, origin = roomy_ends(graph, clues, warnings)
+    ends = roomy_ends(graph, clues)
     unturned = [Surface(transform(surface.triangles, turn.T), visible=surface.visible) for surface in additions]
-    reading = Reading(format_, origin, matrix44.inverse(world), flat=False, warnings=warnings)
     geometry = MeshGeometry(
         [replace(with_curves(surface, world), two_sided=True) for surface in (*model.surfaces, *unturned)], world
     )
-    return Level(geometry, world, graph, start, goals, reading, _storeys(graph, [start, *goals]))
+    return Level(model, geometry, world, graph, ends, storeys=_storeys(graph, [ends.start, *ends.goals]))
 
 
 def _storeys(graph: WalkGraph, ends: list[int]) -> tuple[float, ...]:

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from maze.arrays import Bools
-from maze.level.graph import WalkGraph
+from maze.arrays import EVEN, Bools
+from maze.layout.grid import POSTS
+from maze.navigation.graph import WalkGraph
 
 Tile = tuple[int, int]
 WALLED = 0.8  # the share of an outline that must be wall for it to be an outer wall
@@ -28,7 +29,7 @@ def wall_off_outside(solid: Bools, marks: list[Tile], rooms: bool) -> tuple[Bool
     leads_in[0] = False
     doorways = rim & leads_in[regions]
     if rooms:
-        doorways[::2, ::2] = False
+        doorways[POSTS] = False
     gaps = _middles(doorways, rooms)
     if inside.all():
         return solid, gaps
@@ -65,7 +66,7 @@ def _envelope(solid: Bools, rooms: bool) -> Bools:
     if _is_outer_wall(solid, _rim(box), rooms, 0.9):
         return box
     edges = np.diff(solid, axis=1, prepend=True, append=True).ravel()
-    widths = np.diff(np.flatnonzero(edges))[::2]
+    widths = np.diff(np.flatnonzero(edges))[EVEN]
     size = 2 * int(np.quantile(widths, 0.3) if len(widths) else 1) + 1
     bridged = ndimage.maximum_filter(np.pad(solid, size), size)
     regions, _ = ndimage.label(~bridged)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze import body
-from maze.arrays import Floats, area_vectors, unit, weighted_quantile
+from maze.arrays import XZ, Floats, area_vectors, unit, weighted_quantile
 from maze.errors import MazeError
 
 # Turns that bring each axis to +Y without mirroring. For Z, the plan keeps its north at the top of the page.
@@ -18,7 +18,7 @@ UP_TURNS = {
     "-x": [(0, -1, 0), (1, 0, 0), (0, 0, 1)],
 }
 UNITS = (1.0, 0.001, 0.01, 0.1, 0.0254, 0.3048)
-CORRIDOR_METRES = 2.0
+FITTED_CORRIDOR = 2.0
 LEAST_WALL = 2.2
 
 
@@ -61,7 +61,7 @@ def find_heights(triangles: Floats) -> Heights:
     # How much wall a level cut meets, at each height. A slab's rim is little beside a maze's walls, as long as
     # far-off faces count for less.
     heights = np.unique(np.concatenate([bottoms[steep], tops[steep]]))
-    middles = triangles[steep][:, :, ::2].mean(axis=1)
+    middles = triangles[steep][:, :, XZ].mean(axis=1)
     outward = np.abs(middles - np.median(middles, axis=0)).max(axis=1)
     lengths = areas[steep] / (tops - bottoms)[steep] / np.maximum(outward, 2 * np.median(outward) + 1e-300)
     changes = np.bincount(np.searchsorted(heights, bottoms[steep]), lengths, len(heights))
@@ -72,7 +72,7 @@ def find_heights(triangles: Floats) -> Heights:
 
     # Walls may be sunk into the floor, or the rim of a small maze's slab pass for one.
     level = upward > 0.999
-    footprint = np.prod(np.ptp(triangles[steep][:, :, ::2], axis=(0, 1)))
+    footprint = np.prod(np.ptp(triangles[steep][:, :, XZ], axis=(0, 1)))
     slabs, whole = (_slabs(bottoms[level], areas[level], share * footprint, top - base) for share in (0.2, 0.7))
     floor = max([base, *(height for height in whole if height < base + 0.3 * (top - base))])
     ceiling = min([top, *(height for height in slabs if height > floor + 0.15 * (top - floor))])
@@ -95,7 +95,7 @@ def scales_to_try(corridor: float, heights: Heights, declared: float | None) -> 
         for metres in ((declared, *units) if declared else units)
         if 1.2 <= corridor * metres <= (20 if heights.stepped else 6) and 1.0 <= heights.wall * metres <= 12
     ]
-    fit = CORRIDOR_METRES / corridor
+    fit = FITTED_CORRIDOR / corridor
     if not heights.stepped:
         across = lifelike[0] if lifelike else fit
         return [(across, across if heights.wall * across >= LEAST_WALL else 2.8 / heights.wall)]

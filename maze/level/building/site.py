@@ -5,12 +5,12 @@ import shapely
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from maze.arrays import Bools, Floats, area_vectors, unit
+from maze.arrays import XZ, Bools, Floats, area_vectors, unit
 from maze.errors import MazeError
-from maze.level.building.drawing import trace
-from maze.level.building.outline import find_outline, hull, typical_width
+from maze.layout.outline import find_outline, hull, typical_width
 from maze.level.building.posture import Heights
-from maze.level.geometry import Surface, flat, section, upright
+from maze.meshing.extrusion import trace
+from maze.meshing.geometry import Surface, flat, section, upright
 
 MARGIN = 6
 
@@ -25,7 +25,7 @@ class Site:
         above = triangles[triangles[:, :, 1].max(axis=1) > cut]
         if not len(segments) or not np.ptp(segments, axis=(0, 1)).all():
             raise MazeError("its walls enclose nothing (if it lies on its side, --up says which way is up)")
-        low, size = above.min(axis=(0, 1))[::2], np.ptp(above, axis=(0, 1))[::2]
+        low, size = above.min(axis=(0, 1))[XZ], np.ptp(above, axis=(0, 1))[XZ]
         # A maze of n by n rooms has about n sides' length of wall for each side.
         rooms = np.linalg.norm(segments[:, 1] - segments[:, 0], axis=1).sum() / size.sum()
         self._pixel = float(np.sqrt(size.prod()) / np.clip(16 * rooms, 500, 3600))
@@ -35,7 +35,7 @@ class Site:
         self._bounds = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
 
         walls = self._draw(segments)
-        overhead = self._draw(above[np.abs(unit(area_vectors(above))[:, 1]) > 0.05][:, :, ::2])
+        overhead = self._draw(above[np.abs(unit(area_vectors(above))[:, 1]) > 0.05][:, :, XZ])
         cover = self._draw(_edges(above)) if heights.stepped else None
         self._outline = find_outline(walls, typical_width(~walls, hull(walls)), cover)
         main = self._main_region(walls, overhead)
@@ -54,7 +54,7 @@ class Site:
         """Ground a hair below the model, a gate across each gap, and an unseen fence right round."""
         low, high = self._bounds
         floor, top = self._heights.floor, self._heights.floor + self._heights.wall
-        corners = np.array([low[::2], high[::2], *marks])
+        corners = np.array([low[XZ], high[XZ], *marks])
         if self.encloses:  # a vast ground plane of the model's own is no reason to survey it all
             corners = np.array([self._origin, self._origin + np.array(self._size) * self._pixel, *marks])
         near, far = corners.min(axis=0) - self.corridor, corners.max(axis=0) + self.corridor
@@ -104,5 +104,5 @@ class Site:
 
 
 def _edges(triangles: Floats) -> Floats:
-    plan = triangles[:, :, ::2]
+    plan = triangles[:, :, XZ]
     return np.stack([plan, np.roll(plan, -1, axis=1)], axis=2).reshape(-1, 2, 2)

@@ -8,8 +8,9 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 
-from maze.arrays import Floats, Point, as_point
+from maze.arrays import XZ, Floats, Point, as_point
 from maze.level.plan import storey_of
 from maze.render.themes import Colour, Theme
 from maze.render.world.terrain import Terrain
@@ -58,18 +59,13 @@ class Lamps:
             (*patch_at(x + PATCH / 2, z + PATCH / 2), int(storey_of(self._level, y))): (x, y + 1.3, z)
             for x, y, z in self._level.goals
         }
-        self._known: dict[Key, Lamp | None] = {}
+        self._known: LRUCache[Key, Lamp | None] = LRUCache(4000)
 
     def around(self, key: Key) -> list[Lamp | None]:
         """The lamps at a patch's four corners."""
-        if len(self._known) > 4000:
-            self._known.clear()
-        corners = [(key[0] + right, key[1] + down, key[2]) for down in (0, 1) for right in (0, 1)]
-        for corner in corners:
-            if corner not in self._known:
-                self._known[corner] = self._place(corner)
-        return [self._known[corner] for corner in corners]
+        return [self._place((key[0] + right, key[1] + down, key[2])) for down in (0, 1) for right in (0, 1)]
 
+    @cachedmethod(lambda self: self._known)
     def _place(self, key: Key) -> Lamp | None:
         x, z = crossing(key[0], key[1])
 
@@ -96,8 +92,8 @@ class Lamps:
         """Spots of a storey's floor with room around them, nearest to a point first."""
         graph, floor = self._level.graph, self._level.storeys[storey]
         near = graph.within((x, 0, z), reach)
-        if graph.weighted:
-            ends = graph.regions[[self._level.start_place, *self._level.goal_places[:8]]]
+        if not self._level.is_grid:
+            ends = graph.regions[[self._level.ends.start, *self._level.ends.goals[:8]]]
             near = near[(np.abs(graph.positions[near, 1] - floor) < 0.3) & np.isin(graph.regions[near], ends)]
             costs = graph.links.data[graph.links.indptr[near].clip(0, len(graph.links.data) - 1)]
             near = near[costs <= 1.3 * costs.min(initial=np.inf)][::3]
@@ -111,7 +107,7 @@ class Lamps:
             return None
         spans = walls[:, 1] - walls[:, 0]
         lengths = np.hypot(*spans.T)
-        offsets = places[:, None, ::2] - walls[:, 0]
+        offsets = places[:, None, XZ] - walls[:, 0]
         along = np.vecdot(offsets, spans) / lengths
         beyond = along - along.clip(0, lengths)
         aside = (offsets[..., 1] * spans[:, 0] - offsets[..., 0] * spans[:, 1]) / lengths

@@ -3,8 +3,8 @@
 import moderngl
 import numpy as np
 
-from maze.arrays import Floats
-from maze.level.geometry import at_corners
+from maze.arrays import XZ, Floats
+from maze.meshing.geometry import at_corners
 from maze.render.gl import Context, Program, Target, bind, release
 from maze.render.themes import Theme
 from maze.render.world.lamps import PATCH, Key, Lamp, crossing
@@ -29,7 +29,7 @@ def field_coordinates(corners: Floats, corner: Floats, slot: int) -> Floats:
     """For each vertex: its place in the field's texture, and its height above the storey's floor."""
     local = corners[..., POSITION] - corner + LOOK_OUT * corners[..., NORMAL] * (1, 0, 1)
     row, column = divmod(slot, SLOTS_ACROSS)
-    texels = (local[..., ::2] / TEXEL).clip(0.6, SLOT_TEXELS - 0.6) + (column * SLOT_TEXELS, row * SLOT_TEXELS)
+    texels = (local[..., XZ] / TEXEL).clip(0.6, SLOT_TEXELS - 0.6) + (column * SLOT_TEXELS, row * SLOT_TEXELS)
     return np.concatenate([texels / FIELD_TEXELS, local[..., 1:2]], axis=-1)
 
 
@@ -70,7 +70,7 @@ class LightField:
             [SLOT_METRES / 2 + 1.1]
             + [max(abs(lamp.position[0] - x), abs(lamp.position[2] - z)) + 0.2 for lamp in lamps if lamp]
         )
-        walls = (terrain.walls(x, z, reach, key[2]) - corner[::2]).reshape(-1, 4)
+        walls = (terrain.walls(x, z, reach, key[2]) - corner[XZ]).reshape(-1, 4)
         if len(walls) > MOST_WALLS:  # only in a finely sculpted model, where the longest matter most
             walls = walls[np.argsort(-np.abs(walls[:, :2] - walls[:, 2:]).sum(axis=1))[:MOST_WALLS]]
         rows = np.zeros((len(walls) // 256 + (len(walls) < MOST_WALLS), 256, 4), "f4")
@@ -80,7 +80,7 @@ class LightField:
         lights = np.tile([0.0, 0, 1, 0], (len(lamps), 1))
         for light, lamp in zip(lights, lamps, strict=True):
             if lamp:
-                light[:] = *(lamp.position - corner)[::2], lamp.reach, sum(lamp.colour) / sum(self._theme.lamp)
+                light[:] = *(lamp.position - corner)[XZ], lamp.reach, sum(lamp.colour) / sum(self._theme.lamp)
         self._bake.set(wall_count=len(walls), lamps=lights)
         self._framebuffer.use()
         self._context.enable_only(moderngl.NOTHING)
@@ -93,7 +93,7 @@ class LightField:
     def _cast_shadows(self, terrain: Terrain, corner: Floats, x: float, z: float) -> None:
         sun = np.array(self._theme.sun_direction)
         sweep = -sun * min((terrain.top - corner[1]) / sun[1], LONGEST_SHADOW)
-        near = terrain.triangles(x - sweep[0] / 2, z - sweep[2] / 2, SLOT_METRES / 2 + np.abs(sweep[::2]).max() / 2)
+        near = terrain.triangles(x - sweep[0] / 2, z - sweep[2] / 2, SLOT_METRES / 2 + np.abs(sweep[XZ]).max() / 2)
         triangles = near[near[:, 0, NORMAL] @ sun > -0.3][:, :, POSITION] - corner
         triangles = triangles[triangles[:, :, 1].max(axis=1) > 0.03]
         starts, ends = triangles.reshape(-1, 3), np.roll(triangles, -1, axis=1).reshape(-1, 3)

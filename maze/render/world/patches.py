@@ -1,21 +1,22 @@
 """The level as it is drawn: squares of it, each built on the GPU when first needed and dropped when long unseen."""
 
 import math
-from collections import OrderedDict
 from typing import NamedTuple
 
 import moderngl
 import numpy as np
+from cachetools import LRUCache
 
-from maze.arrays import Floats, Point
-from maze.level.building.wrapping import TEXTURE_METRES
-from maze.level.geometry import flat
+from maze.arrays import XZ, Floats, Point, apart_on_plan
+from maze.layout.items import Door
 from maze.level.plan import storey_of
+from maze.meshing.curves import TEXTURE_METRES
+from maze.meshing.geometry import flat
+from maze.render.frame import Glow
 from maze.render.gl import Context, Program, release
 from maze.render.themes import Theme
 from maze.render.world import atlas, materials, props
 from maze.render.world.clipping import clipped
-from maze.render.world.glows import Glow
 from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, patch_at, seed_of
 from maze.render.world.light_field import SLOTS, LightField, field_coordinates, slot_corner
 from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrain, lay_theme
@@ -90,8 +91,8 @@ class Patches:
         self.space = Space(terrain)
         self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
         self._lamps = Lamps(terrain, theme)
-        self._doors = [(index, item) for index, item in enumerate(terrain.level.items) if item.kind == "door"]
-        self._built: OrderedDict[Key, Patch] = OrderedDict()
+        self._doors = [(index, item) for index, item in enumerate(terrain.level.items) if isinstance(item, Door)]
+        self._built: LRUCache[Key, Patch] = LRUCache(SLOTS)
 
     def __contains__(self, key: Key) -> bool:
         return key in self._built
@@ -100,11 +101,10 @@ class Patches:
         if key not in self._built:
             slot = len(self._built)
             if slot == SLOTS:
-                _, oldest = self._built.popitem(last=False)
+                _, oldest = self._built.popitem()
                 oldest.release()
                 slot = oldest.slot
             self._built[key] = self._build(key, slot)
-        self._built.move_to_end(key)
         return self._built[key]
 
     def _build(self, key: Key, slot: int) -> Patch:
@@ -157,13 +157,13 @@ class Patches:
         storeys = self._terrain.level.storeys
         ceiling = None if self._theme.sky or key[2] + 1 < len(storeys) else self._terrain.top
         for lamp in lamps:
-            if lamp and lamp.fitted and patch_at(*lamp.position[::2]) == key[:2]:
+            if lamp and lamp.fitted and patch_at(lamp.position[0], lamp.position[2]) == key[:2]:
                 parts, shine = props.fitting(lamp, self._theme, ceiling)
                 solids, glows = solids + parts, glows + shine
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
         places = self._lamps.places(x, z, 2.0, key[2])
         mount = self._lamps.mount(places, x, z, key[2], props.BANNER_HALF_WIDTH + 0.1) if len(places) else None
-        if mount and all(math.dist(mount.at[::2], lamp.position[::2]) > 0.9 for lamp in lamps if lamp):
+        if mount and all(apart_on_plan(mount.at, lamp.position) > 0.9 for lamp in lamps if lamp):
             solids.append(props.banner(mount, seed_of(key, 1), self._theme))
         return solids, glows
 
@@ -189,5 +189,5 @@ def _texel_metres(corners: Floats) -> Floats:
 
 def _district_tint(corners: Floats) -> Floats:
     """A colour cast that drifts over tens of metres, so that one part of a maze can be told from another."""
-    points = corners[:, :, 0:3:2]
+    points = corners[:, :, XZ]
     return np.sin(points @ np.array([[0.11, -0.05, 0.07], [0.06, 0.04, -0.12]]) + (0, 2, 4)) * (1, 0.35, 1)

@@ -6,11 +6,11 @@ from functools import cache
 import numpy as np
 
 from maze.arrays import Floats, Point, area_vectors, as_point, unit
-from maze.level.geometry import at_corners
-from maze.level.items import COLOURS, Item
+from maze.layout.items import COLOURS, Door
+from maze.meshing.geometry import at_corners
+from maze.render.frame import Glow
 from maze.render.themes import Colour, Theme
 from maze.render.world import atlas, glows
-from maze.render.world.glows import Glow
 from maze.render.world.lamps import LAMP_HEIGHT, OFF_WALL, Lamp, Mount
 from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
 
@@ -120,7 +120,7 @@ def banner(mount: Mount, seed: int, theme: Theme) -> Floats:
     return placed(_banner(seed % atlas.EMBLEMS, colour, theme.fitting == "panel"), mount.at, mount.normal)
 
 
-def door(item: Item, height: float) -> Floats:
+def door(item: Door, height: float) -> Floats:
     """Planks in iron bands, with the colour and the symbol of its key on every side."""
     colour = as_point([(part / 255) ** 2 * 1.5 for part in COLOURS[item.colour]])
     slab = item.slab(height - 0.002)

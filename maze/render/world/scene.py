@@ -8,12 +8,12 @@ import moderngl
 import numpy as np
 from pyrr import matrix44
 
-from maze.arrays import Floats, Point, as_point
+from maze.arrays import XZ, Floats, Point, as_point
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.camera import Camera
+from maze.render.frame import Frame
 from maze.render.gl import Context, Program, is_software, packed, release
-from maze.render.moment import Moment
 from maze.render.themes import Theme
 from maze.render.world import glows, light_field
 from maze.render.world.glows import GlowPainter
@@ -56,7 +56,7 @@ class Scene:
             (at, {patch_at(at[0] + dx, at[2] + dz) for dx in (-1, 1) for dz in (-1, 1)}, own)
             for at, own in glows.at_ends(level, self._theme.sky is not None)
         ]
-        self._area = float(np.ptp(level.bounds, axis=0)[::2].prod())
+        self._area = float(np.ptp(level.bounds, axis=0)[XZ].prod())
         self._has_wall_near = lru_cache(maxsize=1)(partial(_has_wall_near, self.terrain))
         self._built_around: list[Square] = []
         self._seen: tuple[Point, Seen] | None = None
@@ -69,7 +69,8 @@ class Scene:
         release(self._patches, self._sprites)
         self._enter(level)
 
-    def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], camera: Camera, moment: Moment) -> None:
+    def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], frame: Frame) -> None:
+        camera = frame.camera
         aspect, origin, axes = size[0] / size[1], self._patches.space.origin, camera.axes
         keys = self._visible(camera, size)
         self.patches_drawn = len(keys)
@@ -79,19 +80,19 @@ class Scene:
             "view": packed(camera.view(axes, local_eye)),
             "projection": packed(camera.projection(aspect, self._theme.far)),
             "eye": local_eye,
-            "time": moment.time % 5000,  # small enough for float32
+            "time": frame.snapshot.time % 5000,  # small enough for float32
         }
         target.use()
         target.clear(color=self._backdrop)
-        self._draw_surfaces(patches, camera, axes, moment, target.viewport[3], shared)
+        self._draw_surfaces(patches, axes, frame, target.viewport[3], shared)
         in_view = {key[:2] for key in keys}
-        shining = self._sprites.draw(in_view, camera, moment, origin, shared) if self._sprites else []
+        shining = self._sprites.draw(in_view, frame, origin, shared) if self._sprites else []
 
         target.depth_mask = False
         if self._sky:
             self._sky.set(screen_to_world=axes * np.array([*camera.spread(aspect), 1])[:, None], **shared)
             self._sky.cover()
-        shining += [glow for patch in patches for glow in patch.glows] + moment.glows
+        shining += [*(glow for patch in patches for glow in patch.glows), *frame.glows]
         # Under an open sky, a goal's beam shows over the walls.
         for at, touched, own in self._ends:
             if touched & in_view or (self._sky and math.dist(at, camera.eye) < self._theme.far + 2):
@@ -100,22 +101,23 @@ class Scene:
         target.depth_mask = True
 
     def _draw_surfaces(
-        self, patches: list[Patch], camera: Camera, axes: Floats, moment: Moment, rows: int, shared: dict[str, Any]
+        self, patches: list[Patch], axes: Floats, frame: Frame, rows: int, shared: dict[str, Any]
     ) -> None:
+        camera, time, progress = frame.camera, frame.snapshot.time, frame.snapshot.progress
         eye, space = camera.eye, self._patches.space
         self._materials.use()
         self._field.use()
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._context.depth_func = "<="
 
-        flicker = 0.0 if moment.steady else self._theme.flicker
-        surface = self._surface_program(moment.flashlight)
+        flicker = 0.0 if frame.steady else self._theme.flicker
+        surface = self._surface_program(frame.flashlight)
         surface.set(world=space.world, normal_matrix=space.normal_matrix, **shared)
-        if moment.flashlight:
+        if frame.flashlight:
             surface.set(gaze=-axes[2])
-        surface.set(flashlight=FLASHLIGHT * moment.flashlight)
+        surface.set(flashlight=FLASHLIGHT * frame.flashlight)
         if self._low:
-            surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(moment.time, 0), half_screen_height=rows / 2)
+            surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(time, 0), half_screen_height=rows / 2)
             self._materials.blend_texels(not self._software or self._is_close_up(camera, rows))
         else:
             ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
@@ -124,10 +126,10 @@ class Scene:
         viewpoint = as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in eye])
         for patch in patches:
             if not self._low and patch.lamps:
-                _set_lamps(surface, patch.lamps, eye, flicker, moment.time)
+                _set_lamps(surface, patch.lamps, eye, flicker, time)
             patch.body.draw(surface, viewpoint)
             for index, height, door in patch.doors:
-                if (drop := moment.door_drops.get(index, 0.0)) < 1:
+                if (drop := progress.door_drop(index, time)) < 1:
                     surface.set(world=space.world @ matrix44.create_from_translation([0, -height * drop**2, 0.0]))
                     door.draw(surface, viewpoint)
                     surface.set(world=space.world)

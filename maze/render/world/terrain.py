@@ -3,12 +3,12 @@
 from functools import cached_property, lru_cache
 
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 
-from maze.arrays import Floats, area_vectors, expand, transform, unit
-from maze.level.building.wrapping import TEXTURE_METRES
-from maze.level.geometry import Surface, section
+from maze.arrays import XZ, Floats, area_vectors, expand, transform, unit
 from maze.level.level import Level
-from maze.level.tiles import TileGeometry
+from maze.meshing.curves import TEXTURE_METRES
+from maze.meshing.geometry import Surface, section
 from maze.render.world import atlas
 
 # The values at each corner of a triangle.
@@ -25,14 +25,14 @@ class Terrain:
         if roofed:
             top = max(top, self._highest_floor() + 2.4)
         self.top = top  # nothing is drawn above this, so a wall that reaches it hides all that is behind
-        self._occluders: dict[tuple[int, int, float], np.ndarray] = {}
+        self._occluders: LRUCache[tuple[int, int, float], np.ndarray] = LRUCache(40)
         self.chunk = lru_cache(maxsize=120)(lambda index: Chunk(level, index, top))
 
     def _highest_floor(self) -> float:
         level, graph = self.level, self.level.graph
-        if isinstance(level.geometry, TileGeometry):
+        if level.is_grid:
             return 0.0
-        return float(graph.positions[graph.regions == graph.regions[level.start_place], 1].max())
+        return float(graph.positions[graph.regions == graph.regions[level.ends.start], 1].max())
 
     def chunks(self, x: float, z: float, reach: float) -> list["Chunk"]:
         return [self.chunk(index) for index in self.level.chunks_near((x, 0, z), reach).tolist()]
@@ -51,14 +51,15 @@ class Terrain:
 
     def occluders(self, x: float, z: float, reach: float) -> np.ndarray:
         """Two rows of ends, as x + iz: at least all those within reach of a point."""
-        key = round(x / 4), round(z / 4), reach
-        if key not in self._occluders:
-            if len(self._occluders) > 40:
-                self._occluders.clear()
-            found = [chunk.occluders for chunk in self.chunks(4 * key[0], 4 * key[1], reach + 2)]
-            ends = np.concatenate([np.empty((0, 2, 2)), *found]) @ (1, 1j)
-            self._occluders[key] = ends[np.abs(ends[:, 0] - complex(4 * key[0], 4 * key[1])) <= reach + 3].T.copy()
-        return self._occluders[key]
+        return self._occluders_about(4 * round(x / 4), 4 * round(z / 4), reach)
+
+    @cachedmethod(lambda self: self._occluders)
+    def _occluders_about(self, x: int, z: int, reach: float) -> np.ndarray:
+        ends = np.concatenate([np.empty((0, 2, 2)), *(chunk.occluders for chunk in self.chunks(x, z, reach + 2))]) @ (
+            1,
+            1j,
+        )
+        return ends[np.abs(ends[:, 0] - complex(x, z)) <= reach + 3].T.copy()
 
 
 def _extents(points: Floats) -> Floats:
@@ -86,7 +87,7 @@ class Chunk:
 
     @cached_property
     def extents(self) -> Floats:
-        return _extents(self.corners[:, :, 0:3:2])
+        return _extents(self.corners[:, :, XZ])
 
     def cut(self, height: float) -> tuple[Floats, Floats]:
         if height not in self._cuts:
@@ -114,8 +115,8 @@ class Chunk:
         faces = np.flatnonzero((low | high).all(axis=1) & (lows % 3 > 0))
         # In an upright half of a rectangle, the lone corner stands over or under one of the other two.
         lone = np.argmax(low[faces] == (lows[faces, None] == 1), axis=1)
-        plan = triangles[faces[:, None], (lone[:, None] + np.arange(3)) % 3][:, :, ::2]
-        keys = np.rint((plan - self._level.bounds[0, ::2]) * 2000).astype(np.int64) @ (1, 1 << 32)
+        plan = triangles[faces[:, None], (lone[:, None] + np.arange(3)) % 3][:, :, XZ]
+        keys = np.rint((plan - self._level.bounds[0, XZ]) * 2000).astype(np.int64) @ (1, 1 << 32)
         halves: dict[tuple[int, int], list[int]] = {}
         for index, ((lone_key, a, b), count) in enumerate(zip(keys.tolist(), lows[faces].tolist(), strict=True)):
             if lone_key in (a, b):

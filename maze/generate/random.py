@@ -10,7 +10,7 @@ import numpy as np
 from maze.arrays import Ints
 
 
-class Dice:
+class SeededRandom:
     def __init__(self, seed: int) -> None:
         self._bits = np.random.PCG64(seed % 2**128)
 

@@ -5,37 +5,36 @@ from typing import NamedTuple
 
 import numpy as np
 
+from maze.arrays import Floats
 from maze.errors import MazeError
-from maze.level.graph import WalkGraph
+from maze.navigation.graph import WalkGraph
 
 ORIGINS = ("given", "marked", "convention", "openings", "chosen")
-
-
-class Marks(NamedTuple):
-    starts: list[int]
-    goals: list[int]
+OFF_WALLS = 0.4  # metres
 
 
 @dataclass
 class Clues:
-    """Places in the graph that a reader has found. `named` goes by the first three ORIGINS."""
+    """Places in the graph."""
 
-    named: dict[str, Marks] = field(default_factory=dict)
+    named: dict[str, tuple[list[int], list[int]]]  # starts and goals, under the first three ORIGINS
     gaps: list[int] = field(default_factory=list)  # in the outer wall, in reading order
     inside: int | None = None  # anywhere in the maze proper, if that may not be the largest region
     hub: int | None = None  # the middle of a round maze
 
 
-class Ends(NamedTuple):
+class Settled(NamedTuple):
     start: int
     goals: list[int]
     origin: str
+    warnings: tuple[str, ...] = ()
 
 
-def settle_ends(graph: WalkGraph, clues: Clues, warnings: list[str]) -> Ends:
+def settle_ends(graph: WalkGraph, clues: Clues) -> Settled:
+    warnings = []
     named = [(origin, clues.named[origin]) for origin in ORIGINS if origin in clues.named]
-    start_origin, starts = next(((origin, marks.starts) for origin, marks in named if marks.starts), ("", []))
-    goal_origin, goals = next(((origin, marks.goals) for origin, marks in named if marks.goals), ("", []))
+    start_origin, starts = next(((origin, starts) for origin, (starts, _) in named if starts), ("", []))
+    goal_origin, goals = next(((origin, goals) for origin, (_, goals) in named if goals), ("", []))
     if len(starts) > 1:
         warnings.append(f"{len(starts)} starts are marked; the first is used (--start names another)")
 
@@ -51,7 +50,9 @@ def settle_ends(graph: WalkGraph, clues: Clues, warnings: list[str]) -> Ends:
         warnings.append(f"no {' or '.join(chosen)} is marked, so far-apart places were chosen (set with {flags})")
     elif "openings" in (start_origin, goal_origin) and len(clues.gaps) > 2:
         warnings.append(f"the outer wall has {len(clues.gaps)} gaps; two far apart are the ends (--start, --goal)")
-    return Ends(starts[0], list(dict.fromkeys(goals)), max(start_origin, goal_origin, key=ORIGINS.index))
+    return Settled(
+        starts[0], list(dict.fromkeys(goals)), max(start_origin, goal_origin, key=ORIGINS.index), tuple(warnings)
+    )
 
 
 def _first_end(graph: WalkGraph, clues: Clues) -> tuple[str, list[int]]:
@@ -95,3 +96,31 @@ def _other_end(graph: WalkGraph, clues: Clues, known: list[int]) -> tuple[str, l
             raise MazeError("there is no room for both a start and a goal")
         far = int(elsewhere[-1])
     return "chosen", [far]
+
+
+def roomy_ends(graph: WalkGraph, clues: Clues) -> Settled:
+    """Far-apart places lie deep in corners, so chosen ends are moved off the walls."""
+    ends = settle_ends(graph, clues)
+    if ends.origin != "chosen":
+        return ends
+    start, *goals = (roomy_place(graph, graph.positions[end]) for end in (ends.start, *ends.goals))
+    return ends._replace(start=start, goals=goals)
+
+
+def roomy_place(graph: WalkGraph, point: Floats) -> int:
+    """The place for a point, moved off any wall that it is pressed against, but never through one."""
+    place = graph.nearest(point)
+    if not graph.weighted:
+        return place
+    links = graph.links
+    for _ in range(2 * round(OFF_WALLS / graph.pitch)):
+        row = slice(links.indptr[place], links.indptr[place + 1])
+        beside = links.indices[row]
+        offsets = graph.positions[beside] - graph.positions[place]
+        crampedness = links.data[row] / np.hypot(offsets[:, 0], offsets[:, 2])
+        crampedness[graph.regions[beside] != graph.regions[place]] = np.inf
+        is_roomy = len(beside) == 8 and crampedness.max() < 1.9
+        if is_roomy or np.isinf(crampedness).all():
+            break
+        place = int(beside[np.argmin(crampedness)])
+    return place

@@ -1,16 +1,22 @@
 """Where the hazards that never move out of the way leave room for a footprint."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from maze import body
 from maze.arrays import Floats, Ints
-from maze.level.graph import WalkGraph
-from maze.level.items import Item
+from maze.layout.items import Hazard, Item
+from maze.navigation.graph import WalkGraph
 
 WARY = 0.55  # within this of a hazard, a route takes pains to keep to the middle of the safe ground
 
 
-def clearances(graph: WalkGraph, hazards: list[Item]) -> Floats:
+def fixed(items: Sequence[Item]) -> list[Hazard]:
+    return [item for item in items if isinstance(item, Hazard) and not item.patrol]
+
+
+def clearances(graph: WalkGraph, hazards: list[Hazard]) -> Floats:
     """For each place, the metres to the nearest hazard; infinite beyond WARY."""
     if not hazards:  # a huge grid has millions of places
         return np.broadcast_to(np.inf, len(graph.positions))
@@ -21,7 +27,7 @@ def clearances(graph: WalkGraph, hazards: list[Item]) -> Floats:
     return metres
 
 
-def costs(graph: WalkGraph, hazards: list[Item], metres: Floats) -> Floats:
+def costs(graph: WalkGraph, hazards: list[Hazard], metres: Floats) -> Floats:
     factors = 1 + 80 * np.maximum(1 - metres / WARY, 0) ** 4
     for item in (item for item in hazards if item.spin):  # the less time in its sweep, the better
         places = places_near(graph, item, body.FOOT_RADIUS)
@@ -35,11 +41,10 @@ def places_near(graph: WalkGraph, item: Item, margin: float) -> Ints:
     return places[np.abs(graph.positions[places, 1] - item.position[1]) < body.TOUCH_HEIGHT]
 
 
-def _clearance(item: Item, positions: Floats) -> Floats:
+def _clearance(item: Hazard, positions: Floats) -> Floats:
     """Metres between a footprint at each position and the part of a hazard that is always there."""
     from scipy import ndimage
 
-    assert item.sprite is not None
     solid = item.sprite.solid
     if item.spin:  # only the rings that are solid all the way round
         rows, columns = np.indices(solid.shape)

@@ -1,9 +1,10 @@
 """Geometry for a rectangular plan of solid and open tiles, meshed only when a chunk is asked for."""
 
 import numpy as np
+from cachetools import LRUCache, cachedmethod
 
-from maze.arrays import Bools, Floats, Ints, Pixels
-from maze.level.geometry import Surface, flat, upright
+from maze.arrays import EVEN, ODD, XZ, Bools, Floats, Ints, Pixels
+from maze.meshing.geometry import Surface, flat, upright
 
 CHUNK_TILES = 16
 RIM = 0.1
@@ -12,12 +13,11 @@ RIM = 0.1
 class TileGeometry:
     """Tile (column, row) spans xs[column] to xs[column + 1], and likewise zs. Walls are one unit tall.
 
-    Tiles may differ in size, which is how `rooms` get their thin walls. A solid rim keeps the player in the world.
+    Tiles may differ in size, which is how rooms get their thin walls. A solid rim keeps the player in the world.
     """
 
-    def __init__(self, solid: Bools, xs: Floats, zs: Floats, rooms: bool) -> None:
-        self.rooms = rooms
-        self._recent: dict[int, list[Surface]] = {}
+    def __init__(self, solid: Bools, xs: Floats, zs: Floats) -> None:
+        self._recent: LRUCache[int, list[Surface]] = LRUCache(16)  # the collider and the renderer ask for the same
         self.solid = np.pad(solid, 1, constant_values=True)
         self.xs, self.zs = (np.concatenate([[edges[0] - RIM], edges, [edges[-1] + RIM]]) for edges in (xs, zs))
         x, z = (np.append(edges[:-1:CHUNK_TILES], edges[-1]) for edges in (self.xs, self.zs))
@@ -31,15 +31,8 @@ class TileGeometry:
         ]
         self.bounds: Floats = np.array(corners).reshape(2, 3, -1).transpose(2, 0, 1)
 
+    @cachedmethod(lambda self: self._recent)
     def chunk(self, index: int) -> list[Surface]:
-        """The last few are kept, since the collider and the renderer ask for the same ones."""
-        if index not in self._recent:
-            if len(self._recent) >= 16:
-                del self._recent[next(iter(self._recent))]
-            self._recent[index] = self._mesh(index)
-        return self._recent[index]
-
-    def _mesh(self, index: int) -> list[Surface]:
         row, column = (CHUNK_TILES * part for part in divmod(index, self._across))
         solid = self.solid[row : row + CHUNK_TILES, column : column + CHUNK_TILES]
         rows, columns = np.arange(row, row + solid.shape[0]), np.arange(column, column + solid.shape[1])
@@ -66,7 +59,7 @@ class TileGeometry:
 
         line, first, last = row_runs(solid)
         tops = flat(corners(first, line), corners(last, line + 1), 1)
-        floor = flat(self.bounds[index, :1, ::2], self.bounds[index, 1:, ::2], 0)
+        floor = flat(self.bounds[index, :1, XZ], self.bounds[index, 1:, XZ], 0)
         return [Surface(np.concatenate([walls, tops, floor]))]
 
 
@@ -75,4 +68,4 @@ def row_runs(flags: Bools) -> tuple[Ints, Ints, Ints]:
     padded = np.zeros((len(flags), flags.shape[1] + 2), bool)
     padded[:, 1:-1] = flags
     rows, columns = np.nonzero(padded[:, 1:] != padded[:, :-1])
-    return rows[::2], columns[::2], columns[1::2]
+    return rows[EVEN], columns[EVEN], columns[ODD]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from maze.arrays import Point
-from maze.level.graph import WalkGraph
+from maze.navigation.graph import WalkGraph
 
 
 class GoalDistances:

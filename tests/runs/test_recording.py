@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 import maze
-from maze.game.replay import Playback, read_recording
+from maze.runs.playback import Playback
+from maze.runs.recording import read_recording
 from tests.support.mazes import block, perfect, run
 
 

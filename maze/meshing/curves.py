@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from maze import body
-from maze.arrays import Floats, area_vectors, transform, unit
-from maze.level.geometry import Surface, lifted
+from maze.arrays import XZ, Floats, area_vectors, transform, unit
+from maze.meshing.geometry import Surface, lifted
 
 SMOOTH_TURN = np.cos(np.radians(32))  # gentler bends than this are part of a curve
 TEXTURE_METRES = 4.0
@@ -17,9 +17,9 @@ def with_curves(surface: Surface, world: Floats) -> Surface:
     triangles = transform(surface.triangles, world)
     normals = unit(area_vectors(triangles))
     faces = np.flatnonzero(np.abs(normals[:, 1]) < 1e-3)
-    if not surface.visible or not (np.abs(normals[faces][:, ::2]).min(axis=1) > 0.01).any():
+    if not surface.visible or not (np.abs(normals[faces][:, XZ]).min(axis=1) > 0.01).any():
         return surface
-    plan = triangles[faces][:, :, ::2]
+    plan = triangles[faces][:, :, XZ]
     across = np.vecdot(plan, np.stack([normals[faces, 2], -normals[faces, 0]], axis=1)[:, None])
     ends = np.stack([plan[np.arange(len(faces)), pick(across, axis=1)] for pick in (np.argmin, np.argmax)], axis=1)
     keys = np.rint((ends - ends.min(axis=(0, 1))) * 2000).astype(np.int64) @ (1, 1 << 32)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from maze.arrays import Bools, Floats, Ints, Pixels
+from maze.arrays import XZ, Bools, Floats, Ints, Pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +46,11 @@ class MeshGeometry:
         self.seen_bounds: Floats = np.stack([low[seen].min(axis=0), high[seen].max(axis=0)])
         self.has_own_look = any(s.texture is not None or s.colours is not None for s in self._surfaces)
         self.textures = list({id(s.texture): s.texture for s in self._surfaces if s.texture is not None}.values())
-        squares = np.floor((((low + high) / 2) @ world[:3, :3])[:, ::2] / chunk_metres).astype(np.int64)
+        squares = np.floor((((low + high) / 2) @ world[:3, :3])[:, XZ] / chunk_metres).astype(np.int64)
         squares -= squares.min(axis=0)
         keys = squares[:, 0] * (squares[:, 1].max() + 1) + squares[:, 1]
         # Very wide triangles go together, or each would make its chunk as wide as the level.
-        keys[np.abs((high - low) @ world[:3, :3])[:, ::2].max(axis=1) > 4 * chunk_metres] = -1
+        keys[np.abs((high - low) @ world[:3, :3])[:, XZ].max(axis=1) > 4 * chunk_metres] = -1
         self._order = np.argsort(keys, kind="stable")
         firsts = np.flatnonzero(np.diff(keys[self._order], prepend=-2))
         self._chunk_edges = np.append(firsts, len(keys))
@@ -73,7 +73,7 @@ def at_corners(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:
 def lifted(points: Floats, height: float) -> Floats:
     """(x, z) points as (x, height, z)."""
     result = np.empty((*points.shape[:-1], 3))
-    result[..., ::2], result[..., 1] = points, height
+    result[..., XZ], result[..., 1] = points, height
     return result
 
 
@@ -96,7 +96,7 @@ def section(triangles: Floats, height: float) -> Floats:
     crosses = above[cut] != np.roll(above[cut], -1, axis=1)
     starts, ends = starts[crosses], ends[crosses]
     share = (height - starts[:, 1]) / (ends[:, 1] - starts[:, 1])
-    return (starts + share[:, None] * (ends - starts))[:, ::2].reshape(-1, 2, 2)
+    return (starts + share[:, None] * (ends - starts))[:, XZ].reshape(-1, 2, 2)
 
 
 def sight(segments: Floats, origins: Floats, directions: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""A run as CSV: `#` lines about it, a header, then a row a tick. docs/recordings.md describes the format."""
+"""Writes a run as CSV: `#` lines about it, a header, then a row a tick."""
 
 import json
 from collections.abc import Callable
@@ -14,10 +14,7 @@ from maze.files import cannot_write, check_not_input, relative_to, set_aside, wr
 from maze.game.command import Command
 from maze.game.game import Game
 from maze.resources import LEVELS
-
-VERSION = 2
-MAGIC = "maze-recording"
-COLUMNS = ("t", "x", "y", "z", "yaw", "pitch", "collision", "forward", "strafe", "turn", "look", "run")
+from maze.runs.recording import COLUMNS, MAGIC, VERSION
 
 
 class Recorder:
@@ -26,14 +23,14 @@ class Recorder:
     def __init__(
         self, path: Path, game: Game, started: datetime, label: str | None, tell: Callable[[str], None]
     ) -> None:
-        reading = game.level.reading
-        check_not_input(path, reading.files)
+        provenance = game.level.provenance
+        check_not_input(path, provenance.files)
         about = {
             MAGIC: VERSION,
-            "level": relative_to(reading.files[0], path),
-            "bundled": reading.files[0].name if reading.files[0].resolve().parent == LEVELS else None,
-            "sha256": reading.digest,
-            "options": reading.flags,
+            "level": relative_to(provenance.files[0], path),
+            "bundled": provenance.files[0].name if provenance.files[0].resolve().parent == LEVELS else None,
+            "sha256": provenance.digest,
+            "options": provenance.flags,
             "started": started.isoformat(timespec="seconds"),
             "label": label,
             "release": release.VERSION,
@@ -47,12 +44,9 @@ class Recorder:
         write_atomically(path, "\n".join([*lines, ",".join(COLUMNS), ""]).encode())
         self._file = path.open("ab", buffering=0)
 
-    def step(self, command: Command) -> None:
-        """Step the game and write what came of it."""
+    def write(self, command: Command) -> None:
+        """The tick that the game has just made with this command."""
         game = self._game
-        if game.finished:
-            return
-        game.step(command)
         state = (f"{value:.5f}" for value in (game.time, *game.position, game.yaw, game.pitch))
         # Commands keep every digit, or a replay would drift.
         wish = (repr(float(value)) for value in (command.forward, command.strafe, command.turn, command.look))

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from maze import body, stages
-from maze.arrays import Bools, Floats, Ints
+from maze.arrays import XZ, Bools, Floats, Ints
 from maze.errors import MazeError
-from maze.level.building import spans
-from maze.level.graph import WalkGraph
+from maze.navigation import spans
+from maze.navigation.graph import WalkGraph
 
 BODY_WIDTH = 2 * body.HALF_WIDTH + 0.02
 # A body is this many columns across, for as long as the level has no more than so many columns.
@@ -56,7 +56,7 @@ def survey(triangles: Floats, allowed: Callable[[Floats], Bools] | None = None) 
 
 
 def _check_effort(triangles: Floats, pitch: float) -> None:
-    plan = triangles[:, :, ::2] / pitch
+    plan = triangles[:, :, XZ] / pitch
     a, b = plan[:, 1] - plan[:, 0], plan[:, 2] - plan[:, 0]
     columns_touched = np.abs(a[:, 0] * b[:, 1] - a[:, 1] * b[:, 0]) / 2 + np.ptp(plan, axis=1).sum(axis=1)
     if columns_touched.sum() > MOST_SPANS:

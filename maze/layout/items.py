@@ -1,18 +1,19 @@
-"""What a level holds besides its walls: keys, doors, gems, checkpoints and hazards."""
+"""What a maze holds besides its walls: keys, doors, gems, checkpoints and hazards."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from maze.arrays import Bools, Floats, Pixels, Point, as_point, distances_along
-from maze.level.geometry import flat, upright
+from maze.arrays import XZ, Bools, Floats, Pixels, Point, Spot, as_point, distances_along
+from maze.collision.mask import Mask
+from maze.meshing.geometry import flat, upright
 from maze.resources import ASSETS
 
-Kind = Literal["key", "door", "gem", "checkpoint", "hazard"]
 # Each colour has a symbol too, numbered by its place here, for players who cannot tell the colours apart.
 COLOURS = {
     "red": (235, 60, 50),
@@ -23,7 +24,9 @@ COLOURS = {
     "orange": (255, 140, 35),
 }
 SYMBOLS = dict(zip(COLOURS, ("circle", "triangle", "square", "star", "diamond", "spark"), strict=True))
-DOOR_THICKNESS = 0.2
+# Size in metres and spin in degrees a second, unless the level says otherwise.
+HAZARDS = {"lava": (2.3, 0), "pool": (2.0, 0), "blade": (1.9, 80), "ember": (0.7, 0)}
+OWN_HAZARD = (0.7, 0)  # small enough to step round in any corridor, whatever its shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,8 @@ class Sprite:
     """RGBA, each pixel wholly clear or wholly solid, so that what is drawn is exactly what can be touched."""
 
     pixels: Pixels
+    path: Path | None = None  # of a level's own picture
+    colour_key: str = ""
 
     @classmethod
     def of(cls, image: Image.Image) -> "Sprite":
@@ -46,6 +51,10 @@ class Sprite:
     def solid(self) -> Bools:
         return self.pixels[..., 3] > 0
 
+    @cached_property
+    def mask(self) -> Mask:
+        return Mask.from_alpha(self.pixels)
+
 
 @cache
 def bundled_sprite(name: str) -> Sprite:
@@ -53,20 +62,16 @@ def bundled_sprite(name: str) -> Sprite:
         return Sprite.of(image)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Item:
-    kind: Kind
-    position: Point
-    sprite: Sprite | None = None  # what lies on the floor; doors have none
-    icon: Sprite | None = None  # what floats above a pickup
-    colour: str = ""
+    """In the world. Building a level gives it its position and its angle, from a Placement."""
+
+    position: Point = (0.0, 0.0, 0.0)
     size: float = 1.0  # metres along the sprite's longer side, or a door's width
-    depth: float = DOOR_THICKNESS
     angle: float = 0.0  # as a yaw: at zero, the top of the picture points along -Z
-    spin: float = 0.0  # radians a second
     patrol: tuple[Point, ...] = ()  # it goes through these and back again
     speed: float = 1.5
-    written: dict[str, Any] = field(default_factory=dict)  # as a level file has it, without its places
+    spin: float = 0.0  # radians a second
 
     @property
     def moves(self) -> bool:
@@ -88,15 +93,13 @@ class Item:
     @cached_property
     def extent(self) -> tuple[float, float, float, float]:
         """The least x and z, and the greatest, that it ever covers."""
-        places = self._beat[0][:, ::2]
+        places = self._beat[0][:, XZ]
         x0, z0, x1, z1 = np.append(places.min(axis=0) - 0.71 * self.size, places.max(axis=0) + 0.71 * self.size)
         return float(x0), float(z0), float(x1), float(z1)
 
-    @cached_property
-    def pixel(self) -> float:
-        """The metres that one of its sprite's pixels covers."""
-        assert self.sprite is not None
-        return self.size / max(self.sprite.solid.shape)
+    def is_near(self, point: Point, margin: float) -> bool:
+        x0, z0, x1, z1 = self.extent
+        return x0 - margin <= point[0] <= x1 + margin and z0 - margin <= point[2] <= z1 + margin
 
     def local(self, x: Any, z: Any, time: float) -> tuple[Any, Any]:
         """World points as metres to the right of, and down from, its middle."""
@@ -104,19 +107,82 @@ class Item:
         sin, cos = math.sin(angle), math.cos(angle)
         return (x - middle_x) * cos - (z - middle_z) * sin, (x - middle_x) * sin + (z - middle_z) * cos
 
-    def in_sprite(self, x: Any, z: Any, time: float) -> tuple[Any, Any]:
-        """World points as pixels from the sprite's top left corner."""
-        assert self.sprite is not None
-        (right, down), (height, width) = self.local(x, z, time), self.sprite.solid.shape
-        return right / self.pixel + width / 2, down / self.pixel + height / 2
-
     def placing(self, time: float) -> Floats:
         """The world matrix for something laid out as `local` measures."""
         position, angle = self.pose(time)
         sin, cos = math.sin(angle), math.cos(angle)
         return np.array([(cos, 0, -sin, 0), (0, 1, 0, 0), (sin, 0, cos, 0), (*position, 1)])
 
+
+@dataclass(frozen=True, eq=False)
+class Door(Item):
+    colour: str
+    depth: float = 0.2
+
     def slab(self, height: float) -> Floats:
-        """A door's triangles, before `placing`."""
+        """Its triangles, before `placing`."""
         ring = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1), (-1, 1)]) * (self.size / 2, self.depth / 2)
         return np.concatenate([upright(ring[:-1], ring[1:], 0, height), flat(ring[3:4], ring[1:2], height)])
+
+
+@dataclass(frozen=True, eq=False)
+class Decal(Item):
+    """A sprite on the floor, which acts when the player's footprint touches its pixels."""
+
+    sprite: Sprite
+
+    @cached_property
+    def pixel(self) -> float:
+        """The metres that one of its sprite's pixels covers."""
+        return self.size / max(self.sprite.solid.shape)
+
+    def in_sprite(self, x: Any, z: Any, time: float) -> tuple[Any, Any]:
+        """World points as pixels from the sprite's top left corner."""
+        (right, down), (height, width) = self.local(x, z, time), self.sprite.solid.shape
+        return right / self.pixel + width / 2, down / self.pixel + height / 2
+
+
+class Checkpoint(Decal):
+    @classmethod
+    def of(cls) -> "Checkpoint":
+        return cls(bundled_sprite("checkpoint"), size=1.6)
+
+
+@dataclass(frozen=True, eq=False)
+class Hazard(Decal):
+    name: str
+
+    @classmethod
+    def of(cls, name: str, own: Sprite | None = None) -> "Hazard":
+        size, spin = HAZARDS.get(name, OWN_HAZARD)
+        return cls(own or bundled_sprite(name), name, size=size, spin=math.radians(spin))
+
+
+@dataclass(frozen=True, eq=False)
+class Pickup(Decal):
+    icon: Sprite  # floats above it
+
+
+class Gem(Pickup):
+    @classmethod
+    def of(cls, own: Sprite | None = None) -> "Gem":
+        return cls(own or bundled_sprite("plate_gem"), own or bundled_sprite("gem"), size=0.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Key(Pickup):
+    colour: str
+
+    @classmethod
+    def of(cls, colour: str) -> "Key":
+        return cls(bundled_sprite(f"plate_{colour}"), bundled_sprite(f"key_{colour}"), colour, size=1.15)
+
+
+class Placement(NamedTuple):
+    """An item in a layout, in the coordinates of the maze's file."""
+
+    item: Item
+    at: Spot
+    degrees: float | None = None  # without them, doors and lava turn to fit their corridor
+    patrol: tuple[Spot, ...] = ()
+    label: str = "an item"  # for messages

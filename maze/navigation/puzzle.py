@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze.arrays import Ints, length_of
-from maze.level.graph import WalkGraph
+from maze.navigation.graph import WalkGraph
 
 MOST_SEARCHES = 40
 

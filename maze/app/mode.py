@@ -1,0 +1,27 @@
+"""One thing that the window is doing. Modes lie in a stack: a menu over a menu over the game, say."""
+
+from maze.app.window import Input
+from maze.render.frame import Frame
+from maze.render.overlay import Panel
+
+
+class Mode:
+    captures_mouse = False
+    is_idle = True  # while the top mode is, the window waits for input between frames
+
+    def on_input(self, event: Input) -> None:
+        """Only the top mode gets input, except that a dropped file goes to the bottom one."""
+
+    def update(self, seconds: float) -> None:
+        """Every mode gets this once a frame."""
+
+    def frame(self) -> Frame:
+        """The bottom mode says what is seen of the level."""
+        raise NotImplementedError
+
+    def panels(self, frame: Frame) -> list[Panel]:
+        """The top mode says what lies over that."""
+        return []
+
+    def close(self) -> None:
+        """As it leaves the stack."""

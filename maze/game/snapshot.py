@@ -1,0 +1,33 @@
+"""All that can be seen of a run at one instant. A frame is drawn from this, and never from the game itself."""
+
+import math
+from typing import NamedTuple
+
+from maze.arrays import Point, as_point
+from maze.collision.contact import Contact
+from maze.collision.verdict import Collision
+from maze.game.progress import Progress
+
+
+class Pose(NamedTuple):
+    position: Point
+    yaw: float
+    pitch: float = 0.0
+
+    def towards(self, other: "Pose", share: float) -> "Pose":
+        position = [a + (b - a) * share for a, b in zip(self.position, other.position, strict=True)]
+        yaw = self.yaw + wrapped_angle(other.yaw - self.yaw) * share
+        return Pose(as_point(position), yaw, self.pitch + (other.pitch - self.pitch) * share)
+
+
+def wrapped_angle(angle: float) -> float:
+    return math.remainder(angle, math.tau)
+
+
+class Snapshot(NamedTuple):
+    view: Pose  # at the feet, but smoothed over stairs
+    time: float = 0.0
+    progress: Progress = Progress()
+    collision: Collision = Collision.NONE
+    tentative: Contact | None = None  # what the rays met, for that verdict
+    guard: str = ""  # the one that moved the body, if one did

@@ -1,0 +1,55 @@
+"""What every kind of layout has besides its walls."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from maze.arrays import Floats, Pixels
+from maze.layout.items import Placement
+
+WALL_HEIGHT = 2.8
+Ends = dict[str, tuple[list[Any], list[Any]]]  # starts and goals, under "given", "marked" or "convention"
+
+
+def mapped(ends: Ends, change: Callable[[Any], Any]) -> Ends:
+    return {origin: ([*map(change, starts)], [*map(change, goals)]) for origin, (starts, goals) in ends.items()}
+
+
+@dataclass(frozen=True)
+class Look:
+    """What a level file asks for. Textures go by part (wall, floor, ceiling) and map (colour, normal, roughness)."""
+
+    theme: str | None = None
+    textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
+    texture_metres: dict[str, float] = field(default_factory=dict)
+    texture_files: dict[str, dict[str, Path]] = field(default_factory=dict)
+
+
+class Provenance(NamedTuple):
+    """Where a maze came from: files, or a recipe."""
+
+    format: str = "generated"
+    digest: str = ""
+    files: tuple[Path, ...] = ()
+    flags: dict[str, Any] = {}  # noqa: RUF012 (never changed)
+    walls: dict[str, Any] | None = None  # the keys with which a level file would get the same walls
+
+    @property
+    def identity(self) -> str:
+        """The same for the same maze read in the same way, wherever its file lies."""
+        return self.digest + (json.dumps(self.flags, sort_keys=True) if self.flags else "")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Layout:
+    ends: Ends = field(default_factory=dict)
+    items: tuple[Placement, ...] = ()
+    scale: float | None = None  # metres a cell, pixel or unit
+    wall_height: float | None = None
+    to_file: tuple[Floats, ...] = ()  # the matrices that lead back to a picture's pixels, in turn
+    name: str = ""
+    look: Look = field(default_factory=Look)
+    warnings: list[str] = field(default_factory=list)
+    provenance: Provenance = field(default_factory=Provenance)

@@ -1,0 +1,13 @@
+"""A maze that is a 3D model, in any units and with any axis up."""
+
+from dataclasses import dataclass
+
+from maze.layout.layout import Layout
+from maze.meshing.geometry import Surface
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Layout):
+    surfaces: list[Surface]
+    unit_metres: float | None = None  # as the file declares it, which is not always true
+    up: str | None = None

@@ -1,0 +1,28 @@
+"""Questions about masks of tiles or pixels that readers and builders share."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from maze.arrays import Bools, runs
+
+
+def border(array: NDArray[Any]) -> NDArray[Any]:
+    """The outermost entries, in order around the edge."""
+    if min(array.shape) < 2:
+        return array.ravel()
+    return np.concatenate([array[0, :-1], array[:-1, -1], array[-1, :0:-1], array[:0:-1, 0]])
+
+
+def count_breaks(flags: Bools) -> int:
+    """How many stretches of False a ring of flags has."""
+    return len(runs(~np.roll(flags, -int(np.argmax(flags))))[0])
+
+
+def pieces(mask: Bools, diagonal: bool = False) -> tuple[int, float]:
+    """How many separate pieces a mask has, and the largest one's share of it."""
+    from scipy import ndimage
+
+    regions, count = ndimage.label(mask, np.ones((3, 3)) if diagonal else None)
+    return count, float(np.bincount(regions.ravel())[1:].max() / mask.sum()) if count else 0.0

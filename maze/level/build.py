@@ -1,0 +1,24 @@
+"""The one way from a layout to a level."""
+
+from maze.layout.drawing import Drawing, Polygons
+from maze.layout.grid import Grid
+from maze.layout.layout import Layout
+from maze.layout.model import Model
+from maze.level.building.grid import grid_level
+from maze.level.level import Level
+from maze.level.placing import furnished
+
+
+def build(layout: Layout) -> Level:
+    return furnished(_walls(layout), layout.items)
+
+
+def _walls(layout: Layout) -> Level:
+    if isinstance(layout, Grid):
+        return grid_level(layout)
+    from maze.level.building import drawing, model  # slow to import
+
+    if isinstance(layout, Model):
+        return model.model_level(layout)
+    assert isinstance(layout, Drawing | Polygons)
+    return drawing.drawing_level(layout) if isinstance(layout, Drawing) else drawing.polygons_level(layout)

@@ -1,0 +1,41 @@
+"""From a file to a level."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from maze.errors import MazeError, UnreadableError
+from maze.formats.options import Options
+from maze.formats.registry import read
+from maze.formats.source import Source
+from maze.level.build import build
+from maze.level.level import Level
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    wall: str | None = None,
+    invert: bool = False,
+    start: Sequence[float] | None = None,
+    goal: Sequence[float] | Sequence[Sequence[float]] | None = None,
+    up: str | None = None,
+    scale: float | None = None,
+) -> Level:
+    """Read any maze file. The keywords are the command line's reading flags; `goal` may list several.
+
+    Raises MazeError if it cannot be read.
+    """
+    flags = {"format": format, "wall": wall, "invert": invert, "start": start, "goal": goal, "up": up, "scale": scale}
+    files: dict[Path, bytes] = {}
+    try:
+        options, source = Options.checked(flags), Source(Path(path), read=files)
+        layout = read(source, options)
+        provenance = layout.provenance._replace(digest=source.digest, files=tuple(files), flags=options.stated())
+        return build(replace(layout, provenance=provenance))
+    except MazeError as error:
+        raise UnreadableError(f"{path}: {error}", list(files)) from None
+    except MemoryError:
+        raise MazeError(f"{path}: there is not enough memory to read it") from None

@@ -1,0 +1,1 @@
+"""Where one can walk, which way leads to the goal, and why none does."""

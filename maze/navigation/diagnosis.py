@@ -1,0 +1,45 @@
+"""Says why there is no route."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from maze.arrays import Coordinates
+from maze.navigation.routes import Routes
+
+MOST_COMPARED = 200_000  # places, in looking for where two parts of a maze come nearest
+NO_ROUTE = "there is no route from the start to a goal"
+Label = Callable[[Coordinates], str]
+
+
+def obstacles(routes: Routes, bare: Routes, label: Label) -> list[str]:
+    """Empty if there is a route. `bare` is the maze without items, and `label` names a place as the user knows it."""
+    graph, start, puzzle, (path, held) = routes.graph, routes.start, routes.puzzle, routes.solution
+    if len(path):
+        return []
+    if not len(way := graph.path(start, puzzle.goals)):
+        return [NO_ROUTE + _nearest_approach(bare, label)]
+    if not len(graph.path(start, puzzle.goals, puzzle.hazards)):
+        safe, _ = graph.explore(start, puzzle.hazards)
+        stop = graph.positions[way[np.isin(way, safe)][-1]]
+        hazard = min(routes.avoided, key=lambda item: np.linalg.norm(stop - item.position) - item.size / 2)
+        return [f"{NO_ROUTE}: a hazard leaves no safe way past {label(hazard.position)} (give it a smaller size)"]
+    placed = {colour for colour, _ in puzzle.keys}
+    reached, _ = graph.explore(start, puzzle.closed(held))
+    beside = graph.links[reached].indices
+    met = sorted({colour for colour, places in puzzle.doors if colour not in held and np.isin(places, beside).any()})
+    causes = [f"the {c} key is out of reach" if c in placed else f"there is no {c} key for the {c} door" for c in met]
+    return [f"{NO_ROUTE}: {' and '.join(causes)}" if causes else NO_ROUTE]
+
+
+def _nearest_approach(routes: Routes, label: Label) -> str:
+    from scipy.spatial import KDTree
+
+    graph = routes.graph
+    if len(graph.positions) > MOST_COMPARED:
+        return ""
+    ours = graph.positions[graph.explore(routes.start)[0]]
+    theirs = graph.positions[np.isin(graph.regions, graph.regions[routes.puzzle.goals])]
+    distances, nearest = KDTree(theirs).query(ours)
+    best = int(distances.argmin())
+    return f"; the two sides come nearest between {label(ours[best])} and {label(theirs[nearest[best]])}"

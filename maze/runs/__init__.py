@@ -1,0 +1,1 @@
+"""Recorded runs: written, read, played again and summed up. docs/recordings.md describes the format."""

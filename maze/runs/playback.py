@@ -1,0 +1,54 @@
+"""Plays a recording again: as it was recorded, or from its commands alone to verify it."""
+
+import math
+
+from maze import release
+from maze.game.command import TICK, Command
+from maze.game.game import Game
+from maze.level.level import Level
+from maze.runs.recording import Recording
+
+TOLERANCE = 0.001
+KEPT_EVERY = 300
+
+
+class Playback:
+    """The game at any tick. Copies are kept along the way, so that seeking need not start over."""
+
+    def __init__(self, level: Level, recording: Recording) -> None:
+        self.commands, self._poses = recording.commands, recording.poses
+        self._kept = [Game(level, first_release=recording.about.version < 2)]
+
+    def at(self, tick: int) -> Game:
+        game = self._kept[min(tick // KEPT_EVERY, len(self._kept) - 1)].copy()
+        for command in self.commands[game.ticks : tick]:
+            self.step(game, command)
+        return game
+
+    def step(self, game: Game, command: Command) -> None:
+        """Play the next tick, and then keep to the recorded pose, in case today's rules give another."""
+        pose, game.finished = self._poses[game.ticks], False
+        game.step(command)
+        if math.dist(pose.position, game.position) > TOLERANCE:
+            game.put(pose.position)
+        if math.dist(pose[1:], (game.yaw, game.pitch)) > TOLERANCE:
+            game.yaw, game.pitch = pose[1:]
+        if game.ticks == len(self._kept) * KEPT_EVERY:
+            self._kept.append(game.copy())
+
+
+def first_difference(level: Level, recording: Recording) -> str | None:
+    game = Playback(level, recording).at(0)
+    rows = zip(recording.commands, recording.poses, recording.collisions, strict=True)
+    for row, (command, pose, collision) in enumerate(rows, 1):
+        game.step(command)
+        if not (apart := math.dist(pose.position, game.position)) <= TOLERANCE:
+            difference = f"the replay is {apart:.3f} m from the recording"
+        elif game.collision is not collision and not game.first_release:
+            difference = f"the replay's collision is {game.collision.name}, and the recording's {collision.name}"
+        else:
+            continue
+        made_by = recording.about.release
+        cause = "" if made_by == release.VERSION else f"; it was recorded by release {made_by}"
+        return f"at t = {row * TICK:.3f} s (row {row}) {difference}{cause}"
+    return None
