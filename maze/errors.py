@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -12,3 +13,12 @@ class UnreadableError(MazeError):
     def __init__(self, message: str, files: Sequence[Path] = ()) -> None:
         super().__init__(message)
         self.files = files
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Puts a file or a place in front of any MazeError's message."""
+    try:
+        yield
+    except MazeError as error:
+        raise MazeError(f"{where}: {error}") from None

@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from tests.support.desktop import Desktop
+
 # The least that any supported driver offers, as on macOS. Mesa reads this when its first context is made.
 os.environ.setdefault("MESA_GL_VERSION_OVERRIDE", "3.3FC")
 os.environ.setdefault("MESA_GLSL_VERSION_OVERRIDE", "330")
@@ -26,3 +28,11 @@ def file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def desktop(tmp_path, request):
+    desktop = Desktop(tmp_path, **getattr(request, "param", {}))
+    yield desktop
+    desktop.close()
+    assert "Traceback" not in desktop.output

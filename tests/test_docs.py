@@ -1,35 +1,69 @@
-"""Every example in the manual is run."""
+"""Every example in the manual is run, but for the lines that install, which must name scripts and extras that exist."""
 
+import inspect
+import os
 import re
 import shlex
 import shutil
+import textwrap
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import maze
-from tests.support.mazes import run
+from maze.cli import COMMANDS
+from tests.support.desktop import wait_for
+from tests.support.mazes import perfect, run
+from tests.support.pictures import encoded, line_drawing
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(console|python|text|toml)\n(.*?)^```$", re.M | re.S)
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.M | re.S)
+EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
+
+
+def run_line(line, request):
+    match shlex.split(line.removeprefix("$ "), comments=True):
+        case ["maze", command, *words] if command in COMMANDS:
+            status, _, err = run(command, *words)
+            assert status == 0, err
+        case ["maze", *words]:
+            desktop = request.getfixturevalue("desktop")
+            desktop.launch(*words)
+            desktop.find_window()
+            wait_for(lambda: desktop.picture().std() > 10)
+            desktop.do("key", "Escape", "sleep", "1", "key", "Up", "Return")
+            assert desktop.process.wait(60) == 0
+        case ["pipx", "install", target]:
+            assert re.fullmatch(r"\.\[(\w+)]", target)[1] in EXTRAS
+        case [script, *_]:
+            assert os.access(ROOT / script, os.X_OK)
 
 
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda page: page.name
 )
-def test_examples(page, tmp_path, monkeypatch, file):
+def test_examples(page, tmp_path, monkeypatch, file, request):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    file(encoded(line_drawing(perfect(6, 5, gaps=True)), "JPEG"), "scan.jpg")
     monkeypatch.chdir(tmp_path)
     for kind, text in BLOCK.findall(page.read_text("utf-8")):
         if kind == "python":
             exec(text, {})
-        elif kind == "console":
+        elif kind in ("console", "sh"):
             for line in text.splitlines():
-                status, _, err = run(*shlex.split(line, comments=True)[2:])
-                assert status == 0, err
+                run_line(line, request)
         else:
+            assert kind in ("text", "toml")
             assert len(maze.load(file(text)).route) > 1
+
+
+def test_the_step_is_quoted_as_it_is():
+    (quoted,) = re.findall(
+        r"^```\n( *if trial.keep.*?)^```", (ROOT / "docs/collision.md").read_text("utf-8"), re.M | re.S
+    )
+    assert textwrap.indent(quoted, " " * 8) in inspect.getsource(maze.Walker.step)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

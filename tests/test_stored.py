@@ -27,6 +27,11 @@ def test_clumsy_runs_of_the_first_release_verify(name):
     assert json.loads(out)["wall_seconds"] > 3
 
 
+@pytest.mark.parametrize("name", ["posts", "shake"])
+def test_version_2_recordings_verify(name):
+    assert run("replay", STORED / f"clumsy-{name}-2.csv", "--verify")[::2] == (0, "")
+
+
 def test_settings_and_best_times(tmp_path):
     for folder, name in (("config", "settings"), ("data", "best-times")):
         (tmp_path / folder / "maze-explorer").mkdir(parents=True)

@@ -1,5 +1,7 @@
 """Turns keys, mouse and gamepad into commands. glfw names keys by where they are on a US keyboard."""
 
+import re
+
 import glfw
 
 from maze.app.gamepad import Gamepad
@@ -20,27 +22,16 @@ ACTIONS = {
     "flashlight": ("Flashlight", "F"),
 }
 FIXED = {glfw.KEY_ESCAPE: "pause", glfw.KEY_F3: "rays", glfw.KEY_F11: "fullscreen"}
-MENU_KEYS = {
-    "UP": "up",
-    "W": "up",
-    "DOWN": "down",
-    "S": "down",
-    "TAB": "down",
-    "LEFT": "left",
-    "A": "left",
-    "RIGHT": "right",
-    "D": "right",
-    "ENTER": "accept",
-    "KP_ENTER": "accept",
-    "SPACE": "accept",
-    "ESCAPE": "back",
-    "BACKSPACE": "back",
+_IN_MENUS = {
+    "up": "UP W",
+    "down": "DOWN S TAB",
+    "left": "LEFT A",
+    "right": "RIGHT D",
+    "accept": "ENTER KP_ENTER SPACE",
+    "back": "ESCAPE BACKSPACE",
 }
-CODES = {
-    name[4:]: getattr(glfw, name)
-    for name in dir(glfw)
-    if name.startswith("KEY_") and name not in ("KEY_LAST", "KEY_UNKNOWN")
-}
+CODES = {name[4:]: getattr(glfw, name) for name in dir(glfw) if re.match("KEY_(?!LAST|UNKNOWN)", name)}
+MENU_KEYS = {CODES[name]: meaning for meaning, names in _IN_MENUS.items() for name in names.split()}
 NAMES = {code: name for name, code in CODES.items()}
 RADIANS_A_PIXEL = 0.0022
 TURN_SPEED, STICK_SPEED = 2.3, 3.2

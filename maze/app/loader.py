@@ -3,8 +3,8 @@
 import threading
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
-from queue import SimpleQueue
 from typing import NamedTuple
 
 from maze.errors import MazeError, UnreadableError
@@ -35,8 +35,7 @@ def _stamps(paths: Sequence[Path]) -> list[object]:
 
 class Loader:
     def __init__(self, level: Level, opener: Opener) -> None:
-        self._done: SimpleQueue[tuple[int, Loaded]] = SimpleQueue()
-        self._ticket = self._answered = 0
+        self._awaited: Future[Loaded] | None = None
         self._looked = 0.0
         self._watch(level.provenance.files, opener)
 
@@ -45,8 +44,7 @@ class Loader:
         self._loaded = self._seen = _stamps(self._paths)
 
     def open(self, opener: Opener, is_reload: bool = False) -> None:
-        self._ticket += 1
-        ticket = self._ticket
+        self._awaited = awaited = Future[Loaded]()  # in place of any earlier one
 
         def work() -> None:
             result: Level | MazeError
@@ -57,13 +55,13 @@ class Loader:
                 result = error
             except Exception as error:  # a fault in a reader must not cost the player the game in progress
                 result = MazeError(f"the maze could not be read ({type(error).__name__}: {error})")
-            self._done.put((ticket, Loaded(result, opener, is_reload)))
+            awaited.set_result(Loaded(result, opener, is_reload))
 
         threading.Thread(target=work, daemon=True).start()
 
     @property
     def busy(self) -> bool:
-        return self._answered != self._ticket
+        return self._awaited is not None
 
     def _follow(self, loaded: Loaded) -> None:
         """A broken save may name a file that is yet to be made, so that is watched too."""
@@ -74,12 +72,10 @@ class Loader:
             self._watch(list(dict.fromkeys([*self._paths, *result.files])), loaded.opener)
 
     def poll(self) -> Loaded | None:
-        while not self._done.empty():
-            ticket, loaded = self._done.get()
-            if ticket == self._ticket:
-                self._answered = ticket
-                self._follow(loaded)
-                return loaded
+        if self._awaited and self._awaited.done():
+            loaded, self._awaited = self._awaited.result(), None
+            self._follow(loaded)
+            return loaded
         if not self.busy and time.monotonic() > self._looked + LOOK_EVERY:
             self._looked, before, self._seen = time.monotonic(), self._seen, _stamps(self._paths)
             if self._seen == before != self._loaded:  # changed, and no longer changing

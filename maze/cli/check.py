@@ -5,14 +5,14 @@ import json
 from contextlib import ExitStack
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from maze import console
 from maze.cli import shared
 from maze.cli.progress import waiting
-
-if TYPE_CHECKING:
-    from maze.level.level import Level
+from maze.layout.grid import Grid
+from maze.level.level import Level
+from maze.navigation.cells import cell_route
 
 ORIGINS = {
     "given": "given by flags",
@@ -24,11 +24,12 @@ ORIGINS = {
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, metavar="FILE", help="any maze file")
-    parser.add_argument("--json", action="store_true", help="print the report as one JSON object")
-    parser.add_argument("--walk", action="store_true", help="have the autopilot walk the route through the real game")
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="any maze file")
+    add("--json", action="store_true", help="print the report as one JSON object")
+    add("--walk", action="store_true", help="have the autopilot walk the route through the real game")
     shared.add_recording_flags(parser, "record that walk (implies --walk)")
-    parser.add_argument(
+    add(
         "--soak",
         type=shared.positive,
         metavar="MOVES",
@@ -52,13 +53,11 @@ def run(args: argparse.Namespace) -> int:
         report["soak"] = {"moves": args.soak, "faults": len(faults)}
         report["warnings"] += faults[:5]
     print(json.dumps(report) if args.json else _readable(args.file, level, report, seconds))
-    return 0 if report["solvable"] and report["walked"] is not False and not report.get("soak", {}).get("faults") else 1
+    has_failed = report["walked"] is False or report.get("soak", {}).get("faults")
+    return int(bool(has_failed or not report["solvable"]))
 
 
-def _report(level: "Level") -> dict[str, Any]:
-    from maze.layout.grid import Grid
-    from maze.navigation.cells import cell_route
-
+def _report(level: Level) -> dict[str, Any]:
     layout, solvable = level.layout, bool(len(level.route_line))
     cells = layout.cells if isinstance(layout, Grid) and not layout.to_file else None
     route = level.space.in_file(cell_route(level.routes, level.graph.pitch) if cells else level.route_line)
@@ -76,7 +75,7 @@ def _report(level: "Level") -> dict[str, Any]:
     }
 
 
-def _walk(level: "Level", record: Path | None, label: str | None) -> float | None:
+def _walk(level: Level, record: Path | None, label: str | None) -> float | None:
     """The seconds of game time that the autopilot took, if it arrived."""
     from maze.game.autopilot import autopilot
     from maze.game.game import RUN_SPEED, Game
@@ -96,7 +95,7 @@ def _walk(level: "Level", record: Path | None, label: str | None) -> float | Non
     return game.time if game.finished else None
 
 
-def _readable(path: Path, level: "Level", report: dict[str, Any], seconds: float | None) -> str:
+def _readable(path: Path, level: Level, report: dict[str, Any], seconds: float | None) -> str:
     width, _, depth = level.bounds[1] - level.bounds[0]
     cells = "{} x {} cells, ".format(*report["cells"]) if report["cells"] else ""
     storeys = f", {len(level.storeys)} storeys" if len(level.storeys) > 1 else ""

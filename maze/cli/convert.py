@@ -7,6 +7,7 @@ from maze import console
 from maze.choices import THEMES
 from maze.cli import shared
 from maze.cli.progress import waiting
+from maze.export import writer
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +19,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.export import writer
-
     writer.check_suffix(args.output)
     level = shared.load_level(args)
     with waiting(f"writing {args.output.name}"):

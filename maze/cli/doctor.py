@@ -6,6 +6,8 @@ import platform
 from collections.abc import Callable
 from importlib.util import find_spec
 
+import platformdirs
+
 from maze import release
 from maze.errors import MazeError
 
@@ -17,8 +19,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    import platformdirs
-
     from maze.app.store import APP_NAME
     from maze.app.window import has_display
     from maze.collision.engines import engine_name

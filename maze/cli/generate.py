@@ -3,68 +3,39 @@
 import argparse
 import secrets
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from maze import console
+from maze.arrays import Floats
 from maze.cli import shared
 from maze.cli.progress import waiting
+from maze.errors import MazeError
+from maze.export import writer
+from maze.formats.picture import bitmap
+from maze.formats.source import Source
 from maze.generate.algorithms import ALGORITHMS
-
-if TYPE_CHECKING:
-    from maze.arrays import Floats
+from maze.generate.recipe import Recipe
+from maze.layout.regions import border
 
 SHAPE_NAMES = {"square": "square", "hexagonal": "hexagonal", "hex": "hexagonal", "round": "round", "circle": "round"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--cells",
-        type=shared.size,
-        default=(10, 10),
-        metavar="COLSxROWS",
-        help="rooms across and down (default: 10x10)",
-    )
-    parser.add_argument(
-        "--algorithm",
-        choices=ALGORITHMS,
-        default="backtracker",
-        help="eller and division need a square grid (default: backtracker)",
-    )
-    parser.add_argument(
-        "--shape",
-        default="square",
-        metavar="S",
-        help="square (default), hexagonal, round, or a picture whose silhouette to fill",
-    )
-    parser.add_argument(
-        "--seed", type=int, metavar="N", help="the same seed gives the same maze (default: a new one, which is printed)"
-    )
-    parser.add_argument(
-        "--braid",
-        type=float,
-        nargs="?",
-        default=0.0,
-        const=0.5,
-        metavar="SHARE",
-        help="open this share of the dead ends, to make loops (0.5 if not given)",
-    )
-    parser.add_argument(
-        "--keys", type=int, nargs="?", default=0, const=1, metavar="N", help="add this many keys, each with its door"
-    )
-    parser.add_argument(
-        "--hazards", type=int, nargs="?", default=0, const=3, metavar="N", help="add this many hazards along the route"
-    )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="FILE", help="write it as `maze convert` would, instead of opening it"
-    )
-    parser.add_argument("--solution", action="store_true", help="draw the solution in a .png or .svg")
+    add = parser.add_argument
+    add("--cells", type=shared.size, default=(10, 10), metavar="COLSxROWS", help="rooms each way (default: 10x10)")
+    add("--algorithm", choices=ALGORITHMS, default="backtracker", help="default: backtracker")
+    add("--shape", default="square", metavar="S", help="square (default), hexagonal, round, or a picture to fill")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same maze (default: a new one, printed)")
+    add("--braid", type=float, nargs="?", default=0.0, const=0.5, metavar="SHARE", help="of dead ends to open (0.5)")
+    add("--keys", type=int, nargs="?", default=0, const=1, metavar="N", help="add this many keys, each with its door")
+    add("--hazards", type=int, nargs="?", default=0, const=3, metavar="N", help="add this many along the route")
+    add("-o", "--output", type=Path, metavar="FILE", help="write it as `maze convert` would, instead of opening it")
+    add("--solution", action="store_true", help="draw the solution in a .png or .svg")
     shared.add_look_flags(parser, window=True)
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.export import writer
-    from maze.generate.recipe import Recipe
-
     suffix = writer.check_suffix(args.output) if args.output else None
     picture = None if args.shape in SHAPE_NAMES else Path(args.shape)
     seed = secrets.randbelow(10**6) if args.seed is None else args.seed
@@ -87,14 +58,7 @@ def run(args: argparse.Namespace) -> int:
     return app.run(PlayMode(app, recipe.level))
 
 
-def _silhouette(path: Path) -> "Floats":
-    import numpy as np
-
-    from maze.errors import MazeError
-    from maze.formats.picture import bitmap
-    from maze.formats.source import Source
-    from maze.layout.regions import border
-
+def _silhouette(path: Path) -> Floats:
     try:
         image = bitmap.decode(Source(path).data)
     except MazeError as error:

@@ -3,36 +3,31 @@
 import argparse
 from pathlib import Path
 
+from PIL import Image
+
 from maze import console
 from maze.cli import shared
+from maze.export.writer import check_suffix
+from maze.files import check_not_input, write_image
+from maze.render import chart
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)"
-    )
-    parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write: .png, .jpg or .webp"
-    )
-    parser.add_argument("--map", action="store_true", help="draw the plan, ends and route instead, which needs no GL")
+    add = parser.add_argument
+    add("file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)")
+    add("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write: .png, .jpg or .webp")
+    add("--map", action="store_true", help="draw the plan, ends and route instead, which needs no GL")
     shared.add_look_flags(parser, usual="1280x720; a plan fits its maze")
     shared.add_reading_flags(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    from PIL import Image
-
-    from maze.export.writer import check_suffix
-    from maze.files import check_not_input, write_image
-
     suffix = check_suffix(args.output, tuple(FORMATS))
     level = shared.load_level(args)
     check_not_input(args.output, level.provenance.files)
     if args.map:
-        from maze.render import chart
-
         for problem in level.obstacles():
             console.warn(problem)
         image = chart.chart(level, args.size or chart.natural_size(level), [chart.Trail(level.route_line, chart.ROUTE)])

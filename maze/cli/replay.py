@@ -3,16 +3,21 @@
 import argparse
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from maze import console
 from maze.cli import shared
 from maze.cli.progress import waiting
-from maze.errors import MazeError
-
-if TYPE_CHECKING:
-    from maze.level.level import Level
-    from maze.runs.recording import Recording
+from maze.errors import MazeError, located
+from maze.export.writer import check_suffix
+from maze.files import check_not_input, save, write_image
+from maze.formats.source import Source
+from maze.formats.text import decode
+from maze.level.level import Level
+from maze.loading import load
+from maze.runs.analysis import summary
+from maze.runs.playback import Playback, first_difference
+from maze.runs.recording import Recording, read_recording
 
 
 class ChangedMazeError(MazeError):
@@ -20,23 +25,17 @@ class ChangedMazeError(MazeError):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("recording", type=Path, metavar="RUN.csv", help="a file written by --record")
-    parser.add_argument(
-        "--verify", action="store_true", help="play it again from its commands and confirm every position"
-    )
-    parser.add_argument(
-        "-o", "--output", type=Path, metavar="OUT", help="an animation (.gif, .webp, .mp4) or a plot (.png)"
-    )
-    parser.add_argument("--json", action="store_true", help="print the summary as JSON")
-    parser.add_argument("--maze", type=Path, metavar="FILE", help="the maze file, if it has moved")
+    add = parser.add_argument
+    add("recording", type=Path, metavar="RUN.csv", help="a file written by --record")
+    add("--verify", action="store_true", help="play it again from its commands and confirm every position")
+    add("-o", "--output", type=Path, metavar="OUT", help="an animation (.gif, .webp, .mp4) or a plot (.png)")
+    add("--json", action="store_true", help="print the summary as JSON")
+    add("--maze", type=Path, metavar="FILE", help="the maze file, if it has moved")
     shared.add_look_flags(parser, window=True, usual="1280x720 for the window, 480x270 for a film")
     parser.epilog = "With none of --verify, -o and --json, the run plays in a window."
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.runs.analysis import summary
-    from maze.runs.playback import Playback, first_difference
-
     recording = _read(args.recording)
     try:
         level = _level(recording, args.maze)
@@ -61,21 +60,13 @@ def run(args: argparse.Namespace) -> int:
     return app.run(ReplayMode(app, Playback(level, recording)))
 
 
-def _read(path: Path) -> "Recording":
-    from maze.formats.source import Source
-    from maze.formats.text import decode
-    from maze.runs.recording import read_recording
-
-    try:
+def _read(path: Path) -> Recording:
+    with located(path):
         text = decode(Source(path).data)
-    except MazeError as error:
-        raise MazeError(f"{path}: {error}") from None
     return read_recording(path, text)
 
 
-def _level(recording: "Recording", moved_to: Path | None) -> "Level":
-    from maze.loading import load
-
+def _level(recording: Recording, moved_to: Path | None) -> Level:
     flags, path = recording.about.options, moved_to or recording.level_path()
     if flags.keys() - set(shared.READING_FLAGS):
         raise MazeError(f"{recording.path}: its options line is damaged")
@@ -89,10 +80,8 @@ def _level(recording: "Recording", moved_to: Path | None) -> "Level":
     return level
 
 
-def _write(level: "Level", recording: "Recording", args: argparse.Namespace) -> None:
+def _write(level: Level, recording: Recording, args: argparse.Namespace) -> None:
     from maze.export import film
-    from maze.export.writer import check_suffix
-    from maze.files import check_not_input, save, write_image
 
     suffix = check_suffix(args.output, (".png", *film.TICKS_A_FRAME))
     check_not_input(args.output, [recording.path, *level.provenance.files])

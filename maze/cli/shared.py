@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 from maze import choices
 from maze.cli.progress import waiting
 from maze.console import warn
+from maze.level.level import Level
+from maze.loading import load
 from maze.resources import bundled_levels
 
 if TYPE_CHECKING:
     from maze.app.application import Application
-    from maze.level.level import Level
     from maze.render.offscreen import OffscreenView
 
 READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale")
@@ -56,13 +57,11 @@ def reading_flags(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in READING_FLAGS}
 
 
-def load_level(args: argparse.Namespace, quiet: bool = False) -> "Level":
+def load_level(args: argparse.Namespace, quiet: bool = False) -> Level:
     if getattr(args, "label", None) and not args.record:
         warn("--label has no effect without --record")
     path: Path = args.file or bundled_levels()[0].path
     with waiting(f"reading {path.name}"):
-        from maze.loading import load
-
         level = load(path, **reading_flags(args))
     for warning in [] if quiet else level.warnings:
         warn(warning)
@@ -83,14 +82,14 @@ def add_recording_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--label", metavar="TEXT", help="kept in the recording: a participant, say")
 
 
-def application(level: "Level", args: argparse.Namespace) -> "Application":
+def application(level: Level, args: argparse.Namespace) -> "Application":
     from maze.app.application import Application, DisplayOptions
 
     options = DisplayOptions(args.size or (1280, 720), args.fullscreen, args.quality, args.theme, args.effect)
     return Application(level, options)
 
 
-def offscreen_view(level: "Level", args: argparse.Namespace, size: tuple[int, int]) -> "OffscreenView":
+def offscreen_view(level: Level, args: argparse.Namespace, size: tuple[int, int]) -> "OffscreenView":
     from maze.render.offscreen import OffscreenView
 
     return OffscreenView(

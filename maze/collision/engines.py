@@ -1,7 +1,5 @@
 """The two ways in which trimesh finds the first face that a ray meets."""
 
-from typing import Protocol
-
 import numpy as np
 import trimesh
 from trimesh.ray import ray_triangle
@@ -11,16 +9,12 @@ from maze.arrays import XZ, Floats, Ints
 Box = tuple[float, float, float, float]  # the least x and z, then the greatest, in the world
 
 
-class Engine(Protocol):
-    def first_faces(self, origins: Floats, directions: Floats, region: Box) -> Ints:
-        """The face that each model-space ray meets first, or -1. Faces outside the region may be ignored."""
-
-
 class Embree:
     def __init__(self, mesh: trimesh.Trimesh) -> None:
         self._intersector = mesh.ray
 
     def first_faces(self, origins: Floats, directions: Floats, region: Box) -> Ints:
+        """The face that each model-space ray meets first, or -1. Faces outside the region may be ignored."""
         return self._intersector.intersects_first(origins, directions)
 
 
@@ -57,7 +51,7 @@ def soup(triangles: Floats) -> trimesh.Trimesh:
     return trimesh.Trimesh(triangles.reshape(-1, 3), np.arange(len(triangles) * 3).reshape(-1, 3), process=False)
 
 
-def best_engine(mesh: trimesh.Trimesh, world_triangles: Floats) -> Engine:
+def best_engine(mesh: trimesh.Trimesh, world_triangles: Floats) -> Embree | NearbyTriangles:
     return Embree(mesh) if trimesh.ray.has_embree else NearbyTriangles(mesh, world_triangles)
 
 

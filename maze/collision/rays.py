@@ -1,4 +1,4 @@
-"""The rays that make up the body, relative to its feet: the four diagonals, and the guards around them."""
+"""The rays that make up the body, relative to its feet: the four diagonals, and more to close the gaps between them."""
 
 import math
 from functools import cache
@@ -16,7 +16,7 @@ THINNEST_POST = 0.02
 KNEE, CROWN = body.STEP_UP + 0.002, body.HEIGHT - 0.002
 HEIGHTS = np.linspace(KNEE, CROWN, 5)
 
-# Where each kind lies in a bundle. The guards follow.
+# Where each kind lies in a bundle. The sides of the squares follow.
 PLUMB = slice(0, 5)
 DIAGONAL = slice(PLUMB.stop, PLUMB.stop + 4 * len(HEIGHTS))
 
@@ -45,10 +45,10 @@ def _bundle(squares: int) -> Rays:
     plumb = [((x, CROWN, z), (x, 0.0, z)) for x, _, z in [(0.0, 0.0, 0.0), *_tips(body.HALF_WIDTH, 0.0)]]
     diagonal = [((0.0, y, 0.0), tip) for y in HEIGHTS for tip in _tips(body.HALF_WIDTH, y)]
     # A wall's end fits between two diagonals: close the square from tip to tip.
-    guard = [side for y in HEIGHTS for side in _square(body.HALF_WIDTH, y)]
+    sides = [side for y in HEIGHTS for side in _square(body.HALF_WIDTH, y)]
     # One step can carry a side right over a thin post: nest smaller squares as deep as the step is long.
-    guard += [side for inset in range(1, squares) for side in _square(body.HALF_WIDTH - inset * THINNEST_POST, KNEE)]
-    return between(plumb + diagonal + guard)
+    sides += [side for inset in range(1, squares) for side in _square(body.HALF_WIDTH - inset * THINNEST_POST, KNEE)]
+    return between(plumb + diagonal + sides)
 
 
 def _tips(half_width: float, y: float) -> list[Point]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from importlib.util import find_spec
 
 import numpy as np
+import scipy
 from PIL import Image, ImageDraw, ImageFont
 
 from maze.arrays import XZ
@@ -74,8 +75,6 @@ def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int,
 
 def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Image.Image:
     """The path over the shortest route, on a floor shaded by the seconds spent in each square metre."""
-    from scipy import ndimage
-
     positions = recording.positions
     _, ticks = np.unique(np.floor(positions), axis=0, return_counts=True)
     most = float(ticks.max(initial=1)) * TICK
@@ -87,7 +86,7 @@ def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Im
         spent = (
             np.histogram2d(rows, columns, shape, [(0, shape[0]), (0, shape[1])])[0] * TICK / (cell * sheet.pixel) ** 2
         )
-        heat = np.sqrt(ndimage.gaussian_filter(spent, 0.35 / (cell * sheet.pixel)) / most).clip(0, 1)
+        heat = np.sqrt(scipy.ndimage.gaussian_filter(spent, 0.35 / (cell * sheet.pixel)) / most).clip(0, 1)
         mask = Image.fromarray((heat * 255).astype(np.uint8)).resize(
             (shape[1] * cell, shape[0] * cell), Image.Resampling.BILINEAR
         )

@@ -1,6 +1,7 @@
 """A level's ground floor as polygons of wall, in world metres, for paper and for printers."""
 
 import numpy as np
+import scipy
 import shapely
 
 from maze.layout.drawing import Polygons
@@ -29,13 +30,12 @@ def _of_tiles(tiles: TileGeometry, level: Level) -> shapely.Geometry:
 
 def _traced(level: Level) -> shapely.Geometry:
     import contourpy
-    from scipy import ndimage
 
     low, high = extent(level)
     pixel = max(0.04, float((high - low).max()) / 5000)
     width, height = ((high - low + 2) / pixel).astype(int).tolist()
     sheet = Sheet(low - 1, pixel, (width, height))
-    field = ndimage.gaussian_filter(floor_plan(level, 0, sheet).walls.astype(np.float32), 0.8)
+    field = scipy.ndimage.gaussian_filter(floor_plan(level, 0, sheet).walls.astype(np.float32), 0.8)
     filled = contourpy.contour_generator(z=field, fill_type="OuterOffset").filled(0.35, 2)
     pieces = []
     for points, offsets in zip(*filled, strict=True):

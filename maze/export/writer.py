@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import chain, count
 from pathlib import Path
 
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.files import check_not_input, save
 from maze.layout.grid import Grid
 from maze.level.level import Level
@@ -26,10 +26,8 @@ def write(
     """Returns what was dropped."""
     suffix = check_suffix(path)
     check_not_input(path, [*level.provenance.files, *inputs])
-    try:
+    with located(path):
         files = _encode(level, path, suffix, solution, theme)
-    except MazeError as error:
-        raise MazeError(f"{path}: {error}") from None
     for target, data in files.items():
         save(target, data)
     thin = isinstance(level.layout, Grid) and level.layout.rooms

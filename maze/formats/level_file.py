@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from maze.choices import THEMES
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.formats import level_items
 from maze.formats.grid import drawn
 from maze.formats.level_items import Table
@@ -53,11 +53,9 @@ def _look(source: Source, document: Table, inherited: Look) -> Look:
         check_keys(source, maps, ("colour", "normal", "roughness", "metres"))
         look.texture_metres[part], look.texture_files[part] = between("metres", maps.pop("metres", 2), 0.05, 100), {}
         for kind, name in maps.items():
-            try:
+            with located(f"the {part} texture {name}"):
                 file = source.companion(text(kind, name))
                 image = decode(file.data).convert("RGB")
-            except MazeError as error:
-                raise MazeError(f"the {part} texture {name}: {error}") from None
             image.thumbnail((2048, 2048))
             look.textures[part, kind], look.texture_files[part][kind] = np.asarray(image), file.path
     return look
@@ -117,7 +115,5 @@ def _read_source(source: Source, document: Table, options: Options, read_any: Re
     inner = source.companion(name)
     if inner.path.resolve() in before or len(before) > MOST_NESTED:
         raise MazeError(f"its source, {name}, leads back to itself")
-    try:
+    with located(f"in its source {name}"):
         return read_any(inner, options)
-    except MazeError as error:
-        raise MazeError(f"in its source {name}: {error}") from None

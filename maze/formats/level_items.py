@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.formats.options import between, spots, text
 from maze.formats.picture.bitmap import decode
 from maze.formats.source import Source
@@ -30,7 +30,7 @@ def with_items(layout: Layout, source: Source, legend: dict[str, Table], items: 
     entries += [(f"item {number}", table) for number, table in enumerate(items, 1)]
     placements, sprite = list(layout.items), cache(partial(_sprite, source))
     for label, table in entries:
-        try:
+        with located(label):
             numbers = {key: between(key, table[key], *limits) for key, limits in RANGES.items() if key in table}
             degrees = numbers.pop("angle", None)
             changes: Table = {key: math.radians(value) if key == "spin" else value for key, value in numbers.items()}
@@ -40,8 +40,6 @@ def with_items(layout: Layout, source: Source, legend: dict[str, Table], items: 
             if len(placements) + len(places := spots("at", table["at"])) > MOST_ITEMS:
                 raise MazeError(f"there are more than {MOST_ITEMS:,} items")
             placements += [Placement(item, at, degrees, patrol, label) for at in places]
-        except MazeError as error:
-            raise MazeError(f"{label}: {error}") from None
     idle = [f"{label} places nothing: it stands nowhere in the maze" for label, table in entries if not table["at"]]
     return replace(layout, items=tuple(placements), warnings=layout.warnings + idle)
 

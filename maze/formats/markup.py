@@ -1,11 +1,24 @@
-"""XML, parsed without fetching anything."""
+"""JSON and XML, parsed without fetching anything."""
 
+import json
 import re
+from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
 from maze.errors import MazeError
 from maze.formats import limits
+
+
+def parse_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise MazeError(
+            f"line {error.lineno}, column {error.colno}: the JSON is broken or cut off ({error.msg})"
+        ) from None
+    except (RecursionError, ValueError):
+        raise MazeError("its JSON is nested too deeply, or has too long a number") from None
 
 
 def parse_xml(text: str) -> ElementTree.Element:

@@ -167,7 +167,8 @@ def recognise(source: Source, name: str | None = None) -> Format:
     suffix = source.path.suffix.lower()
     hinted = next((format_ for format_ in FORMATS.values() if suffix in format_.suffixes.split()), None)
     for format_ in _SIGNED if binary else FORMATS.values():
-        if format_.recognise(source) and not (format_.name == "block" and hinted and not _looks_drawn(source)):
+        yields_to_suffix = format_.name == "block" and hinted and not _looks_drawn(source)
+        if format_.recognise(source) and not yields_to_suffix:
             return format_
     if hinted is None:
         raise MazeError("this kind of file cannot be read; save a spreadsheet as CSV, a picture as PNG, a model as GLB")

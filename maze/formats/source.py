@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.formats import limits
 from maze.formats.text import decode, unwrap
 
@@ -53,10 +53,8 @@ class Source:
         folder = self.path.parent
         candidates = [folder / name, folder / unquote(name), folder / unquote(name).rpartition("/")[2]]
         path = next((path for path in candidates if os.path.lexists(path)), candidates[0])
-        try:
+        with located(f"it needs {name}"):
             return Source(path, read=self.read)
-        except MazeError as error:
-            raise MazeError(f"it needs {name}: {error}") from None
 
     def _read(self, path: Path) -> bytes:
         self.read.setdefault(path, b"")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 
 from maze.arrays import Bools, Ints
 from maze.generate.random import SeededRandom
@@ -46,14 +47,12 @@ def backtracker(cells: Cells, random: SeededRandom) -> Ints:
 
 def kruskal(cells: Cells, random: SeededRandom) -> Ints:
     """Opens walls in random order, unless they would close a loop: many short dead ends."""
-    from scipy import sparse
-    from scipy.sparse import csgraph
 
     order = random.shuffled(len(cells.links))
-    ranks = sparse.coo_array(
+    ranks = scipy.sparse.coo_array(
         (np.arange(1.0, len(order) + 1), cells.links[order].astype(np.int32).T), shape=(cells.total,) * 2
     )
-    return order[csgraph.minimum_spanning_tree(ranks).data.astype(int) - 1]
+    return order[scipy.sparse.csgraph.minimum_spanning_tree(ranks).data.astype(int) - 1]
 
 
 def prim(cells: Cells, random: SeededRandom) -> Ints:

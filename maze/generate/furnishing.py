@@ -85,7 +85,9 @@ def _corridor_middle(level: Level, point: Point, stretch: Floats) -> Point | Non
     across = int(reaches.sum(axis=0).argmin())
     along = (across + reaches.shape[1] // 2) % reaches.shape[1]
     ahead = (stretch[[0, -1], XZ] - point[XZ]) @ directions[along]
-    if not 2.15 < reaches[:, across].sum() < 3.0 or reaches[:, along].min() < 1.3 or ahead.prod() > -1.2:
+    is_corridor = 2.15 < reaches[:, across].sum() < 3.0 and reaches[:, along].min() >= 1.3
+    runs_through = ahead.prod() <= -1.2
+    if not (is_corridor and runs_through):
         return None
     x, z = np.array(point[XZ]) + directions[across] * (reaches[0, across] - reaches[1, across]) / 2
     return as_point((x, point[1], z))

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
+import scipy
 
 from maze.arrays import Bools, Floats, Ints
 from maze.errors import MazeError
@@ -80,20 +81,19 @@ def square(columns: int, rows: int) -> Shape:
 def silhouette(ink: Floats, columns: int, rows: int) -> Shape:
     """The largest piece of a picture's dark part, at most this many rooms each way."""
     from PIL import Image
-    from scipy import ndimage
 
     if not (ink > 0.5).any():
         raise MazeError("the picture has no silhouette: it should be dark on light, or opaque on transparent")
-    ink = ink[ndimage.find_objects((ink > 0.5).astype(np.uint8))[0]]
+    ink = ink[scipy.ndimage.find_objects((ink > 0.5).astype(np.uint8))[0]]
     zoom = min(columns / ink.shape[1], rows / ink.shape[0])
     size = max(1, round(ink.shape[1] * zoom)), max(1, round(ink.shape[0] * zoom))
-    pieces, count = ndimage.label(
+    pieces, count = scipy.ndimage.label(
         np.asarray(Image.fromarray(ink.astype(np.float32)).resize(size, Image.Resampling.BOX)) > 0.5
     )
     mask = pieces == (np.bincount(pieces.ravel())[1:].argmax() + 1 if count else -1)
     if mask.sum() < 2:
         raise MazeError("the silhouette is too thin for this few rooms; give more with --cells")
-    return Squares(mask[ndimage.find_objects(mask.astype(np.uint8))[0]])
+    return Squares(mask[scipy.ndimage.find_objects(mask.astype(np.uint8))[0]])
 
 
 def hexagonal(columns: int, rows: int) -> Shape:

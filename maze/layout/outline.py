@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from maze.arrays import Bools, Floats, weighted_quantile
+from maze.layout.regions import rim_of
 
 EIGHT = np.ones((3, 3), bool)
 BRIDGE = 2.5  # a disc of this many corridor widths in radius, rolled around the maze, marks its outline
@@ -42,10 +43,6 @@ class Outline:
         centre = (points.min(axis=0) + points.max(axis=0)) / 2
         radii = np.linalg.norm(points - centre, axis=1)
         return centre if radii.std() < 0.02 * radii.mean() else None
-
-
-def rim_of(region: Bools) -> Bools:
-    return region & ~ndimage.binary_erosion(region)
 
 
 def hull(mask: Bools) -> Bools:
@@ -132,9 +129,8 @@ def _gaps(walls: Bools, inside: Bools, open_rim: Bools, corridor: float) -> list
         room = boxes[region - 1]
         doorway = np.linalg.norm(last - first) < 1.6 * corridor and sizes[region] > 0.45 * corridor**2
         roomy = clearance[room][regions[room] == region].max() > 0.38 * corridor
-        if sizes[region] > 0.2 * sizes[1:].max() or (
-            doorway and roomy and _depth(regions[room] == region) > 0.5 * corridor
-        ):
+        leads_to_a_room = doorway and roomy and _depth(regions[room] == region) > 0.5 * corridor
+        if leads_to_a_room or sizes[region] > 0.2 * sizes[1:].max():
             gaps.append(Gap(middle[::-1].astype(float), np.array([first, last], float)[:, ::-1], len(points)))
     return sorted(gaps, key=lambda gap: (round(gap.middle[1] / corridor / 2), gap.middle[0]))
 

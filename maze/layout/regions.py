@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from maze.arrays import Bools, runs
@@ -22,7 +23,15 @@ def count_breaks(flags: Bools) -> int:
 
 def pieces(mask: Bools, diagonal: bool = False) -> tuple[int, float]:
     """How many separate pieces a mask has, and the largest one's share of it."""
-    from scipy import ndimage
-
-    regions, count = ndimage.label(mask, np.ones((3, 3)) if diagonal else None)
+    regions, count = scipy.ndimage.label(mask, np.ones((3, 3)) if diagonal else None)
     return count, float(np.bincount(regions.ravel())[1:].max() / mask.sum()) if count else 0.0
+
+
+def rim_of(region: Bools) -> Bools:
+    padded = np.pad(region, 1)
+    return region & ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
+
+
+def blocks_of_four(mask: Bools) -> int:
+    """There are none in corridors that are one tile wide."""
+    return int((mask[:-1, :-1] & mask[1:, :-1] & mask[:-1, 1:] & mask[1:, 1:]).sum())

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from maze.arrays import XZ, Floats, Point, Spot, as_point, transform
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.layout.items import Door, Hazard, Item, Placement
 from maze.level.level import Level
 from maze.meshing.geometry import lifted, section, sight
@@ -21,10 +21,8 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
         return level  # with any route that building it has found
     items = []
     for placement in placements:
-        try:
+        with located(placement.label):
             items.append(_placed(level, placement))
-        except MazeError as error:
-            raise MazeError(f"{placement.label}: {error}") from None
     return replace(level, layout=replace(level.layout, items=tuple(placements)), items=tuple(items))
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from PIL import Image, ImageDraw
 
 from maze.arrays import XZ, Bools, Floats, Ints
@@ -62,7 +63,6 @@ def tile_plan(level: Level, sheet: Sheet, rim: bool = True) -> FloorPlan:
 
 def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     """Cut through the walls, then flood the floor from the places that can be walked."""
-    from scipy import ndimage
 
     reach = max(sheet.size) * sheet.pixel / 2
     x, z = sheet.corner + np.array(sheet.size) * sheet.pixel / 2
@@ -82,18 +82,18 @@ def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     seen = (columns >= 0) & (columns < sheet.size[0]) & (rows >= 0) & (rows < sheet.size[1])
     seeds = np.zeros_like(cut)
     seeds[rows[seen], columns[seen]] = True
-    regions, count = ndimage.label(~cut)
+    regions, count = scipy.ndimage.label(~cut)
     flooded = np.bincount(regions[seeds], minlength=count + 1) > 0
     flooded[0] = False
-    near = ndimage.maximum_filter(seeds, 2 * int((0.5 + graph.pitch) / sheet.pixel) + 3)
+    near = scipy.ndimage.maximum_filter(seeds, 2 * int((0.5 + graph.pitch) / sheet.pixel) + 3)
     floor = flooded[regions] & near
     # What is neither floor nor open to the edge of the sheet is the inside of a wall, or might as well be.
     open_air = np.zeros(count + 1, bool)
     open_air[np.concatenate([regions[[0, -1]].ravel(), regions[:, [0, -1]].ravel()])] = True
-    rim = ndimage.maximum_filter(cut, 2 * int(0.2 / sheet.pixel) + 1) & ~floor
+    rim = scipy.ndimage.maximum_filter(cut, 2 * int(0.2 / sheet.pixel) + 1) & ~floor
     # A thick wall that joins the outer one is open to the edge too, but has floor on both sides.
     thickest = min(2 * int(THICKEST_WALL / 2 / sheet.pixel) + 1, min(sheet.size))
-    between = ndimage.minimum_filter(ndimage.maximum_filter(floor, thickest), thickest, mode="constant")
+    between = scipy.ndimage.minimum_filter(scipy.ndimage.maximum_filter(floor, thickest), thickest, mode="constant")
     return FloorPlan(floor, rim | ~(open_air | flooded)[regions] | (between & ~flooded[regions]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 
 from maze.arrays import Coordinates
 from maze.navigation.routes import Routes
@@ -33,13 +34,11 @@ def obstacles(routes: Routes, bare: Routes, label: Label) -> list[str]:
 
 
 def _nearest_approach(routes: Routes, label: Label) -> str:
-    from scipy.spatial import KDTree
-
     graph = routes.graph
     if len(graph.positions) > MOST_COMPARED:
         return ""
     ours = graph.positions[graph.explore(routes.start)[0]]
     theirs = graph.positions[np.isin(graph.regions, graph.regions[routes.puzzle.goals])]
-    distances, nearest = KDTree(theirs).query(ours)
+    distances, nearest = scipy.spatial.KDTree(theirs).query(ours)
     best = int(distances.argmin())
     return f"; the two sides come nearest between {label(ours[best])} and {label(theirs[nearest[best]])}"

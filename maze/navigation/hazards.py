@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import scipy
 
 from maze import body
 from maze.arrays import Floats, Ints
@@ -43,8 +44,6 @@ def places_near(graph: WalkGraph, item: Item, margin: float) -> Ints:
 
 def _clearance(item: Hazard, positions: Floats) -> Floats:
     """Metres between a footprint at each position and the part of a hazard that is always there."""
-    from scipy import ndimage
-
     solid = item.sprite.solid
     if item.spin:  # only the rings that are solid all the way round
         rows, columns = np.indices(solid.shape)
@@ -53,6 +52,6 @@ def _clearance(item: Hazard, positions: Floats) -> Floats:
     if not solid.any():
         return np.full(len(positions), np.inf)
     at = np.array(item.in_sprite(positions[:, 0], positions[:, 2], 0))[::-1] - 0.5
-    nearest = ndimage.distance_transform_edt(~solid, return_distances=False, return_indices=True)
+    nearest = scipy.ndimage.distance_transform_edt(~solid, return_distances=False, return_indices=True)
     rows, columns = (np.rint(along).astype(int).clip(0, size - 1) for along, size in zip(at, solid.shape, strict=True))
     return (np.linalg.norm(nearest[:, rows, columns] - at, axis=0) - 1) * item.pixel - body.FOOT_RADIUS

@@ -1,7 +1,6 @@
 """The view as an array, with no window and no display."""
 
 import math
-from types import TracebackType
 
 import numpy as np
 
@@ -89,7 +88,5 @@ class OffscreenView:
     def __enter__(self) -> "OffscreenView":
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()

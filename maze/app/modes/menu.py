@@ -4,7 +4,7 @@ import math
 import time
 
 from maze.app.application import Application
-from maze.app.controls import MENU_KEYS, NAMES
+from maze.app.controls import MENU_KEYS
 from maze.app.mode import Mode
 from maze.app.ui.menu import Menu
 from maze.app.window import Input
@@ -19,7 +19,7 @@ class MenuMode(Mode):
     def on_input(self, event: Input) -> None:
         kind, value = event
         if kind in ("key", "repeat"):
-            what = MENU_KEYS.get(NAMES.get(value, ""), "")
+            what = MENU_KEYS.get(value, "")
             self._press("" if kind == "repeat" and what in ("accept", "back") else what)
         elif kind == "button":
             self._press(value[0])

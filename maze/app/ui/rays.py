@@ -15,7 +15,7 @@ from maze.render import chart
 from maze.render.world.terrain import Terrain
 
 METRES = 2.6
-CLEAR, HIT, GUARD = (110, 230, 130), (255, 70, 60), (110, 120, 140)
+CLEAR, HIT, SIDE = (110, 230, 130), (255, 70, 60), (110, 120, 140)
 
 
 def ray_view(snapshot: Snapshot, terrain: Terrain, unit: float, frame_seconds: float) -> Image.Image:
@@ -35,7 +35,7 @@ def ray_view(snapshot: Snapshot, terrain: Terrain, unit: float, frame_seconds: f
     assert contact is not None
     bundle, count = contact.bundle, len(rays.HEIGHTS)
     starts = bundle.origins + contact.position
-    for first, colour, width in ((rays.DIAGONAL.stop, GUARD, thin), (rays.DIAGONAL.start, CLEAR, 2 * thin)):
+    for first, colour, width in ((rays.DIAGONAL.stop, SIDE, thin), (rays.DIAGONAL.start, CLEAR, 2 * thin)):
         for ray in range(first, first + 4):
             reach = min(contact.distances[ray : ray + 4 * count : 4].min(), bundle.reach[ray])
             start, tip, end = (

@@ -28,7 +28,8 @@ def read(source: Source, options: Options) -> Grid:
     drawn, marked = share_of(common), share_of(common | _MARKS | WALLS | FLOORS - {"-", "_"})
 
     def belongs(line: str) -> bool:
-        return drawn(line) >= 0.7 or (drawn(line) > 0 and marked(line) >= 0.85 and not is_prose(line))
+        is_full_of_marks = drawn(line) > 0 and marked(line) >= 0.85 and not is_prose(line)
+        return drawn(line) >= 0.7 or is_full_of_marks
 
     page = find_page(lines, belongs, warnings)
     if any("▀" in line or "▄" in line for line in page.lines):
@@ -44,11 +45,8 @@ def _without_size_line(lines: list[str]) -> tuple[list[str], list[int]]:
     """Some programs put the size first, and after it perhaps their symbols for wall, floor, route, start and exit."""
     index, first = next(((i, line) for i, line in enumerate(lines) if line.strip()), (0, ""))
     match = _SIZE_LINE.fullmatch(first)
-    if (
-        match is None
-        or "0" in (match[1], match[2])
-        or (index + 1 < len(lines) and _SIZE_LINE.fullmatch(lines[index + 1]))
-    ):
+    is_one_of_many = index + 1 < len(lines) and _SIZE_LINE.fullmatch(lines[index + 1])
+    if match is None or "0" in (match[1], match[2]) or is_one_of_many:
         return lines, []
     table = str.maketrans(match[3], "# .SE") if match[3] and match[3].strip() else {}
     return [""] * (index + 1) + [line.translate(table) for line in lines[index + 1 :]], [int(match[1]), int(match[2])]
@@ -102,7 +100,8 @@ def _check_whole(solid: Bools, page: Page, width: int, size: list[int]) -> None:
     rows, columns = solid.shape
     if size and rows < min(size) and columns < 2 * max(size):
         raise MazeError(f"its first line gives the size as {size[0]} by {size[1]}, but only {rows} rows follow")
-    if size and sorted(size) != sorted(solid.shape) and rows < max(size) and columns in size:
+    is_as_stated = sorted(size) == sorted(solid.shape)
+    if columns in size and rows < max(size) and not is_as_stated:
         raise MazeError(f"its first line gives the size as {size[0]} by {size[1]}, but it is {rows} by {columns}")
     if rows > 3 and len(page.lines[-1]) < (columns - 2) * width and not solid[-2].mean() > 0.85:
         sides = np.concatenate([solid[0], solid[:-1, 0], solid[:-1, -1]])

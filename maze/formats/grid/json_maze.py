@@ -1,6 +1,5 @@
 """Mazes in JSON, which has no standard: the largest matrix, list of lines or list of rooms, wherever it is nested."""
 
-import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +10,7 @@ from maze.errors import MazeError
 from maze.formats import limits, marks
 from maze.formats.grid import drawn, matrix, wallbits
 from maze.formats.grid.coordinates import as_cells
+from maze.formats.markup import parse_json
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.layout.grid import Cell, Grid
@@ -29,19 +29,8 @@ def recognise(source: Source) -> bool:
     )
 
 
-def parse(source: Source) -> Any:
-    try:
-        return json.loads(source.markup)
-    except json.JSONDecodeError as error:
-        raise MazeError(
-            f"line {error.lineno}, column {error.colno}: the JSON is broken or cut off ({error.msg})"
-        ) from None
-    except (RecursionError, ValueError):
-        raise MazeError("its JSON is nested too deeply, or has too long a number") from None
-
-
 def read(source: Source, options: Options) -> Grid:
-    document = parse(source)
+    document = parse_json(source.markup)
     body = max(_candidates(document), key=_size, default=None)
     if body is None:
         if (listed := _listed_tiles(document)) is None:
@@ -79,14 +68,18 @@ def _candidates(document: Any) -> Iterator[list[Any]]:
         elif isinstance(node, list) and len(node) > 1:
             lines = all(isinstance(row, str) and len(row) > 2 for row in node)
             rows = all(isinstance(row, list) and row for row in node) and not isinstance(node[0][0], list)
-            if lines or (rows and len(node[0]) > 2) or (isinstance(node[0], dict) and _walls(node[0])):
+            if lines or (rows and len(node[0]) > 2) or _walls(node[0]):
                 yield node
         elif isinstance(node, dict):
             width = next((node[key] for key in ("width", "cols", "columns") if type(node.get(key)) is int), 0)
             for flat in node.values() if width > 1 else ():
                 whole_rows = isinstance(flat, list) and len(flat) >= 2 * width and not len(flat) % width
-                if whole_rows and not isinstance(flat[0], list) and not (_cell(flat[0]) and not _walls(flat[0])):
+                if whole_rows and not _is_place(flat[0]):
                     yield [flat[first : first + width] for first in range(0, len(flat), width)]
+
+
+def _is_place(value: Any) -> bool:
+    return isinstance(value, list) or bool(_cell(value) and not _walls(value))
 
 
 def _size(body: list[Any]) -> float:

@@ -50,7 +50,8 @@ def read(source: Source, options: Options) -> Grid:
     def belongs(line: str) -> bool:
         words = line.upper().split()
         labels_only = all(word in marks.SYMBOLS or word in marks.ARROWS for word in words) and len(words) <= 2
-        return labels_only or drawn(line) >= 0.8 or (strokes(line) > 0.25 and "=" not in line and "|" in line)
+        has_uprights = strokes(line) > 0.25 and "|" in line and "=" not in line
+        return labels_only or has_uprights or drawn(line) >= 0.8
 
     page = find_page(_lines_drawn(source.text), belongs, warnings)
     _drop_rule_above(page)
@@ -121,7 +122,8 @@ def _lines(counts: Ints, least: int) -> Ints:
     pitches = [pitch for pitch in range(min(last - first, 16), least - 1, -1) if (last - first) % pitch == 0]
     for share in (1.0, 0.8):
         for pitch in pitches:
-            if counts[first : last + 1 : pitch].sum() >= share * total and (pitch > 1 or share < 1 or _dense(counts)):
+            is_trivial = pitch == 1 and share == 1 and not _dense(counts)
+            if counts[first : last + 1 : pitch].sum() >= share * total and not is_trivial:
                 return np.arange(first, last + 1, pitch)
     return _commonest_lattice(counts, least)
 
@@ -162,6 +164,7 @@ def _with_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: 
     """Marks are first placed on the lattice, so that an arrow in the outer wall can be seen to point in or out."""
     count_x, count_y = grid.cells
     drawn = str.maketrans(dict.fromkeys([*ARMS, *set(POST_SYMBOLS) - {"o", "O"}], " "))
+    like_walls = {name for name in options.reserved - {"_"} if ord(name) in drawn}
     rim = ~grid.solid
     rim[1:-1, 1:-1] = rim[POSTS] = False
     gaps = np.argwhere(rim)[:, ::-1]
@@ -183,8 +186,8 @@ def _with_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: 
             else:
                 found[match[0].upper()].append(on_lattice(row, match.start() + len(match[0]) // 2))
         # A legend's symbol that could be a stroke or a post is an item wherever it is not part of a wall.
-        for column, name in enumerate(line if options.reserved else ""):
-            if name in options.reserved and ord(name) in drawn and not (underscores and name == "_"):
+        for column, name in enumerate(line if like_walls else ""):
+            if name in like_walls:
                 x, y = on_lattice(row, column)
                 if not grid.solid[y, x] and (x % 2 or y % 2):
                     spots[name].append((x, y))

@@ -14,7 +14,6 @@ from maze.errors import MazeError
 from maze.formats import limits, marks
 from maze.formats.grid import wallbits
 from maze.formats.grid.coordinates import with_listed_ends
-from maze.formats.grid.page import is_prose
 from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
 from maze.formats.source import Source
@@ -103,39 +102,28 @@ def _name(value: object) -> str:
     return "" if text.upper() in ("NAN", "NA", "N/A", "NULL") else text
 
 
+def _is_word(name: str) -> bool:
+    return len(name) > 2 and name.upper() not in _KNOWN_WORDS and not _NUMBER.fullmatch(name)
+
+
 def _counts_up(names: list[str]) -> bool:
     """Whether these are row or column labels: 0, 1, 2 or A, B, C or col1, col2, col3."""
     labels = [re.sub(r"^\D+(?=\d)", "", name) for name in names if name]
     values = [int(n) if n.isdecimal() and len(n) < 9 else ord(n) if len(n) == 1 else -1 for n in labels[:26]]
-    return (
-        len(values) > 2
-        and values[-2:] == [values[-1] - 1, values[-1]]
-        and sum(np.diff(values) == 1) >= max(2, len(values) - 2)
-    )
+    rises = np.diff(values) == 1
+    return len(values) > 2 and rises[-1] and rises.sum() >= max(2, len(values) - 2)
 
 
 def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[tuple[int, np.ndarray]]:
-    wordy = np.array(
-        [len(n) > 2 and n.upper() not in _KNOWN_WORDS and (is_prose(n) or not _NUMBER.fullmatch(n)) for n in names]
-    )
-    blank = np.array([not name for name in names])
-    usual = Counter(len(row) for _, row in rows if len(row) > 1).most_common(1)
+    wordy, blank = np.array([*map(_is_word, names)]), np.array([not name for name in names])
+    usual = next((length for length, _ in Counter(len(row) for _, row in rows if len(row) > 1).most_common(1)), 0)
 
     def belongs(row: np.ndarray) -> bool:
-        filled = (~blank[row]).sum()
-        if (
-            usual
-            and len(row) < usual[0][0]
-            and (wordy[row].any() or any(re.search("[:=]", names[code]) for code in row[:30]))
-        ):
-            return False
-        size_line = bool(usual) and len(row) == 2 < usual[0][0] and all(names[code] not in "01" for code in row)
-        return (
-            filled > 0
-            and wordy[row].sum() < 0.25 * filled
-            and not size_line
-            and not _counts_up([names[c] for c in row[:30]])
-        )
+        first = [names[code] for code in row[:30]]
+        is_note = len(row) < usual and (wordy[row].any() or re.search("[:=]", "".join(first)))
+        is_size = len(row) == 2 < usual and all(name not in "01" for name in first)
+        is_mostly_tiles = wordy[row].sum() < 0.25 * (~blank[row]).sum()
+        return is_mostly_tiles and not (is_note or is_size or _counts_up(first))
 
     kept = [index for index, (_, row) in enumerate(rows) if belongs(row)]
     if not kept:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from maze.arrays import Bools
-from maze.layout.regions import border, count_breaks, pieces
+from maze.layout.regions import blocks_of_four, border, count_breaks, pieces
 
 BORDER_SHARE = 0.9
 ENOUGH_TO_OVERRULE = 64  # tiles; in fewer, the usual floor being cut up may be chance
@@ -15,13 +15,8 @@ def is_wall(usual: Bools, other: Bools) -> bool | None:
     share, allowance = ring.mean() if len(ring) else 0.5, max(1 - BORDER_SHARE, min(2 / max(len(ring), 1), 0.17))
     # Without an outer wall, corridors line the border: in one piece, between walls that are all separate.
     outer, inner = (usual, other) if share > 0.5 else (other, usual)
-    breaks = count_breaks(~border(inner))
-    if (
-        3 <= breaks <= pieces(inner)[0]
-        and pieces(~inner)[0] == 1
-        and usual.size >= ENOUGH_TO_OVERRULE
-        and _is_thin(outer)
-    ):
+    reaches_border_in_pieces = 3 <= count_breaks(~border(inner)) <= pieces(inner)[0]
+    if reaches_border_in_pieces and usual.size >= ENOUGH_TO_OVERRULE and _is_one_corridor(outer, inner):
         return bool(share <= 0.5)
     if share >= 1 - allowance - 1e-9:
         return True
@@ -31,14 +26,13 @@ def is_wall(usual: Bools, other: Bools) -> bool | None:
         return scattered or _walled_within_margin(usual)
     if usual_floor[1] >= 0.9 and usual_floor[0] < other_floor[0]:
         return True
-    clear = (other_floor[0] == 1 and usual_floor[0] >= 3) or (other_floor[1] >= 0.97 and usual_floor[1] < 0.6)
-    if clear and usual.size >= ENOUGH_TO_OVERRULE:
-        return False
-    return None
+    is_whole = other_floor[0] == 1 and usual_floor[0] >= 3
+    is_nearly_whole = other_floor[1] >= 0.97 and usual_floor[1] < 0.6
+    return False if (is_whole or is_nearly_whole) and usual.size >= ENOUGH_TO_OVERRULE else None
 
 
-def _is_thin(tiles: Bools) -> bool:
-    return not (tiles[:-1, :-1] & tiles[1:, :-1] & tiles[:-1, 1:] & tiles[1:, 1:]).any()
+def _is_one_corridor(floor: Bools, walls: Bools) -> bool:
+    return pieces(~walls)[0] == 1 and not blocks_of_four(floor)
 
 
 def _walled_within_margin(usual: Bools) -> bool:

@@ -87,7 +87,8 @@ def _guess_walls(tiled: TiledMap, shown: list[Layer]) -> Bools:
             numbers, [n for n, c in zip(*np.unique(border(numbers), return_counts=True), strict=True) if c > 2]
         )
         solid = numbers > 0 if present[0] == 0 and counts[0] > 0.2 * numbers.size else on_border
-        if 0.15 < solid.mean() < 0.85 and is_wall(solid, ~solid) and (present[0] == 0 or len(present) < 5):
+        is_simple = present[0] == 0 or len(present) < 5
+        if is_simple and 0.15 < solid.mean() < 0.85 and is_wall(solid, ~solid):
             tiled.warnings.append(f"took the walls from layer {layer.name!r} (--wall names a layer or tiles)")
             return solid
     raise MazeError(f"nothing in it says what is wall; name a layer or tile numbers with --wall. {_choices(tiled)}")

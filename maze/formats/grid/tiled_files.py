@@ -13,8 +13,7 @@ import numpy as np
 from maze.arrays import Ints
 from maze.errors import MazeError
 from maze.formats import limits
-from maze.formats.grid import json_maze
-from maze.formats.markup import parse_xml
+from maze.formats.markup import parse_json, parse_xml
 from maze.formats.source import Source
 
 Node = dict[str, Any]
@@ -48,7 +47,7 @@ def read_map(source: Source) -> TiledMap:
 
 
 def _document(source: Source) -> Node:
-    return _from_xml(parse_xml(source.markup)) if source.markup.lstrip().startswith("<") else json_maze.parse(source)
+    return _from_xml(parse_xml(source.markup)) if source.markup.lstrip().startswith("<") else parse_json(source.markup)
 
 
 def _from_xml(element: Element) -> Node:

@@ -52,12 +52,9 @@ def add_contest_ends(grid: Grid) -> Grid:
 
 
 def is_maz(source: Source) -> bool:
-    return (
-        len(source.data) in (256, 1024)
-        and max(source.data) < 16
-        and len(set(source.data)) > 2
-        and (disagreement(_maz_walls(source.data)) < 0.2 or source.path.suffix.lower() == ".maz")
-    )
+    data = source.data
+    holds_wall_bits = len(data) in (256, 1024) and max(data) < 16 and len(set(data)) > 2
+    return holds_wall_bits and (disagreement(_maz_walls(data)) < 0.2 or source.path.suffix.lower() == ".maz")
 
 
 def read_maz(source: Source, options: Options) -> Grid:
@@ -75,8 +72,8 @@ def _maz_walls(data: bytes) -> Bools:
 
 def is_num(source: Source) -> bool:
     rows = [match for line in source.text[:4000].split("\n")[:40] if (match := _NUM_LINE.fullmatch(line))]
-    cells = {(row[1], row[2]) for row in rows}
-    return len(rows) >= 4 and len(cells) == len(rows) and (len(rows) > 4 or source.path.suffix.lower() == ".num")
+    lists_each_once = len({(row[1], row[2]) for row in rows}) == len(rows)
+    return lists_each_once and len(rows) >= (4 if source.path.suffix.lower() == ".num" else 5)
 
 
 def read_num(source: Source, options: Options) -> Grid:
@@ -110,13 +107,11 @@ def is_hex(source: Source) -> bool:
     if len(rows) < 2 or len(set(map(len, rows))) > 1:
         rows = _hex_rows(source.text[:60_000])[0][:2]
     digits = set("".join(rows).upper())
-    return (
-        len(rows) > 1
-        and len(set(map(len, rows))) == 1
-        and len(digits) > 2
-        and disagreement(_hex_walls(rows)) < 0.15
-        and (_hex_walls(rows)[0, 0].mean() >= 0.5 and len(digits - {"0", "1"}) > 1)
-    )
+    is_rectangle = len(rows) > 1 and len(set(map(len, rows))) == 1
+    if not is_rectangle or len(digits) <= 2 or len(digits - {"0", "1"}) <= 1:
+        return False
+    has_top_wall = (walls := _hex_walls(rows))[0, 0].mean() >= 0.5
+    return has_top_wall and disagreement(walls) < 0.15
 
 
 def read_hex(source: Source, options: Options) -> Grid:

@@ -19,7 +19,7 @@ from maze.arrays import Floats
 from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.marks import role_of_name
-from maze.formats.markup import local_name, parse_xml
+from maze.formats.markup import local_name, parse_json, parse_xml
 from maze.formats.model import guards
 from maze.formats.model.scene import flatten
 from maze.formats.options import Options
@@ -140,10 +140,7 @@ def read_glb(source: Source) -> Model:
 
 @_reader("gltf")
 def read_gltf(source: Source) -> Model:
-    try:
-        return _load_gltf(source, json.loads(decode(source.data)), None)
-    except json.JSONDecodeError as error:
-        raise MazeError(f"line {error.lineno}, column {error.colno}: the JSON is broken or cut off") from None
+    return _load_gltf(source, parse_json(decode(source.data)), None)
 
 
 def _load_gltf(source: Source, document: dict[str, Any], binary: bytes | None) -> Model:

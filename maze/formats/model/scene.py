@@ -65,7 +65,8 @@ def _size(surfaces: list[Surface]) -> float:
 
 def _surface(mesh: trimesh.Trimesh, matrix: Floats, textures: dict[int, Pixels | None], warnings: list[str]) -> Surface:
     vertices, faces = np.asarray(mesh.vertices), np.asarray(mesh.faces)
-    if vertices.shape[1:] != (3,) or faces.shape[1:] != (3,) or faces.min() < 0 or faces.max() >= len(vertices):
+    are_triples = vertices.shape[1:] == faces.shape[1:] == (3,)
+    if not are_triples or faces.min() < 0 or faces.max() >= len(vertices):
         raise MazeError("a face uses a vertex that does not exist; is the file cut off?")
     with np.errstate(all="ignore"):
         triangles = transform(vertices, matrix)[faces]
@@ -82,13 +83,9 @@ def _surface(mesh: trimesh.Trimesh, matrix: Floats, textures: dict[int, Pixels |
 
     material = visual.material
     image = getattr(material, "baseColorTexture", None) or getattr(material, "image", None)
-    # trimesh makes up a two-pixel image for a material that has none.
-    if (
-        image is not None
-        and (image.format or image.size != (2, 2))
-        and visual.uv is not None
-        and len(visual.uv) == len(vertices)
-    ):
+    is_made_up = image is not None and not image.format and image.size == (2, 2)  # by trimesh, where there is none
+    has_uvs = visual.uv is not None and len(visual.uv) == len(vertices)
+    if image is not None and has_uvs and not is_made_up:
         if id(image) not in textures:
             textures[id(image)] = _pixels(image, warnings)
         if textures[id(image)] is not None:

@@ -11,8 +11,8 @@ from scipy import ndimage
 from maze.arrays import Bools, Floats, Ints, Pixels, unit
 from maze.errors import MazeError
 from maze.formats.picture.bitmap import stroke
-from maze.layout.outline import EIGHT, hull, is_enclosure, rim_of
-from maze.layout.regions import border
+from maze.layout.outline import EIGHT, hull, is_enclosure
+from maze.layout.regions import border, rim_of
 
 Box = tuple[slice, slice]
 LETTERS = {"S": "start", "A": "start", "E": "goal", "G": "goal", "F": "goal", "B": "goal", "X": "goal"}
@@ -60,7 +60,8 @@ def without_frames(walls: Pixels) -> Pixels:
             for end in ("start", "stop")
         ]
         plain &= not np.allclose(margins, stroke(~rest) + stroke(frame), rtol=0.12)
-        if not plain or _area(boxes[inner]) < 0.15 * hollow.sum() or not is_enclosure(rest, stroke(~rest), np.inf):
+        is_filled = _area(boxes[inner]) >= 0.15 * hollow.sum()
+        if not (plain and is_filled and is_enclosure(rest, stroke(~rest), np.inf)):
             break
         walls = np.where(ndimage.maximum_filter(frame, 3) & ~rest, 0, walls)
     return walls

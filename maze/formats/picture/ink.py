@@ -168,12 +168,8 @@ def _light_is_wall(dark: Bools, light: Bools) -> bool:
     outer_is_dark = not len(edge) or edge.mean() > 0.5
     inner, outer_width = (~dark, dark_width) if outer_is_dark else (dark, light_width)
     if border(inner if outer_is_dark else ~light).any():
-        return (
-            not outer_is_dark
-            and bool(edge.mean() < 0.13)
-            and count_breaks(border(light)) <= 4
-            and not is_enclosure(dark, light_width)
-        )
+        is_light_wall_with_gaps = not outer_is_dark and edge.mean() < 0.13 and count_breaks(border(light)) <= 4
+        return is_light_wall_with_gaps and not is_enclosure(dark, light_width)
     rows, columns = np.flatnonzero(inner.any(axis=1)), np.flatnonzero(inner.any(axis=0))
     if not len(rows):
         return False

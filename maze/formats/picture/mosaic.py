@@ -11,8 +11,7 @@ from maze.arrays import Bools, Floats, Ints, Pixels
 from maze.formats.picture.bitmap import colour_steps
 from maze.formats.picture.ink import Ink, green_and_red
 from maze.formats.picture.squaring import evenly_spaced, has_corridors_one_wide, peaks
-from maze.layout.outline import rim_of
-from maze.layout.regions import border, count_breaks, pieces
+from maze.layout.regions import border, count_breaks, pieces, rim_of
 
 LEAST_TILES, LEAST_PIXELS = 5, 5
 MOST_PIXELS = 4_000_000
@@ -132,6 +131,7 @@ def _walled(tiles: Tiles) -> Tiles | None:
     solid = solid[top : rows - bottom, left : columns - right]
     joined = pieces(~solid)[1] > 0.5
     thin = has_corridors_one_wide(solid) and has_corridors_one_wide(~solid)
-    if joined and thin and border(solid).mean() > WALLED and count_breaks(border(solid)) <= 4:
+    walled = border(solid).mean() > WALLED and count_breaks(border(solid)) <= 4
+    if joined and thin and walled:
         return Tiles(solid, tiles.xs[left : columns - right + 1], tiles.ys[top : rows - bottom + 1])
     return None

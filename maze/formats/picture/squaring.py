@@ -8,6 +8,7 @@ from scipy import ndimage
 from maze.arrays import EVEN, ODD, Bools, Floats, Ints, Pixels, runs
 from maze.formats.picture.bitmap import stroke
 from maze.layout.grid import HORIZONTAL_WALLS, POSTS, ROOMS, VERTICAL_WALLS, Grid, lattice
+from maze.layout.regions import blocks_of_four
 
 
 class Squared(NamedTuple):
@@ -51,12 +52,9 @@ def find_grid(mask: Bools) -> Squared | None:
         if solid is not None and has_corridors_one_wide(solid):
             return _squared(Grid(solid), across, down, 1)
     across, down = _room_edges(xs), _room_edges(ys)
-    if (
-        across is not None
-        and down is not None
-        and _squarish(across[EVEN], down[EVEN], 3.3)
-        and _is_straight(mask, across, down)
-    ):
+    if across is None or down is None:
+        return None
+    if _squarish(across[EVEN], down[EVEN], 3.3) and _is_straight(mask, across, down):
         solid = _sample(mask, across, down, thin=True)
         if solid is not None and _are_whole(mask, solid, across, down) and _are_whole(mask.T, solid.T, down, across):
             walls = lattice(solid[HORIZONTAL_WALLS], solid[VERTICAL_WALLS])
@@ -151,8 +149,7 @@ def _squarish(xs: Floats, ys: Floats, most: float = 2.2) -> bool:
 
 def has_corridors_one_wide(solid: Bools) -> bool:
     """Else the tiles are merely as small as a thin wall is thick."""
-    free = ~solid
-    return bool((free[:-1, :-1] & free[1:, :-1] & free[:-1, 1:] & free[1:, 1:]).sum() < 0.3 * free.sum())
+    return bool(blocks_of_four(~solid) < 0.3 * (~solid).sum())
 
 
 def _sample(mask: Bools, xs: Floats, ys: Floats, thin: bool = False) -> Bools | None:

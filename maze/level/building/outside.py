@@ -1,9 +1,11 @@
 """Finds a grid's outer wall and its gaps, and fills in what lies outside so that nobody can walk round."""
 
 import numpy as np
+import scipy
 
 from maze.arrays import EVEN, Bools
 from maze.layout.grid import POSTS
+from maze.layout.regions import rim_of
 from maze.navigation.graph import WalkGraph
 
 Tile = tuple[int, int]
@@ -12,18 +14,16 @@ WALLED = 0.8  # the share of an outline that must be wall for it to be an outer 
 
 def wall_off_outside(solid: Bools, marks: list[Tile], rooms: bool) -> tuple[Bools, list[Tile]]:
     """The plan with its outside made solid, and one tile in each gap. Marks outside keep a way to their nearest gap."""
-    from scipy import ndimage
-
     if not solid.any():
         return solid, []
-    rim = _rim(np.ones_like(solid))
+    rim = rim_of(np.ones_like(solid))
     inside = np.ones_like(solid) if _is_outer_wall(solid, rim, rooms, 0.9) else _envelope(solid, rooms)
-    if not _is_outer_wall(solid, _rim(inside), rooms):
+    if not _is_outer_wall(solid, rim_of(inside), rooms):
         inside = np.ones_like(solid)
         if not _is_outer_wall(solid, rim, rooms):
             return solid, []
-    rim = _rim(inside)
-    regions, count = ndimage.label(inside & ~solid)
+    rim = rim_of(inside)
+    regions, count = scipy.ndimage.label(inside & ~solid)
     leads_in = np.zeros(count + 1, bool)
     leads_in[regions[~rim]] = True
     leads_in[0] = False
@@ -45,11 +45,6 @@ def wall_off_outside(solid: Bools, marks: list[Tile], rooms: bool) -> tuple[Bool
     return closed, gaps
 
 
-def _rim(region: Bools) -> Bools:
-    padded = np.pad(region, 1)
-    return region & ~(padded[:-2, 1:-1] & padded[2:, 1:-1] & padded[1:-1, :-2] & padded[1:-1, 2:])
-
-
 def _is_outer_wall(solid: Bools, rim: Bools, rooms: bool, share: float = WALLED) -> bool:
     """Small mazes may have their two gaps whatever share of the wall that is."""
     open_, length = int((rim & ~solid).sum()), int(rim.sum())
@@ -58,26 +53,22 @@ def _is_outer_wall(solid: Bools, rim: Bools, rooms: bool, share: float = WALLED)
 
 def _envelope(solid: Bools, rooms: bool) -> Bools:
     """The walls with their gaps bridged and all that they then enclose."""
-    from scipy import ndimage
-
     rows, columns = np.flatnonzero(solid.any(axis=1)), np.flatnonzero(solid.any(axis=0))
     box = np.zeros_like(solid)
     box[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] = True
-    if _is_outer_wall(solid, _rim(box), rooms, 0.9):
+    if _is_outer_wall(solid, rim_of(box), rooms, 0.9):
         return box
     edges = np.diff(solid, axis=1, prepend=True, append=True).ravel()
     widths = np.diff(np.flatnonzero(edges))[EVEN]
     size = 2 * int(np.quantile(widths, 0.3) if len(widths) else 1) + 1
-    bridged = ndimage.maximum_filter(np.pad(solid, size), size)
-    regions, _ = ndimage.label(~bridged)
-    return ndimage.minimum_filter(regions != regions[0, 0], size)[size:-size, size:-size]
+    bridged = scipy.ndimage.maximum_filter(np.pad(solid, size), size)
+    regions, _ = scipy.ndimage.label(~bridged)
+    return scipy.ndimage.minimum_filter(regions != regions[0, 0], size)[size:-size, size:-size]
 
 
 def _middles(doorways: Bools, rooms: bool) -> list[Tile]:
-    from scipy import ndimage
-
     rows, columns = np.nonzero(doorways)
-    labels = ndimage.label(doorways, None if rooms else np.ones((3, 3)))[0][rows, columns]
+    labels = scipy.ndimage.label(doorways, None if rooms else np.ones((3, 3)))[0][rows, columns]
     order = np.argsort(labels, kind="stable")
     _, firsts, counts = np.unique(labels[order], return_index=True, return_counts=True)
     middles = order[firsts + (counts - 1) // 2]
