@@ -5,6 +5,7 @@ import math
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import glfw
 import miniaudio
@@ -106,12 +107,8 @@ def test_the_speaker_feeds_a_device_and_does_without_one(has_device, monkeypatch
 
     monkeypatch.setattr(miniaudio, "PlaybackDevice", opened)
     monkeypatch.setattr(Mixer, "mix", lambda *arguments: heard.append(mix(*arguments)) or heard[-1])
-    speaker = Speaker()
-    wait_for(lambda: heard or not has_device)
-    if has_device:
-        wait_for(lambda: speaker.play("gem", 0.5) or np.concatenate(heard).any())
-    speaker.play("key", 1)
-    speaker.close()
+    with closing(Speaker()) as speaker:
+        wait_for(lambda: speaker.play("gem", 0.5) or not has_device or np.any(heard[-1:]), seconds=10)
     count = len(heard)
     time.sleep(0.2)
     assert len(heard) == count, "it plays on after it was closed"

@@ -35,3 +35,10 @@ def test_from_alpha_and_from_a_colour_key():
 def test_a_picture_is_not_taken_for_a_mask():
     with pytest.raises(ValueError, match="2D"):
         Mask(np.ones((4, 4, 3)))
+
+
+@pytest.mark.parametrize("offset", [(8, 0), (-8, 3), (0, 8), (2, -8), (40, 40)])
+def test_rectangles_that_lie_apart_settle_it_without_a_look_at_the_pixels(offset):
+    one, other = Mask(np.ones((8, 8))), Mask(np.ones((8, 8)))
+    one.rows = other.rows = None
+    assert not one.overlaps(other, offset)
