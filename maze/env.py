@@ -7,11 +7,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from maze.extras import install_command
+
 try:
     import gymnasium
     from gymnasium import spaces
 except ImportError as error:
-    raise ImportError("the environment needs the extra: pip install 'maze-explorer[gym]'") from error
+    raise ImportError(f"the environment needs the extra `gym`. To add it, run: {install_command('gym')}") from error
 
 from maze import choices
 from maze.arrays import Pixels

@@ -4,12 +4,13 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 is_installed() {
     case $1 in
+        /*) compgen -G "$1" >/dev/null ;;
         *.so*) PATH="$PATH:/sbin:/usr/sbin" ldconfig -p | grep -F "$1" >/dev/null ;;
         *) command -v "$1" >/dev/null ;;
     esac
 }
 
-# Each argument is LIBRARY-OR-PROGRAM=DEBIAN-PACKAGES. Fails if something is still missing afterwards.
+# Each argument is LIBRARY-PROGRAM-OR-PATH=DEBIAN-PACKAGES. Fails if something is still missing afterwards.
 ensure_system_packages() {
     [ "$(uname)" = Linux ] || return 0
     local need missing=""

@@ -16,7 +16,7 @@ float halo() {
 }
 
 float flame() {
-    float up = at.y * 0.5 + 0.5;
+    float up = clamp(at.y * 0.5 + 0.5, 0.0, 1.0);  // interpolation can overshoot, and sqrt needs no less than 0
     float phase = time * 9.0 + variant;
     float sway = (sin(up * 7.0 - phase) + 0.6 * sin(up * 15.0 - phase * 1.7)) * 0.16 * up;
     float width = 2.1 * sqrt(up) * (1.0 - up) * (1.0 - 0.4 * up);
@@ -24,12 +24,13 @@ float flame() {
     return core * core * (1.2 - up) * 3.0;
 }
 
-float panel() { return smoothstep(1.0, 0.92, max(abs(at.x), abs(at.y))); }
+float panel() { return 1.0 - smoothstep(0.92, 1.0, max(abs(at.x), abs(at.y))); }
 
 float ring() {
     float radius = length(at);
     float ripple = 0.1 + 0.07 * sin(radius * 18.0 + time * 3.0);
-    return smoothstep(0.07, 0.02, abs(radius - 0.88)) + ripple * smoothstep(0.9, 0.8, radius) * radius;
+    float band = 1.0 - smoothstep(0.02, 0.07, abs(radius - 0.88));
+    return band + ripple * (1.0 - smoothstep(0.8, 0.9, radius)) * radius;
 }
 
 float beam() {

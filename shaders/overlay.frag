@@ -1,7 +1,8 @@
-// A panel of the display: text, a map or a menu.
+// Text, shapes and pictures of the interface. Plain shapes read a white texel.
 uniform sampler2D picture;
 
 in vec2 uv;
+in vec4 colour;
 out vec4 fragment;
 
-void main() { fragment = texture(picture, vec2(uv.x, 1.0 - uv.y)); }
+void main() { fragment = colour * texture(picture, uv); }

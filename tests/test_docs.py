@@ -1,4 +1,4 @@
-"""Every example in the manual is run, but for the lines that install, which must name scripts and extras that exist."""
+"""Every example in the manual is run, here or, if it installs, in tests/platforms. Scripts need only exist."""
 
 import inspect
 import os
@@ -6,7 +6,6 @@ import re
 import shlex
 import shutil
 import textwrap
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -20,7 +19,6 @@ from tests.support.pictures import encoded, line_drawing
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.M | re.S)
-EXTRAS = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["optional-dependencies"]
 
 
 def run_line(line, request):
@@ -35,8 +33,8 @@ def run_line(line, request):
             wait_for(lambda: desktop.picture().std() > 10)
             desktop.do("key", "Escape", "sleep", "1", "key", "Up", "Return")
             assert desktop.process.wait(60) == 0
-        case ["pipx", "install", target]:
-            assert re.fullmatch(r"\.\[(\w+)]", target)[1] in EXTRAS
+        case ["uv" | "uvx", *_]:
+            assert line in (ROOT / "README.md").read_text("utf-8"), "tests/platforms runs only the README's"
         case [script, *_]:
             assert os.access(ROOT / script, os.X_OK)
 

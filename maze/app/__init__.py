@@ -1,1 +1,7 @@
 """The window, its input, menus, sound and settings. The only package that imports moderngl-window and glfw."""
+
+import os
+
+# On Linux glfw comes in two builds, and picks one as it is imported by the kind of session, not by the display at hand.
+if bool(os.environ.get("DISPLAY")) != bool(os.environ.get("WAYLAND_DISPLAY")):
+    os.environ.setdefault("PYGLFW_LIBRARY_VARIANT", "x11" if os.environ.get("DISPLAY") else "wayland")

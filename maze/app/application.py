@@ -6,17 +6,17 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from maze import console
-from maze.app.controls import Controls
+from maze.app.controls import MENU_KEYS, Controls
 from maze.app.mode import Mode
 from maze.app.pacing import Governor
 from maze.app.settings import Settings
+from maze.app.ui.canvas import Canvas
 from maze.app.ui.messages import Messages
 from maze.app.window import Input, Window
 from maze.level.level import Level
-from maze.render.overlay import Overlay
 from maze.render.renderer import Renderer
 
-SHORTEST_FRAME = 1 / 250  # where the driver ignores vsync, do not spin
+SETTLING = 1.0  # seconds for which it draws on after a change, since ImGui takes its input over several frames
 
 
 class DisplayOptions(NamedTuple):
@@ -38,9 +38,10 @@ class Application:
         self.settings.override(quality=options.quality, effect=options.effect)
         self.controls = Controls(self.settings)
         self.window = Window(options.size, options.fullscreen)
-        self.frame_seconds = 1 / 60
         self._status: int | None = None
-        self._overlay = Overlay(self.window.context)
+        self._canvas = Canvas(self.window.context)
+        self._seen: object = None
+        self._changed_at = 0.0
         self._make_renderer()
         self._governor, self._governed = Governor(), (self.window.size, self._quality)
         self.window.set_title(level.name)
@@ -50,16 +51,16 @@ class Application:
         self.modes.append(mode)
         with ExitStack() as stack:
             stack.callback(self.window.close)
+            stack.callback(self._canvas.close)
             stack.callback(self.pop_to, 0)
             for number in (signal.SIGINT, signal.SIGTERM):  # ending between frames leaves every file whole
                 stack.callback(signal.signal, number, signal.signal(number, lambda sent, _: self.quit(128 + sent)))
             self._frame(0.0)  # the first is slow, and must not count as time played
             last = time.perf_counter()
             while self._status is None and not self.window.closing:
-                time.sleep(max(0.0, last + SHORTEST_FRAME - time.perf_counter()))
-                now = time.perf_counter()
-                self.frame_seconds, last = now - last, now
-                self._frame(self.frame_seconds)
+                time.sleep(max(0.0, last + self.window.shortest_frame - time.perf_counter()))
+                before, last = last, time.perf_counter()
+                self._frame(last - before)
         return self._status or 0
 
     def quit(self, status: int = 0) -> None:
@@ -82,19 +83,41 @@ class Application:
 
     def _frame(self, seconds: float) -> None:
         buttons = [Input("button", meanings) for meanings in self.controls.gamepad.poll()]
-        for event in self.window.take_inputs() + buttons:
-            if event.kind == "key" and self.controls.action(event.value) == "fullscreen":
-                self.window.toggle_fullscreen()
-            else:
-                self.modes[0 if event.kind == "drop" else -1].on_input(event)
+        events = self.window.take_inputs() + buttons
+        for event in events:
+            self._route(event)
         self.window.capture_mouse(self.modes[-1].captures_mouse)
-        if self.modes[-1].is_idle:
-            self.window.wait(1 / 30)
         for mode in list(self.modes):
             mode.update(seconds)
-        self._draw()
+        if self.window.is_minimised or self._is_still(events):
+            self.window.wait(1 / 10)
+        else:
+            self._draw(seconds)
+            if self.modes[-1].is_idle:
+                self.window.wait(1 / 30)
 
-    def _draw(self) -> None:
+    def _is_still(self, events: list[Input]) -> bool:
+        """Wayland does not say that a window is minimised. But it is then out of focus, and nothing in it changes."""
+        seen, self._seen = self._seen, (self.window.size, self.level, self.modes[-1], self.messages.shown)
+        if events or seen != self._seen or self.window.is_focused or not self.modes[-1].is_idle:
+            self._changed_at = time.monotonic()
+        return time.monotonic() > self._changed_at + SETTLING
+
+    def _route(self, event: Input) -> None:
+        kind, value, modifiers = event
+        if kind in ("point", "click", "release"):
+            self._canvas.io.add_mouse_pos_event(*value)
+        if kind in ("click", "release"):
+            self._canvas.io.add_mouse_button_event(0, kind == "click")
+        if kind in ("key", "repeat") and self.controls.action(value, modifiers) == "fullscreen":
+            is_for_menu = len(self.modes) > 1 and value in MENU_KEYS and not modifiers
+            if not (is_for_menu or self.modes[-1].takes_every_key):
+                if kind == "key":
+                    self.window.toggle_fullscreen()
+                return
+        self.modes[0 if kind == "drop" else -1].on_input(event)
+
+    def _draw(self, seconds: float) -> None:
         settings, screen, size = self.settings, self.window.screen, self.window.size
         if settings["quality"] != self._quality:
             self.renderer.release()
@@ -102,14 +125,15 @@ class Application:
         if (size, self._quality) != self._governed:
             self._governor, self._governed = Governor(), (size, self._quality)
         if self._quality == "auto" and not self.modes[-1].is_idle:
-            self._governor.note(self.frame_seconds)
+            self._governor.note(seconds)
         self.renderer.scale, self.renderer.effect = self._governor.scale, settings["effect"]
 
         frame = self.modes[0].frame()._replace(fov=settings["fov"], steady=settings["steady"])
         self.renderer.scene.build_ahead()
         self.renderer.draw(screen, size, frame)
-        panels = self.modes[-1].panels(frame)
-        self._overlay.draw(screen, size, panels + self.messages.panels(size, panels, over_menu=len(self.modes) > 1))
+        with self._canvas.drawing(screen, size, seconds):
+            self.modes[-1].draw(self._canvas, frame)
+            self.messages.draw(self._canvas, over_menu=len(self.modes) > 1)
         self.window.present()
 
     def _make_renderer(self) -> None:

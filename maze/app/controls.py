@@ -1,6 +1,7 @@
 """Turns keys, mouse and gamepad into commands. glfw names keys by where they are on a US keyboard."""
 
 import re
+import sys
 
 import glfw
 
@@ -20,8 +21,12 @@ ACTIONS = {
     "map": ("Map", "M", "TAB"),
     "hint": ("Hint", "H"),
     "flashlight": ("Flashlight", "F"),
+    "rays": ("Collision view", "F3"),
+    "fullscreen": ("Fullscreen", "F11", "ALT+ENTER", "ALT+KP_ENTER", "CONTROL+SUPER+F"),  # macOS keeps F11 for itself
 }
-FIXED = {glfw.KEY_ESCAPE: "pause", glfw.KEY_F3: "rays", glfw.KEY_F11: "fullscreen"}
+TAKE_CHORDS = ("rays", "fullscreen")
+MODIFIERS = {"CONTROL": glfw.MOD_CONTROL, "ALT": glfw.MOD_ALT, "SUPER": glfw.MOD_SUPER}
+_PRINTED = {"CONTROL": "Ctrl", "SUPER": "Cmd" if sys.platform == "darwin" else "Win"}
 _IN_MENUS = {
     "up": "UP W",
     "down": "DOWN S TAB",
@@ -46,13 +51,14 @@ class Controls:
 
     def key(self, action: str) -> str:
         name = self._settings["keys"].get(action)
-        return name if name in CODES else ACTIONS[action][1]
+        return name if name and name.rpartition("+")[2] in CODES else ACTIONS[action][1]
 
     def label(self, action: str) -> str:
         """What is printed on that key of this keyboard."""
-        name = self.key(action)
+        *held, name = self.key(action).split("+")
         printed = glfw.get_key_name(CODES[name], 0)
-        return printed.upper() if printed and printed.isascii() else name.replace("_", " ").title()
+        held = [_PRINTED.get(modifier, modifier.title()) for modifier in held]
+        return "+".join([*held, printed.upper() if printed and printed.isascii() else name.replace("_", " ").title()])
 
     def summary(self) -> str:
         key = self.label
@@ -60,20 +66,29 @@ class Controls:
         return (
             f"Find the golden exit.  {walk} or arrows: walk  |  mouse: look  |  {key('run')}: run\n"
             f"{key('map')}: map  |  {key('hint')}: hint  |  {key('flashlight')}: flashlight  |  "
-            "Esc: menu  |  F11: fullscreen"
+            f"Esc: menu  |  {'Ctrl+Cmd+F' if sys.platform == 'darwin' else key('fullscreen')}: fullscreen"
         )
 
-    def bind(self, action: str, code: int) -> None:
-        """An action that had this key gets the one that is given up."""
-        if code in NAMES and code not in FIXED:
-            swapped = {other: self.key(action) for other in ACTIONS if self.key(other) == NAMES[code]}
-            self._settings["keys"] = self._settings["keys"] | swapped | {action: NAMES[code]}
+    def bind(self, action: str, code: int, modifiers: int = 0) -> bool:
+        """An action that had this key gets the one that is given up. False while a chord is yet to be completed."""
+        if action in TAKE_CHORDS and NAMES.get(code, "").endswith(tuple(MODIFIERS)):
+            return False
+        if code in NAMES and code != glfw.KEY_ESCAPE:
+            name = _chord(code, modifiers * (action in TAKE_CHORDS))
+            given_up = self.key(action)
+            swapped = {
+                other: given_up if other in TAKE_CHORDS or "+" not in given_up else ACTIONS[action][1]
+                for other in ACTIONS
+                if self.key(other) == name
+            }
+            self._settings["keys"] = self._settings["keys"] | swapped | {action: name}
+        return True
 
-    def action(self, code: int) -> str | None:
-        name = NAMES.get(code)
-        bound = (action for action in ACTIONS if self.key(action) == name)
-        spare = (action for action, (_, _, *others) in ACTIONS.items() if name in others)
-        return FIXED.get(code) or next(bound, None) or next(spare, None)
+    def action(self, code: int, modifiers: int = 0) -> str | None:
+        """A chord that means nothing counts as its key alone."""
+        jobs = {name: action for action, (_, _, *others) in ACTIONS.items() for name in others}
+        jobs |= {self.key(action): action for action in ACTIONS} | {"ESCAPE": "pause"}
+        return jobs.get(_chord(code, modifiers)) or jobs.get(_chord(code, 0))
 
     def tap(self, code: int) -> None:
         """So that a press that is over within one frame still moves the player for a tick."""
@@ -104,3 +119,7 @@ class Controls:
         self.mouse = (0.0, 0.0)
         self._tapped.clear()
         return command
+
+
+def _chord(code: int, modifiers: int) -> str:
+    return "+".join([*(name for name, bit in MODIFIERS.items() if modifiers & bit), NAMES.get(code, "")])

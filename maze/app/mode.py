@@ -1,12 +1,13 @@
 """One thing that the window is doing. Modes lie in a stack: a menu over a menu over the game, say."""
 
+from maze.app.ui.canvas import Canvas
 from maze.app.window import Input
 from maze.render.frame import Frame
-from maze.render.overlay import Panel
 
 
 class Mode:
     captures_mouse = False
+    takes_every_key = False  # even the one for fullscreen
     is_idle = True  # while the top mode is, the window waits for input between frames
 
     def on_input(self, event: Input) -> None:
@@ -19,9 +20,8 @@ class Mode:
         """The bottom mode says what is seen of the level."""
         raise NotImplementedError
 
-    def panels(self, frame: Frame) -> list[Panel]:
-        """The top mode says what lies over that."""
-        return []
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        """The top mode draws over that."""
 
     def close(self) -> None:
         """As it leaves the stack."""

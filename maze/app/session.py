@@ -1,6 +1,7 @@
 """One run as the window shows it: the game, drawn between ticks, with its trail."""
 
 import math
+from array import array
 from collections.abc import Callable
 
 import numpy as np
@@ -23,7 +24,7 @@ class Session:
         self.walked = 0.0
         self.latest = self._before = game.snapshot()
         self._mouse = (0.0, 0.0)
-        self._trails = [[game.position]]
+        self._trails = [array("d", game.position)]  # which numpy copies at once, unlike lists
 
     def step(self, command: Command, mouse: Mouse = (0.0, 0.0)) -> None:
         """One tick. `mouse` is the part of the command that it made."""
@@ -32,11 +33,11 @@ class Session:
         self._before, self.latest, self._mouse = self.latest, game.snapshot(), mouse
         if self.latest.progress.hurts > self._before.progress.hurts:
             self._before, self._mouse = self.latest, (0.0, 0.0)
-            self._trails.append([game.position])
+            self._trails.append(array("d", game.position))
         else:
             self.walked += apart_on_plan(start, game.position)
-        if game.finished or math.dist(self._trails[-1][-1], game.position) > TRAIL_EVERY:
-            self._trails[-1].append(game.position)
+        if game.finished or math.dist(self._trails[-1][-3:], game.position) > TRAIL_EVERY:
+            self._trails[-1].extend(game.position)
 
     @property
     def footfalls(self) -> int:
@@ -45,7 +46,7 @@ class Session:
     @property
     def trails(self) -> list[Floats]:
         """A new one starts wherever a hazard sent the player back."""
-        return [np.array(trail) for trail in self._trails]
+        return [np.array(trail).reshape(-1, 3) for trail in self._trails]
 
     def snapshot(self, unused_mouse: Mouse = (0.0, 0.0), bob: bool = False) -> Snapshot:
         """Between the last two ticks, except that the mouse is never kept waiting."""

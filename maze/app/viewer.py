@@ -2,27 +2,31 @@
 
 from PIL import Image
 
+from maze.app.ui.canvas import Canvas
 from maze.app.window import Window
 from maze.arrays import Pixels
-from maze.render.overlay import Overlay, Panel
 
 
 class Viewer:
     def __init__(self, size: tuple[int, int]) -> None:
         zoom = max(1, 640 // size[0])
         self._window = Window((size[0] * zoom, size[1] * zoom))
-        self._overlay = Overlay(self._window.context)
+        self._canvas = Canvas(self._window.context)
         self._window.set_current(False)
 
     def show(self, pixels: Pixels) -> None:
         window = self._window
         window.set_current(True)
-        self._overlay.draw(
-            window.screen, window.size, [Panel("view", Image.fromarray(pixels).convert("RGBA"), 0, 0, window.size)]
-        )
-        window.present()
+        if window.is_minimised:
+            window.wait(0)
+        else:
+            zoom = -(-window.size[0] // pixels.shape[1])  # whole, so that the agent's pixels stay square and sharp
+            with self._canvas.drawing(window.screen, window.size):
+                self._canvas.picture(Image.fromarray(pixels.repeat(zoom, 0).repeat(zoom, 1)), (0, 0, *window.size))
+            window.present()
         window.take_inputs()
         window.set_current(False)
 
     def close(self) -> None:
+        self._canvas.close()
         self._window.close()

@@ -9,9 +9,10 @@ from typing import Any, Literal, NamedTuple
 import glfw
 from moderngl_window.context.glfw import Window as GlfwWindow
 
+from maze.app.placement import Rectangle, centred, screen_under
 from maze.console import printable
 from maze.errors import MazeError
-from maze.render.gl import LINUX_PACKAGES, Context
+from maze.render.gl import LINUX_PACKAGES, Context, current_context
 
 WITHOUT_WINDOW = "`maze check FILE` and `maze render FILE -o view.png` need no window"
 
@@ -19,8 +20,9 @@ WITHOUT_WINDOW = "`maze check FILE` and `maze render FILE -o view.png` need no w
 class Input(NamedTuple):
     """A key or a mouse's or gamepad's button going down, the pointer or wheel moving, a file dropped, or focus lost."""
 
-    kind: Literal["key", "repeat", "click", "point", "scroll", "drop", "blur", "button"]
+    kind: Literal["key", "repeat", "click", "release", "point", "scroll", "drop", "blur", "expose", "button"]
     value: Any = None
+    modifiers: int = 0  # held with a key
 
 
 def has_display() -> bool:
@@ -39,37 +41,53 @@ class Window:
         require_display()
         with warnings.catch_warnings(record=True, action="always") as complaints:
             try:
-                self._window = GlfwWindow(title="Maze", size=size, gl_version=(3, 3), visible=visible, vsync=True)
+                self._window = GlfwWindow(
+                    title="Maze", size=size, gl_version=(3, 3), visible=False, context_creation_func=current_context
+                )
             except Exception as error:  # from glfw, moderngl or moderngl-window, each in its own way
                 raise MazeError(_explain(str(complaints[0].message if complaints else error))) from None
         warnings.filterwarnings("ignore", category=glfw.GLFWError)  # what a platform lacks, such as window positions
-        self._window.exit_key = self._window.fullscreen_key = None
         self._handle = glfw.get_current_context()
         self.context: Context = self._window.ctx
         self.held: set[int] = set()
         self._inputs: list[Input] = []
         self._cursor: tuple[float, float] | None = None
         self._motion = [0.0, 0.0]
-        self._captured = self._focused = self._was_focused = False
+        self._captured = self._was_focused = False
+        self._scrolled = 0.0
+        self._windowed: Rectangle | None = None  # where to go back to, while fullscreen
+        self._is_wayland = glfw.get_platform() == glfw.PLATFORM_WAYLAND
 
-        self._window.key_event_func = self._on_key
-        self._window.mouse_press_event_func = lambda x, y, button: self._inputs.append(
-            Input("click", self._pixel(x, y))
-        )
-        self._window.mouse_scroll_event_func = lambda across, down: self._inputs.append(Input("scroll", down))
-        # moderngl-window rounds the pointer to whole pixels, and has no hooks for the other two.
+        # moderngl-window rounds the pointer to whole pixels, drops Cmd, and has no hooks for drops or exposure.
+        glfw.set_key_callback(self._handle, self._on_key)
         glfw.set_cursor_pos_callback(self._handle, self._on_motion)
-        glfw.set_window_focus_callback(self._handle, self._on_focus)
+        glfw.set_mouse_button_callback(self._handle, self._on_button)
+        glfw.set_window_refresh_callback(self._handle, lambda _: self._inputs.append(Input("expose")))
         glfw.set_drop_callback(self._handle, lambda _, paths: self._inputs.append(Input("drop", Path(paths[0]))))
+        self._window.mouse_scroll_event_func = self.scroll
         glfw.set_window_size_limits(self._handle, min(size[0], 320), min(size[1], 180), glfw.DONT_CARE, glfw.DONT_CARE)
+        self._fit_to_screen()
+        self._pace()
+        self._window.visible = visible
         if fullscreen:
             self.toggle_fullscreen()
 
     @property
     def size(self) -> tuple[int, int]:
-        """In real pixels, of which a HiDPI screen has more than the window's size says."""
-        width, height = glfw.get_framebuffer_size(self._handle)
-        return max(width, 1), max(height, 1)
+        """In real pixels, of which a HiDPI screen has more than the window's size says. Minimised, it may be 0x0."""
+        return glfw.get_framebuffer_size(self._handle)
+
+    @property
+    def is_minimised(self) -> bool:
+        return not all(self.size) or bool(glfw.get_window_attrib(self._handle, glfw.ICONIFIED))
+
+    @property
+    def is_focused(self) -> bool:
+        return bool(glfw.get_window_attrib(self._handle, glfw.FOCUSED)) and not self.is_minimised
+
+    @property
+    def is_fullscreen(self) -> bool:
+        return self._windowed is not None
 
     @property
     def closing(self) -> bool:
@@ -85,9 +103,31 @@ class Window:
         self._window.title = f"{printable(title)} - Maze"
 
     def toggle_fullscreen(self) -> None:
-        if glfw.get_primary_monitor():
-            self._window.fullscreen = not self._window.fullscreen
-            self._cursor = None
+        if self._windowed:
+            glfw.set_window_monitor(self._handle, None, *self._windowed, glfw.DONT_CARE)
+            self._windowed = None
+        elif monitors := glfw.get_monitors():
+            self._windowed = (*glfw.get_window_pos(self._handle), *glfw.get_window_size(self._handle))
+            screens = [(*glfw.get_monitor_pos(monitor), *glfw.get_video_mode(monitor).size) for monitor in monitors]
+            mode = glfw.get_video_mode(monitor := monitors[screen_under(self._windowed, screens)])
+            glfw.set_window_monitor(self._handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
+        self._cursor = None
+        self._pace()
+
+    def _fit_to_screen(self) -> None:
+        if monitor := glfw.get_primary_monitor():
+            # Wayland measures screens in pixels, but windows in larger units.
+            scale = glfw.get_monitor_content_scale(monitor)[0] if self._is_wayland else 1
+            left, top, width, height = (round(value / scale) for value in glfw.get_monitor_workarea(monitor))
+            size, frame = glfw.get_window_size(self._handle), glfw.get_window_frame_size(self._handle)
+            left, top, width, height = centred(size, frame, (left, top, width, height))
+            self._window.size, self._window.position = (width, height), (left, top)
+
+    def _pace(self) -> None:
+        """On Wayland, waiting for the screen would last as long as the window is hidden, so a clock serves instead."""
+        glfw.swap_interval(0 if self._is_wayland else 1)
+        rates = [glfw.get_video_mode(monitor).refresh_rate for monitor in glfw.get_monitors()]
+        self.shortest_frame = 1 / (max([60, *rates]) if self._is_wayland else 250)  # some drivers ignore vsync
 
     def capture_mouse(self, captured: bool) -> None:
         if captured != self._captured:
@@ -104,9 +144,10 @@ class Window:
     def take_inputs(self) -> list[Input]:
         inputs, self._inputs = self._inputs, []
         # Judged once a frame: without a window manager, focus comes and goes while the window opens.
-        if self._was_focused and not self._focused:
+        was_focused, self._was_focused = self._was_focused, self.is_focused
+        if was_focused and not self._was_focused:
+            self.held.clear()
             inputs.append(Input("blur"))
-        self._was_focused = self._focused
         return inputs
 
     def present(self) -> None:
@@ -122,16 +163,23 @@ class Window:
     def close(self) -> None:
         glfw.destroy_window(self._handle)
 
+    def scroll(self, across: float, down: float) -> None:
+        """A trackpad sends many small steps, and sideways ones. Only whole notches up or down count."""
+        self._scrolled += down
+        notches = int(self._scrolled)
+        self._scrolled -= notches
+        self._inputs += [Input("scroll", down)] * abs(notches)
+
     def _pixel(self, x: float, y: float) -> tuple[float, float]:
         scale = self.size[0] / max(glfw.get_window_size(self._handle)[0], 1)
         return x * scale, y * scale
 
-    def _on_key(self, key: int, action: int, modifiers: object) -> None:
+    def _on_key(self, handle: object, key: int, scancode: int, action: int, modifiers: int) -> None:
         if action == glfw.RELEASE:
             self.held.discard(key)
         else:
             self.held.add(key)
-            self._inputs.append(Input("key" if action == glfw.PRESS else "repeat", key))
+            self._inputs.append(Input("key" if action == glfw.PRESS else "repeat", key, modifiers))
 
     def _on_motion(self, handle: object, x: float, y: float) -> None:
         if not self._captured:
@@ -141,10 +189,10 @@ class Window:
             self._motion[1] += y - self._cursor[1]
         self._cursor = x, y
 
-    def _on_focus(self, handle: object, focused: int) -> None:
-        self._focused = bool(focused)
-        if not focused:
-            self.held.clear()
+    def _on_button(self, handle: object, button: int, action: int, modifiers: int) -> None:
+        if button == glfw.MOUSE_BUTTON_LEFT and not self._captured:
+            pixel = self._pixel(*glfw.get_cursor_pos(self._handle))
+            self._inputs.append(Input("click" if action == glfw.PRESS else "release", pixel))
 
 
 def _explain(cause: str) -> str:

@@ -4,14 +4,11 @@ import argparse
 import os
 import platform
 from collections.abc import Callable
-from importlib.util import find_spec
 
 import platformdirs
 
-from maze import release
+from maze import extras, release
 from maze.errors import MazeError
-
-EXTRAS = {"models": ("collada", "lxml", "networkx"), "tiled": ("zstandard",), "gym": ("gymnasium",), "video": ("av",)}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,9 +28,7 @@ def run(args: argparse.Namespace) -> int:
         "GL, offscreen": _attempt(_offscreen),
         "GL, window": _attempt(_window),
         "ray engine": engine_name(),
-        "extras": ", ".join(
-            f"{name} {'yes' if all(map(find_spec, needs)) else 'no'}" for name, needs in EXTRAS.items()
-        ),
+        "extras": ", ".join(f"{name} {'yes' if extras.has(name) else 'no'}" for name in extras.EXTRAS),
         "settings": platformdirs.user_config_dir(APP_NAME, False),
         "best times": platformdirs.user_data_dir(APP_NAME, False),
     }

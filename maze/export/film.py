@@ -3,14 +3,13 @@
 import io
 import math
 from collections.abc import Callable, Iterator
-from importlib.util import find_spec
 
 import numpy as np
 import scipy
 from PIL import Image, ImageDraw, ImageFont
 
+from maze import extras
 from maze.arrays import XZ
-from maze.errors import MazeError
 from maze.game.command import TICK
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
@@ -29,8 +28,8 @@ def film(
     view: OffscreenView, level: Level, recording: Recording, suffix: str, advance: Callable[[float], object]
 ) -> tuple[bytes, int]:
     """The file, and how many times faster than life it had to be made to fit in memory."""
-    if suffix == ".mp4" and not find_spec("av"):
-        raise MazeError("MP4 needs the extra: pip install 'maze-explorer[video]'. GIF and WebP need none")
+    if suffix == ".mp4":
+        extras.require("video", "MP4, unlike GIF and WebP,")
     (width, height), every = view.size, TICKS_A_FRAME[suffix]
     held_pixels = 0 if suffix == ".mp4" else len(recording.commands) / every * width * height
     speed = max(1, math.ceil(held_pixels / MOST_HELD_PIXELS))
@@ -67,7 +66,8 @@ def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int,
 
     with av.open(file, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate)
-        stream.width, stream.height, stream.pix_fmt = max(2, size[0]), max(2, size[1]), "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height, codec.pix_fmt = max(2, size[0]), max(2, size[1]), "yuv420p"
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(frame), "rgb24")))
         container.mux(stream.encode())

@@ -35,6 +35,12 @@ def headless_context(tiny: bool = False) -> Context:
     return context
 
 
+def current_context() -> Context:
+    """A window's. Once there is an offscreen context, `create_context` would look for it through GLX alone."""
+    moderngl.init_context()
+    return moderngl.get_context()
+
+
 def _standalone_context() -> Context:
     causes = []
     for settings in [{"backend": "egl"}, {}] if sys.platform == "linux" else [{}]:

@@ -1,49 +1,79 @@
-"""Lays pictures with transparency over a finished frame."""
+"""Draws Dear ImGui's triangles over a finished frame, and keeps the textures that they use."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+import ctypes
 
 import moderngl
 from PIL import Image
+from slimgui import imgui
 
 from maze.render.gl import Context, Program, bind
 
-
-class Panel(NamedTuple):
-    """An RGBA picture, with its top left corner in pixels from the frame's. It is uploaded only when it is new."""
-
-    name: str
-    image: Image.Image
-    left: int
-    top: int
-    size: tuple[int, int] | None = None  # to stretch it to
+KEPT_FRAMES = 3  # for which a picture that is no longer shown stays on the GPU
 
 
 class Overlay:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._program = Program(context, "screen.vert", "overlay.frag")
-        self._uploaded: dict[str, tuple[Image.Image, moderngl.Texture]] = {}
+        self._program = Program(context, "overlay.vert", "overlay.frag")
+        self._vertices, self._indices = (context.buffer(reserve=4, dynamic=True) for _ in range(2))
+        layout = self._vertices, "2f 2f 4f1", "in_position", "in_uv", "in_colour"
+        self._array = context.vertex_array(self._program.gl, [layout], self._indices, imgui.INDEX_SIZE)
+        self._textures: dict[int, moderngl.Texture] = {}
+        self._pictures: dict[int, tuple[Image.Image, int, int]] = {}  # by id(): it, its texture, when last shown
+        self._frame = 0
 
-    def draw(self, output: moderngl.Framebuffer, size: tuple[int, int], panels: Iterable[Panel]) -> None:
+    def texture_of(self, picture: Image.Image) -> int:
+        """It is uploaded once, so a picture that changes must be a new object."""
+        if id(picture) in self._pictures:
+            number = self._pictures[id(picture)][1]
+        else:
+            number = self._upload(picture.size, picture.convert("RGBA").tobytes())
+            self._textures[number].build_mipmaps()
+        self._pictures[id(picture)] = picture, number, self._frame
+        return number
+
+    def draw(self, output: moderngl.Framebuffer, size: tuple[int, int], drawn: imgui.DrawData) -> None:
+        for atlas in drawn.textures or ():
+            self._follow(atlas)
         output.use()
+        output.viewport = (0, 0, *size)
         self._context.enable_only(moderngl.BLEND)
         self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE  # type: ignore[assignment]
-        for panel in panels:
-            bind(picture=self._texture(panel))
-            width, height = panel.size or panel.image.size
-            output.viewport = panel.left, size[1] - panel.top - height, width, height
-            self._program.cover()
-        output.viewport = (0, 0, *size)
+        self._program.set(screen_size=size)
+        for layer in drawn.commands_lists:
+            _fill(self._vertices, layer.vtx_buffer_data, layer.vtx_buffer_size * imgui.VERTEX_SIZE)
+            _fill(self._indices, layer.idx_buffer_data, layer.idx_buffer_size * imgui.INDEX_SIZE)
+            for command in layer.commands:
+                left, top, right, bottom = map(round, command.clip_rect)
+                output.scissor = left, size[1] - bottom, max(right - left, 0), max(bottom - top, 0)
+                bind(picture=self._textures[command.tex_ref.get_tex_id()])
+                self._array.render(vertices=command.elem_count, first=command.idx_offset)
+        output.scissor = (0, 0, *size)
+        self._frame += 1
+        for key in [key for key, (_, _, shown) in self._pictures.items() if self._frame - shown > KEPT_FRAMES]:
+            self._textures.pop(self._pictures.pop(key)[1]).release()
 
-    def _texture(self, panel: Panel) -> moderngl.Texture:
-        image, texture = self._uploaded.get(panel.name, (None, None))
-        if texture is None or texture.size != panel.image.size:
-            if texture is not None:
-                texture.release()
-            texture = self._context.texture(panel.image.size, 4)
-            texture.filter = moderngl.NEAREST, moderngl.NEAREST
-        if image is not panel.image:
-            texture.write(panel.image.tobytes())
-        self._uploaded[panel.name] = panel.image, texture
-        return texture
+    def _upload(self, size: tuple[int, int], pixels: bytes) -> int:
+        texture = self._context.texture(size, 4, pixels)
+        texture.repeat_x = texture.repeat_y = False
+        self._textures[texture.glo] = texture
+        return texture.glo
+
+    def _follow(self, atlas: imgui.TextureData) -> None:
+        """ImGui adds glyphs to its atlas as they are first needed, at the size that they are shown."""
+        if atlas.status == imgui.TextureStatus.WANT_CREATE:
+            atlas.set_tex_id(self._upload((atlas.width, atlas.height), atlas.get_pixels().tobytes()))
+            atlas.set_status(imgui.TextureStatus.OK)
+        elif atlas.status == imgui.TextureStatus.WANT_UPDATES:
+            self._textures[atlas.get_tex_id()].write(atlas.get_pixels())
+            atlas.set_status(imgui.TextureStatus.OK)
+        elif atlas.status == imgui.TextureStatus.WANT_DESTROY and atlas.unused_frames:
+            self._textures.pop(atlas.get_tex_id()).release()
+            atlas.set_tex_id(0)
+            atlas.set_status(imgui.TextureStatus.DESTROYED)
+
+
+def _fill(buffer: moderngl.Buffer, address: int, length: int) -> None:
+    if length:
+        buffer.orphan(length)
+        buffer.write(ctypes.string_at(address, length))

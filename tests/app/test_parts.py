@@ -10,12 +10,14 @@ from contextlib import closing
 import glfw
 import miniaudio
 import numpy as np
+import platformdirs
 import pytest
 
 import maze
 from maze.app.controls import Controls
 from maze.app.gamepad import Gamepad
 from maze.app.pacing import Governor
+from maze.app.placement import centred, screen_under
 from maze.app.session import Session
 from maze.app.settings import BestTimes, Settings
 from maze.app.sound import Mixer, Speaker, waves
@@ -74,6 +76,40 @@ def test_rebinding_swaps_rather_than_loses_a_key():
     controls = Controls(Settings(print))
     controls.bind("forward", glfw.KEY_H)
     assert (controls.action(glfw.KEY_H), controls.action(glfw.KEY_W)) == ("forward", "hint")
+
+
+def test_fullscreen_has_chords_and_can_be_given_another():
+    controls, alt = Controls(Settings(print)), glfw.MOD_ALT
+    assert controls.action(glfw.KEY_ENTER, alt) == controls.action(glfw.KEY_F11) == "fullscreen"
+    assert controls.action(glfw.KEY_F, glfw.MOD_CONTROL | glfw.MOD_SUPER) == "fullscreen"
+    assert (controls.action(glfw.KEY_ENTER), controls.action(glfw.KEY_F, glfw.MOD_SHIFT | alt)) == (None, "flashlight")
+    assert not controls.bind("rays", glfw.KEY_LEFT_ALT, alt), "it waits for the rest of the chord"
+    assert controls.bind("rays", glfw.KEY_W, alt) and controls.bind("run", glfw.KEY_LEFT_ALT, alt)
+    again = Controls(Settings(print))
+    keys = (glfw.KEY_W, alt), (glfw.KEY_W, 0), (glfw.KEY_F3, 0), (glfw.KEY_LEFT_ALT, 0)
+    assert [again.action(*key) for key in keys] == ["rays", "forward", None, "run"]
+
+
+def test_the_tests_keep_out_of_the_developers_folders(tmp_path):
+    for folder in (platformdirs.user_config_path, platformdirs.user_data_path):
+        assert folder("maze-explorer", False).is_relative_to(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("size", "work_area", "expected"),
+    [
+        ((1280, 720), (0, 0, 1920, 1040), (320, 171, 1280, 720)),
+        ((1920, 1080), (0, 0, 1920, 1020), (174, 79, 1571, 884)),
+        ((1904, 1002), (-1920, 40, 1920, 1040), (-1912, 70, 1904, 1002)),
+    ],
+)
+def test_a_window_is_centred_and_shrinks_only_to_fit(size, work_area, expected):
+    assert centred(size, (8, 30, 8, 8), work_area) == expected
+
+
+def test_fullscreen_takes_the_screen_that_shows_most_of_the_window():
+    screens = [(0, 0, 1920, 1080), (1920, -200, 2560, 1440), (-1280, 0, 1280, 1024)]
+    assert [screen_under((left, 100, 800, 600), screens) for left in (1400, 1700, -500, 9000)] == [0, 1, 2, 0]
 
 
 def test_gamepad_dead_zones_and_buttons():

@@ -11,7 +11,7 @@ import pytest
 
 import maze
 from maze.resources import bundled_levels
-from tests.support.desktop import wait_for
+from tests.support.desktop import PROBED, wait_for
 from tests.support.mazes import run
 
 CORRIDOR = "######\n#S   #\n# ####\n#E####\n######\n"
@@ -74,6 +74,50 @@ def test_fullscreen_resizing_and_the_ray_view(desktop, file):
     wait_for(lambda: desktop.picture()[440:480, 660:690].min() > 60)
 
 
+@pytest.mark.parametrize(
+    "keys", [["alt+Return"], ["ctrl+super+f"], ["Escape", "Up", "Up", "Return", *["Up"] * 4, "Return"]]
+)
+def test_other_ways_to_fullscreen(keys, desktop, file):
+    desktop.play(file(CORRIDOR))
+    desktop.press(*keys)
+    wait_for(lambda: desktop.geometry()[2:] == (800, 600))
+
+
+def test_the_default_window_fits_a_small_screen_and_is_centred(desktop, file):
+    desktop.launch(file(CORRIDOR))
+    desktop.find_window()
+    left, top, width, height = desktop.geometry()
+    assert (width > 700, width / height) == (True, pytest.approx(16 / 9, abs=0.01))
+    assert (left + width / 2, top + height / 2) == pytest.approx((400, 300), abs=25)
+
+
+@pytest.mark.parametrize("how", ["playing", "replaying"])
+def test_minimised_it_draws_nothing_and_comes_back(how, desktop, file):
+    desktop.play(file(CORRIDOR), python=PROBED)
+    if how == "replaying":
+        desktop.process.terminate()
+        desktop.process.wait(20)
+        desktop.launch("replay", desktop.recording, "--size", "320x180", python=PROBED)
+        desktop.find_window()
+    desktop.do("windowminimize", desktop.window)
+    wait_for(lambda: not desktop.is_drawing())
+    desktop.do("windowactivate", "--sync", desktop.window)
+    wait_for(desktop.is_drawing)
+
+
+def test_a_trackpads_small_and_sideways_scrolls_move_no_row_until_they_add_up(desktop):
+    program = """if True:
+        from maze.app.window import Window
+        window = Window((64, 64), visible=False)
+        for steps in ([(0.4, 0)] * 9, [(0.1, -0.3)] * 3, [(0, -0.3)] * 4, [(0, 3)]):
+            for step in steps:
+                window.scroll(*step)
+            print([event.value > 0 for event in window.take_inputs() if event.kind == "scroll"])"""
+    desktop.launch(python=("-c", program))
+    assert desktop.process.wait(30) == 0
+    assert desktop.output.splitlines() == ["[]", "[]", "[False, False]", "[True, True]"]
+
+
 def test_from_the_start_through_the_menu_to_a_key_its_door_and_the_finish(desktop, tmp_path):
     desktop.play()
     desktop.press("Escape", "Down", "Down", "Return", "Right", "Return")
@@ -117,7 +161,7 @@ def test_the_mouse_works_the_menus_and_settings_are_kept(desktop, file, tmp_path
     desktop.play(file(CORRIDOR))
     desktop.press("Escape")
     wait_for(desktop.is_paused)
-    for y in (123, 35):  # Settings, and then its first row
+    for y in (123, 27):  # Settings, and then its first row
         desktop.do("mousemove", "--window", desktop.window, "210", y, "sleep", "0.3", "click", "1", "sleep", "0.3")
     wait_for(lambda: json.loads(next(tmp_path.glob("config/*/settings.json")).read_text()).get("sensitivity") == 1.25)
     desktop.press("Up", "Up", "Return", "Return", "i", "Escape", "Escape", "Escape")

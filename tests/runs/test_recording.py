@@ -86,6 +86,7 @@ def test_animations_show_the_run(suffix, recorded, tmp_path):
         assert image.n_frames > 20
 
 
+@pytest.mark.filterwarnings("error::DeprecationWarning:maze", "error::FutureWarning:maze")
 def test_mp4_and_the_plot(recorded, tmp_path):
     import av
 

@@ -1,11 +1,15 @@
 import os
+import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from PIL import ImageGrab
+
+PROBED = (str(Path(__file__).with_name("probed.py")),)
 
 
 def wait_for(condition, seconds=40):
@@ -19,34 +23,36 @@ def wait_for(condition, seconds=40):
 class Desktop:
     """A virtual screen with a window manager, on which to run the real program."""
 
-    def __init__(self, folder, managed=True):
+    python = (sys.executable,)
+
+    def __init__(self, folder, managed=True, screen="800x600"):
         self.folder, self._processes = folder, []
         reading, writing = os.pipe()
-        self._start(
-            ["Xvfb", "-displayfd", str(writing), "-screen", "0", "800x600x24", "-nolisten", "tcp"], pass_fds=[writing]
+        self.start(
+            ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{screen}x24", "-nolisten", "tcp", "-noreset"], pass_fds=[writing]
         )
         os.close(writing)
         with os.fdopen(reading) as pipe:
             self.display = ":" + pipe.readline().strip()
-        self.environment = os.environ | {"DISPLAY": self.display}
+        self.environment = os.environ | {"DISPLAY": self.display, "PROBE": str(folder / "frames")}
         if managed:
             ready = folder / "manager-ready"
-            self._start(["openbox", "--startup", f"touch {ready}"], env=self.environment)
+            self.start(["openbox", "--startup", f"touch {ready}"], env=self.environment)
             wait_for(ready.exists)
 
-    def _start(self, command, **settings):
+    def start(self, command, **settings):
         self._processes.append(subprocess.Popen(command, **{"stderr": subprocess.DEVNULL} | settings))
         return self._processes[-1]
 
     def launch(self, *words, python=("-m", "maze")):
         with (self.folder / "output").open("w") as output:
-            self.process = self._start(
-                [sys.executable, *python, *map(str, words)], env=self.environment, stdout=output, stderr=output
+            self.process = self.start(
+                [*self.python, *python, *map(str, words)], env=self.environment, stdout=output, stderr=output
             )
 
-    def play(self, *words):
+    def play(self, *words, **how):
         self.recording = self.folder / "run.csv"
-        self.launch(*words, "--size", "320x180", "--record", self.recording)
+        self.launch(*words, "--size", "320x180", "--record", self.recording, **how)
         self.find_window()
         wait_for(lambda: len(self.rows()) > 5)
 
@@ -64,7 +70,7 @@ class Desktop:
 
     @property
     def output(self):
-        return (self.folder / "output").read_text()
+        return (self.folder / "output").read_text(errors="replace") if (self.folder / "output").exists() else ""
 
     def rows(self):
         return pd.read_csv(self.recording, comment="#").dropna() if self.recording.exists() else []
@@ -77,6 +83,22 @@ class Desktop:
         count = len(self.rows())
         time.sleep(0.4)
         return len(self.rows()) == count
+
+    def frames(self):
+        """The size of each that a PROBED program has drawn."""
+        lines = (self.folder / "frames").read_text().split("\n")[:-1] if (self.folder / "frames").exists() else []
+        return [tuple(map(int, line.split()[1:])) for line in lines]
+
+    def is_drawing(self):
+        count = len(self.frames())
+        time.sleep(1)
+        return len(self.frames()) > count
+
+    def geometry(self):
+        """Left, top, width and height. xdotool would count the frame twice."""
+        said = subprocess.check_output(["xwininfo", "-id", self.window], env=self.environment, text=True)
+        names = "Absolute upper-left X", "Absolute upper-left Y", "Width", "Height"
+        return tuple(int(re.search(rf"{name}: +(-?\d+)", said)[1]) for name in names)
 
     def picture(self):
         return np.asarray(ImageGrab.grab(xdisplay=self.display), int)

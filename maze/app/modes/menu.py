@@ -6,18 +6,19 @@ import time
 from maze.app.application import Application
 from maze.app.controls import MENU_KEYS
 from maze.app.mode import Mode
+from maze.app.ui.canvas import Canvas
 from maze.app.ui.menu import Menu
 from maze.app.window import Input
 from maze.render.frame import Frame
-from maze.render.overlay import Panel
 
 
 class MenuMode(Mode):
     def __init__(self, app: Application, menu: Menu) -> None:
         self._app, self._menu = app, menu
+        self._clicked = ""
 
     def on_input(self, event: Input) -> None:
-        kind, value = event
+        kind, value, _ = event
         if kind in ("key", "repeat"):
             what = MENU_KEYS.get(value, "")
             self._press("" if kind == "repeat" and what in ("accept", "back") else what)
@@ -25,8 +26,6 @@ class MenuMode(Mode):
             self._press(value[0])
         elif kind == "scroll":
             self._press("up" if value > 0 else "down")
-        elif kind in ("point", "click"):
-            self._menu.point(value, self._app.window.size, click=kind == "click")
 
     def _press(self, what: str) -> None:
         if what == "back":
@@ -37,8 +36,12 @@ class MenuMode(Mode):
     def go_back(self) -> None:
         self._app.pop_to()
 
-    def panels(self, frame: Frame) -> list[Panel]:
-        return [self._menu.panel(self._app.window.size)]
+    def update(self, seconds: float) -> None:
+        clicked, self._clicked = self._clicked, ""
+        self._press(clicked)
+
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self._clicked = self._menu.draw(canvas)  # acted on before the next frame, rather than halfway through this
 
 
 class FinishMode(MenuMode):
@@ -57,17 +60,22 @@ class FinishMode(MenuMode):
         """There is no run to go back to."""
 
     def update(self, seconds: float) -> None:
+        super().update(seconds)
         if time.monotonic() > self._quit_at:
             self._app.quit()
 
 
 class RebindMode(MenuMode):
+    takes_every_key = True
+
     def __init__(self, app: Application, menu: Menu, action: str) -> None:
         super().__init__(app, menu)
         self.action = action
 
     def on_input(self, event: Input) -> None:
-        if event.kind == "key":
-            self._app.controls.bind(self.action, event.value)
-        if event.kind in ("key", "button"):
+        is_bound = event.kind == "key" and self._app.controls.bind(self.action, event.value, event.modifiers)
+        if is_bound or event.kind in ("button", "click"):
             self.go_back()
+
+    def update(self, seconds: float) -> None:
+        """A click only cancels."""

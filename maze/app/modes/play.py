@@ -18,8 +18,8 @@ from maze.app.modes.watching import RunMode
 from maze.app.session import Session
 from maze.app.settings import BestTimes
 from maze.app.sound import Speaker
-from maze.app.ui.drawing import clock
 from maze.app.ui.messages import LOADING
+from maze.app.ui.style import clock
 from maze.app.window import Input
 from maze.errors import MazeError
 from maze.game.autopilot import autopilot
@@ -53,7 +53,7 @@ class PlayMode(RunMode):
         self._recorder: Recorder | None = None
         self._flashlight = False
         self._best_times, self._speaker, self._loader = BestTimes(app.complain), Speaker(), Loader(app.level, opener)
-        self._screens = Screens(app, self._best_times, self._loader.open, self._restart)
+        self._screens = Screens(self, self._best_times, self._loader.open, self._restart)
         self._begin(Game(app.level))
         self._record()
         self._welcome()
@@ -62,14 +62,14 @@ class PlayMode(RunMode):
             app.settings["keys"] = app.settings["keys"]  # saving anything marks the first start as over
 
     def on_input(self, event: Input) -> None:
-        kind, value = event
+        kind, value, modifiers = event
         if kind == "drop":
             self._loader.open(partial(load, value))
         elif kind == "blur" and not self._pilot:
             self._on_action("pause")
         elif kind == "key":
             self.app.controls.tap(value)
-            self._on_action(self.app.controls.action(value))
+            self._on_action(self.app.controls.action(value, modifiers))
         elif kind == "button":
             self._on_action(value[1])
 

@@ -8,14 +8,14 @@ from typing import Any
 
 from PIL import Image
 
-from maze.app.application import Application
 from maze.app.controls import ACTIONS
 from maze.app.loader import Opener
 from maze.app.modes.menu import MenuMode, RebindMode
+from maze.app.modes.watching import RunMode
 from maze.app.session import Session
 from maze.app.settings import SETTINGS, BestTimes
-from maze.app.ui.drawing import clock
 from maze.app.ui.menu import Entry, Menu
+from maze.app.ui.style import clock
 from maze.choices import THEMES
 from maze.formats.source import Source
 from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY
@@ -28,6 +28,7 @@ from maze.resources import Bundled, bundled_levels
 
 NIGHT = chart.Palette((22, 25, 33), (84, 92, 112), (6, 7, 10))
 TAKEN = (255, 190, 60)
+FINISH_PLAN = (954, 798)  # pixels
 OFFERED: dict[str, tuple[Any, ...]] = {
     "Size": (10, 15, 20, 30, 50, 5, 7),
     "Shape": tuple(SHAPES),
@@ -41,11 +42,12 @@ OFFERED: dict[str, tuple[Any, ...]] = {
 
 class Screens:
     def __init__(
-        self, app: Application, best_times: BestTimes, open_: Callable[[Opener], None], restart: Callable[[], None]
+        self, run: RunMode, best_times: BestTimes, open_: Callable[[Opener], None], restart: Callable[[], None]
     ) -> None:
-        self._app, self._best_times, self._open, self._restart = app, best_times, open_, restart
+        self._run, self._app = run, run.app
+        self._best_times, self._open, self._restart = best_times, open_, restart
         self._chosen = {name: values[0] for name, values in OFFERED.items()}
-        self._back = Entry("Back", app.pop_to)
+        self._back = Entry("Back", run.app.pop_to)
         self._elsewhere = [self._leads_to("Levels", self._levels), self._leads_to("New maze", self._new_maze)]
 
     def pause(self) -> Menu:
@@ -77,7 +79,7 @@ class Screens:
         following = order[order.index(played) + 1 :] if played in order else []
         entries = [Entry("Next level", self._opens(path)) for path in following[:1]]
         entries += [Entry("Play again", self._restart), *self._elsewhere, Entry("Quit", self._app.quit)]
-        return Menu("You found the exit", entries, notes, lambda size: chart.chart(level, size, paths, NIGHT), 210)
+        return Menu("You found the exit", entries, notes, chart.chart(level, FINISH_PLAN, paths, NIGHT), 210)
 
     def _leads_to(self, label: str, menu: Callable[[], Menu]) -> Entry:
         return Entry(label, lambda: self._app.modes.append(MenuMode(self._app, menu())))
@@ -103,7 +105,13 @@ class Screens:
 
     def _settings(self) -> Menu:
         settings = self._app.settings
-        entries = [_choice(setting.label, name, settings, settings.step) for name, setting in SETTINGS.items()]
+        entries = [
+            _choice(setting.label, partial(settings.__getitem__, name), partial(settings.step, name))
+            for name, setting in SETTINGS.items()
+        ]
+        window, shown = self._app.window, self._run.hud.shown
+        entries.append(_choice("Fullscreen", lambda: window.is_fullscreen, lambda _: window.toggle_fullscreen()))
+        entries.append(_choice("Collision view", lambda: shown["rays"], lambda _: self._run.toggle("rays")))
         return Menu("Settings", [*entries, self._leads_to("Keys", self._keys), self._back], width=320)
 
     def _keys(self) -> Menu:
@@ -134,12 +142,12 @@ class Screens:
             seed = secrets.randbelow(10**6)
             self._open(Recipe((size, size), algorithm, shape, seed, 0.5 * loops, keys, hazards, theme=theme).level)
 
-        entries = [_choice(name, name, chosen, adjust) for name in OFFERED]
+        entries = [_choice(name, partial(chosen.get, name), partial(adjust, name)) for name in OFFERED]
         return Menu("New maze", [Entry("Play", play), *entries, self._back], width=320)
 
 
-def _choice(label: str, name: str, values: Any, adjust: Callable[[str, int], None]) -> Entry:
+def _choice(label: str, value: Callable[[], Any], adjust: Callable[[int], None]) -> Entry:
     def shown() -> str:
-        return ("off", "on")[values[name]] if isinstance(values[name], bool) else str(values[name])
+        return ("off", "on")[value()] if isinstance(value(), bool) else str(value())
 
-    return Entry(label, value=shown, adjust=partial(adjust, name))
+    return Entry(label, value=shown, adjust=adjust)

@@ -3,9 +3,9 @@
 from maze.app.application import Application
 from maze.app.mode import Mode
 from maze.app.session import Session
+from maze.app.ui.canvas import Canvas
 from maze.app.ui.hud import Hud
 from maze.render.frame import Frame
-from maze.render.overlay import Panel
 
 
 class RunMode(Mode):
@@ -20,8 +20,5 @@ class RunMode(Mode):
         if action in self.hud.shown:
             self.hud.shown[action] ^= True
 
-    def panels(self, frame: Frame) -> list[Panel]:
-        app = self.app
-        return self.hud.panels(
-            app.window.size, frame, app.renderer.scene.terrain, app.frame_seconds, app.settings["minimap"]
-        )
+    def draw(self, canvas: Canvas, frame: Frame) -> None:
+        self.hud.draw(canvas, frame, self.app.renderer.scene.terrain, self.app.settings["minimap"])

@@ -1,1 +1,1 @@
-"""What is laid over the view, drawn with Pillow at the size of the window so that it is always crisp."""
+"""What is laid over the view: Dear ImGui's triangles, drawn by GL at the size of the window."""

@@ -2,8 +2,11 @@
 
 import time
 
-from maze.app.ui.drawing import ALARM, INK, hud_unit, label
-from maze.render.overlay import Panel
+from slimgui import imgui
+
+from maze.app.ui.canvas import Canvas
+from maze.app.ui.style import ALARM, INK, hud_unit
+from maze.console import printable
 
 LOADING = "Loading..."
 
@@ -19,13 +22,18 @@ class Messages:
     def clear(self) -> None:
         self._shown = []
 
-    def panels(self, size: tuple[int, int], others: list[Panel], over_menu: bool) -> list[Panel]:
-        unit, panels = hud_unit(size), []
-        bottom = next((panel.top for panel in others if panel.name == "bar"), size[1])
-        self._shown = [message for message in self._shown if message[2] > time.monotonic()]
-        for index, (text, alarm, _) in enumerate(reversed(self._shown)):
+    @property
+    def shown(self) -> list[tuple[str, bool]]:
+        return [(text, alarm) for text, alarm, until in self._shown if until > time.monotonic()]
+
+    def draw(self, canvas: Canvas, over_menu: bool) -> None:
+        unit, (width, height) = hud_unit(canvas.size), canvas.size
+        bottom, size, wrap = height - 22 * unit, 12 * unit, min(width * 0.94, 620 * unit) - 16 * unit
+        canvas.pen = imgui.get_foreground_draw_list()
+        for text, alarm in reversed(self.shown):
             if alarm or text == LOADING or not over_menu:
-                image = label(text, unit, min(size[0] * 0.94, 620 * unit), ALARM if alarm else INK)
-                bottom -= image.height + round(6 * unit)
-                panels.append(Panel(f"message {index}", image, (size[0] - image.width) // 2, bottom))
-        return panels
+                text = "\n".join(map(printable, text[:600].split("\n")[:4]))
+                across, down = canvas.measure(text, size, wrap)
+                bottom -= down + 14 * unit
+                canvas.box(((width - across) / 2 - 8 * unit, bottom, across + 16 * unit, down + 8 * unit), 5 * unit)
+                canvas.text((width / 2, bottom + 4 * unit), text, size, ALARM if alarm else INK, (0.5, 0), wrap)

@@ -1,93 +1,86 @@
 """F3: the collision at work, seen from above."""
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from maze import body
-from maze.app.ui.drawing import ALARM, FAINT, GOLD, INK, box, font
+from maze.app.ui.canvas import RIGHT, Canvas
+from maze.app.ui.maps import draw_decal, draw_item, sheet_on
+from maze.app.ui.style import ALARM, FAINT, GOLD, INK, hud_unit
 from maze.arrays import XZ, Floats
 from maze.collision import rays
+from maze.collision.contact import Contact
 from maze.game.snapshot import Snapshot
 from maze.game.touching import meeting
-from maze.layout.items import Decal, Item
+from maze.layout.items import Decal
 from maze.level.plan import Sheet, storey_of
-from maze.render import chart
 from maze.render.world.terrain import Terrain
 
 METRES = 2.6
 CLEAR, HIT, SIDE = (110, 230, 130), (255, 70, 60), (110, 120, 140)
+MOST_SHOWN = 1000  # walls, or touching pixels
 
 
-def ray_view(snapshot: Snapshot, terrain: Terrain, unit: float, frame_seconds: float) -> Image.Image:
+def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain) -> None:
     """The rays are those of the last tentative position: the one that the verdict was about."""
-    side = round(150 * unit)
-    (x, y, z), yaw, _ = snapshot.view
-    sheet = Sheet(np.array([x, z]) - METRES / 2, METRES / side, (side, side))
-    view = Image.new("RGBA", sheet.size, (26, 29, 38, 255))
-    pen, thin = ImageDraw.Draw(view), max(1, round(unit))
-    for index, item in enumerate(terrain.level.items):
-        if item.is_near((x, y, z), METRES / 2) and not snapshot.progress.is_gone(index):
-            _item(view, sheet, snapshot, item, thin)
-    for wall in sheet.pixels(terrain.walls(x, z, METRES, int(storey_of(terrain.level, y)))):
-        pen.line(wall.ravel().tolist(), INK, 2 * thin)
-
-    contact = snapshot.tentative
+    unit, ((x, y, z), yaw, _), contact = hud_unit(canvas.size), snapshot.view, snapshot.tentative
     assert contact is not None
-    bundle, count = contact.bundle, len(rays.HEIGHTS)
-    starts = bundle.origins + contact.position
-    for first, colour, width in ((rays.DIAGONAL.stop, SIDE, thin), (rays.DIAGONAL.start, CLEAR, 2 * thin)):
-        for ray in range(first, first + 4):
-            reach = min(contact.distances[ray : ray + 4 * count : 4].min(), bundle.reach[ray])
-            start, tip, end = (
-                sheet.pixels((starts[ray] + bundle.directions[ray] * far)[XZ]) for far in (0, bundle.reach[ray], reach)
-            )
-            hit = reach < bundle.reach[ray]
-            pen.line([*start, *tip], HIT if hit else colour, width)
-            if hit:
-                pen.circle(tuple(end), 2.2 * unit, GOLD)
-    gaze = sheet.pixels(np.array([x, z]) - np.multiply.outer([0.45, 0.7], [np.sin(yaw), np.cos(yaw)]))
-    pen.line(gaze.ravel().tolist(), GOLD, thin)
-    pen.text((4 * unit, 3 * unit), snapshot.guard and f"guard: {snapshot.guard}", GOLD, font(10 * unit))
-    pen.text((side - 4 * unit, side / 2), "+X", FAINT, font(9 * unit), anchor="rm")
-    pen.text((side / 2, side - 3 * unit), "+Z", FAINT, font(9 * unit), anchor="mb")
-
-    image, pen = box(side + 8 * unit, side + 40 * unit, unit)
-    view.putalpha(255)
-    image.paste(view, (round(4 * unit), round(4 * unit)))
+    area = left, top, side, _ = 12 * unit, 44 * unit, 150 * unit, 150 * unit
+    sheet = sheet_on(area, np.array([x, z]) - METRES / 2, np.array([x, z]) + METRES / 2)
+    canvas.box((left - 4 * unit, top - 4 * unit, side + 8 * unit, side + 40 * unit), 5 * unit)
+    canvas.box(area, colour=(26, 29, 38))
+    with canvas.within(area):
+        for index, item in enumerate(terrain.level.items):
+            if item.is_near((x, y, z), METRES / 2) and not snapshot.progress.is_gone(index):
+                if isinstance(item, Decal):
+                    _masks(canvas, sheet, snapshot, item)
+                else:
+                    draw_item(canvas, sheet, item, snapshot.time)
+        for wall in sheet.pixels(terrain.walls(x, z, METRES / 2, int(storey_of(terrain.level, y)))[:MOST_SHOWN]):
+            canvas.line(wall, INK, 2 * unit)
+        _rays(canvas, sheet, contact)
+        gaze = np.array([x, z]) - np.multiply.outer([0.45, 0.7], [np.sin(yaw), np.cos(yaw)])
+        canvas.line(sheet.pixels(gaze), GOLD, unit)
+    canvas.text((left + 4 * unit, top + 9 * unit), snapshot.guard and f"guard: {snapshot.guard}", 10 * unit, GOLD)
+    canvas.text((left + side - 4 * unit, top + side / 2), "+X", 9 * unit, FAINT, RIGHT)
+    canvas.text((left + side / 2, top + side - 3 * unit), "+Z", 9 * unit, FAINT, (0.5, 1))
     verdict = f"{snapshot.collision.name}   ({sum(contact.diagonals)} of 4 rays hit)"
-    pen.text((8 * unit, side + 8 * unit), verdict, ALARM if snapshot.collision.value else CLEAR, font(12 * unit))
-    pen.text(
-        (8 * unit, side + 24 * unit),
-        f"{x:.2f}, {y:.2f}, {z:.2f}    {1 / max(frame_seconds, 1e-3):.0f} fps",
-        FAINT,
-        font(10 * unit),
+    canvas.text(
+        (left + 4 * unit, top + side + 11 * unit), verdict, 12 * unit, ALARM if snapshot.collision.value else CLEAR
     )
-    return image
+    where = f"{x:.2f}, {y:.2f}, {z:.2f}    {canvas.io.framerate:.0f} fps"
+    canvas.text((left + 4 * unit, top + side + 26 * unit), where, 10 * unit, FAINT)
 
 
-def _item(view: Image.Image, sheet: Sheet, snapshot: Snapshot, item: Item, thin: int) -> None:
+def _rays(canvas: Canvas, sheet: Sheet, contact: Contact) -> None:
+    unit, bundle = hud_unit(canvas.size), contact.bundle
+    for first, colour, width in ((rays.DIAGONAL.stop, SIDE, unit), (rays.DIAGONAL.start, CLEAR, 2 * unit)):
+        for ray in range(first, first + 4):
+            met, reach = contact.distances[ray : ray + 4 * len(rays.HEIGHTS) : 4].min(), bundle.reach[ray]
+            along = np.multiply.outer([0, reach, min(met, reach)], bundle.directions[ray])
+            start, tip, end = sheet.pixels((contact.position + bundle.origins[ray] + along)[:, XZ])
+            canvas.line([start, tip], HIT if met < reach else colour, width)
+            if met < reach:
+                canvas.disc(end, 2.2 * unit, GOLD)
+
+
+def _masks(canvas: Canvas, sheet: Sheet, snapshot: Snapshot, decal: Decal) -> None:
     """The sprite's rectangle in blue, the footprint's in white, their overlap in yellow and shared pixels in pink."""
-    if not isinstance(item, Decal):
-        chart.draw_item(view, sheet, item)
-        return
-    chart.draw_sprite(view, sheet, item.sprite, item.pose(snapshot.time), item.size / sheet.pixel)
-    sprite, foot, (dx, dy) = meeting(item, snapshot.view.position, snapshot.time)
-    placing, pen = item.placing(snapshot.time), ImageDraw.Draw(view)
-    middle = np.array([sprite.width, sprite.height]) / 2
+    draw_decal(canvas, sheet, decal, snapshot.time)
+    sprite, foot, (dx, dy) = meeting(decal, snapshot.view.position, snapshot.time)
+    placing, unit = decal.placing(snapshot.time), hud_unit(canvas.size)
 
     def on_sheet(pixels: list[tuple[int, int]]) -> Floats:
-        local = (np.reshape(pixels, (-1, 2)) - middle) * item.pixel
+        local = (np.reshape(pixels, (-1, 2)) - (sprite.width / 2, sprite.height / 2)) * decal.pixel
         return sheet.pixels(local @ placing[XZ, XZ] + placing[3, XZ])
 
-    shared = sprite.shared(foot, dx, dy)
-    outlines = [
-        ((0, 0, sprite.width, sprite.height), (90, 160, 255)),
-        ((dx, dy, dx + foot.width, dy + foot.height), INK),
-    ]
-    for (left, top, right, bottom), colour in [*outlines, (shared, GOLD)]:
+    rectangles = (
+        (0, 0, sprite.width, sprite.height),
+        (dx, dy, dx + foot.width, dy + foot.height),
+        sprite.shared(foot, dx, dy),
+    )
+    for (left, top, right, bottom), colour in zip(rectangles, ((90, 160, 255), INK, GOLD), strict=True):
         if left < right and top < bottom:
-            corners = on_sheet([(left, top), (right, top), (right, bottom), (left, bottom)])
-            pen.polygon(corners.ravel().tolist(), None, colour, thin)
-    pen.circle(tuple(sheet.pixels(np.array(snapshot.view.position[XZ]))), body.FOOT_RADIUS / sheet.pixel, None, INK)
-    for point in on_sheet(sprite.touching(foot, dx, dy)):
-        pen.circle(tuple(point), thin, (255, 60, 255))
+            canvas.line(on_sheet([(left, top), (right, top), (right, bottom), (left, bottom)]), colour, unit, True)
+    canvas.disc(sheet.pixels(np.array(snapshot.view.position[XZ])), body.FOOT_RADIUS / sheet.pixel, (*INK, 70))
+    for x, y in on_sheet(sprite.touching(foot, dx, dy)[:MOST_SHOWN]).tolist():
+        canvas.box((x - unit, y - unit, 2 * unit, 2 * unit), colour=(255, 60, 255))

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from maze import extras
 from maze.arrays import Ints
 from maze.errors import MazeError
 from maze.formats import limits
@@ -175,10 +176,9 @@ def _decode(data: str | list[int], layer: Node, columns: int, rows: int) -> Ints
 def _inflate(data: bytes, compression: str, most: int) -> bytes:
     if compression != "zstd":
         return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(data, most) if compression else data
-    try:
-        import zstandard
-    except ImportError:
-        raise MazeError("zstd layers need the extra: pip install 'maze-explorer[tiled]'") from None
+    extras.require("tiled", "a zstd layer")
+    import zstandard
+
     try:
         return zstandard.ZstdDecompressor().stream_reader(data).read(most)
     except zstandard.ZstdError:

@@ -8,13 +8,13 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
-from importlib.util import find_spec
 from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
 import trimesh
 
+from maze import extras
 from maze.arrays import Floats
 from maze.errors import MazeError
 from maze.formats import limits
@@ -58,12 +58,14 @@ class _Companions(trimesh.resolvers.Resolver):
         return []
 
 
-def _reader(name: str, *extras: str) -> Callable[[Callable[[Source], Model]], Callable[[Source, Options], Model]]:
+def _reader(
+    name: str, is_extra: bool = False
+) -> Callable[[Callable[[Source], Model]], Callable[[Source, Options], Model]]:
     def decorate(parse: Callable[[Source], Model]) -> Callable[[Source, Options], Model]:
         @wraps(parse)
         def read(source: Source, options: Options) -> Model:
-            if not all(map(find_spec, extras)):
-                raise MazeError(f"{name.upper()} files need the extra: pip install 'maze-explorer[models]'")
+            if is_extra:
+                extras.require("models", name.upper())
             try:
                 with warnings.catch_warnings(action="ignore"):
                     model = parse(source)
@@ -150,13 +152,13 @@ def _load_gltf(source: Source, document: dict[str, Any], binary: bytes | None) -
     return _load(source, guards.join_glb(document, binary), "glb")
 
 
-@_reader("3mf", "lxml", "networkx")
+@_reader("3mf", is_extra=True)
 def read_3mf(source: Source) -> Model:
     guards.check_3mf(source.data)
     return _load(source, source.data, "3mf")
 
 
-@_reader("dae", "collada", "lxml")
+@_reader("dae", is_extra=True)
 def read_dae(source: Source) -> Model:
     root = parse_xml(decode(source.data))
     guards.check_collada(root)

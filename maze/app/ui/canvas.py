@@ -1,0 +1,108 @@
+"""Dear ImGui for one GL context, and the shapes, text and pictures that the interface is drawn with, in pixels."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from slimgui import imgui
+
+from maze.app.ui import style
+from maze.app.ui.style import BACKING, INK, Colour, packed
+from maze.arrays import Floats
+from maze.console import printable
+from maze.render.gl import Context
+from maze.render.overlay import Overlay
+
+Pixel = Any  # (x, y), as a tuple or an array
+Area = tuple[float, float, float, float]  # left, top, width, height
+LEFT, MIDDLE, RIGHT = (0.0, 0.5), (0.5, 0.5), (1.0, 0.5)
+LINE_HEIGHT = 1.2  # ImGui sizes a font by this, rather than by its em
+
+
+class Canvas:
+    def __init__(self, context: Context) -> None:
+        self._imgui, self._overlay = imgui.create_context(), Overlay(context)
+        imgui.set_current_context(self._imgui)
+        self.io = imgui.get_io()
+        self.io.ini_filename = self.io.log_filename = None
+        self.io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
+        self._font = style.add_fonts(self.io.fonts)
+        self.size = (1, 1)
+
+    @contextmanager
+    def drawing(self, output: Any, size: tuple[int, int], seconds: float = 1 / 60) -> Iterator[None]:
+        """All that is drawn within goes over what the output holds."""
+        imgui.set_current_context(self._imgui)
+        self.size = self.io.display_size = size
+        self.io.delta_time = max(seconds, 1e-4)
+        style.apply(imgui.get_style(), style.unit_of(size))
+        imgui.new_frame()
+        self.pen = imgui.get_background_draw_list()
+        yield
+        imgui.render()
+        self._overlay.draw(output, size, imgui.get_draw_data())
+
+    def close(self) -> None:
+        imgui.destroy_context(self._imgui)
+
+    @contextmanager
+    def within(self, area: Area) -> Iterator[None]:
+        self.pen.push_clip_rect(*_corners(area), True)
+        yield
+        self.pen.pop_clip_rect()
+
+    def box(self, area: Area, rounding: float = 0, colour: Colour = BACKING) -> None:
+        self.pen.add_rect_filled(*_corners(area), packed(colour), rounding)
+
+    def line(self, points: Pixel, colour: Colour, width: float, closed: bool = False) -> None:
+        flags = imgui.DrawFlags.CLOSED if closed else imgui.DrawFlags.NONE
+        self.pen.add_polyline(np.ascontiguousarray(points, np.float32), packed(colour), flags, max(width, 1.0))
+
+    def polygon(self, points: Pixel, colour: Colour) -> None:
+        """Its corners go clockwise."""
+        self.pen.add_concave_poly_filled(np.ascontiguousarray(points, np.float32), packed(colour))
+
+    def disc(self, centre: Pixel, radius: float, colour: Colour) -> None:
+        self.pen.add_circle_filled(tuple(centre), radius, packed(colour))
+
+    def picture(self, picture: Image.Image, area: Area) -> None:
+        self.pen.add_image(self._overlay.texture_of(picture), *_corners(area))
+
+    def turned_picture(self, picture: Image.Image, corners: Floats) -> None:
+        """Its corners go clockwise from its top left."""
+        a, b, c, d = ((x, y) for x, y in corners.tolist())
+        self.pen.add_image_quad(self._overlay.texture_of(picture), a, b, c, d)
+
+    def measure(self, text: str, size: float, wrap: float = -1) -> tuple[float, float]:
+        imgui.push_font(self._font, _whole(size))
+        extent = imgui.calc_text_size(text, wrap_width=wrap)
+        imgui.pop_font()
+        return extent
+
+    def text(
+        self, at: Pixel, text: str, size: float, colour: Colour = INK, anchor: Pixel = LEFT, wrap: float = -1
+    ) -> None:
+        """`anchor` is the spot of the text that goes to that pixel, from (0, 0) at its top left to (1, 1)."""
+        width, height = self.measure(text, size, wrap)
+        corner = round(at[0] - anchor[0] * width), round(at[1] - anchor[1] * height)
+        self.pen.add_text(self._font, _whole(size), corner, packed(colour), text, max(wrap, 0))
+
+    def fitted(self, text: str, size: float, width: float) -> str:
+        """Users' text on one line, shortened in the middle, where a path matters least."""
+        shown = text = printable(text)
+        keep = min(len(text), 200) // 2
+        while keep > 1 and (excess := self.measure(shown, size)[0] / max(width, 1)) > 1:
+            keep = min(keep - 1, int(len(shown) / excess / 2))
+            shown = f"{text[:keep]}...{text[len(text) - keep :]}"
+        return shown
+
+
+def _corners(area: Area) -> tuple[tuple[float, float], tuple[float, float]]:
+    left, top, width, height = area
+    return (round(left), round(top)), (round(left + width), round(top + height))
+
+
+def _whole(size: float) -> float:
+    return max(4, round(size * LINE_HEIGHT))

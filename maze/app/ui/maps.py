@@ -1,0 +1,118 @@
+"""The minimap and the full map, of what has been explored."""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image
+
+from maze.app.ui.canvas import MIDDLE, Area, Canvas
+from maze.app.ui.explored import TILE_METRES, Explored
+from maze.app.ui.style import FAINT, GOLD, INK, hud_unit
+from maze.arrays import XZ, Floats, runs, transform
+from maze.game.snapshot import Snapshot
+from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sprite
+from maze.level.level import Level
+from maze.level.plan import Sheet, storey_of
+from maze.render import chart
+
+MINIMAP_METRES = 26.0
+TRAIL, MOST_TRAIL_POINTS = (235, 170, 60), 4000  # ImGui numbers a layer's vertices in 16 bits
+MOST_ITEMS = 1500
+SQUARE = np.array([(-0.5, 0, -0.5), (0.5, 0, -0.5), (0.5, 0, 0.5), (-0.5, 0, 0.5)])
+
+
+def sheet_on(area: Area, low: Floats, high: Floats, margin: float = 0) -> Sheet:
+    """One whose pixels are the window's, with this part of the world fitted into that area."""
+    sheet = Sheet.fitting(low, high, (max(1, round(area[2])), max(1, round(area[3]))), margin)
+    return sheet._replace(corner=sheet.corner - np.array(area[:2]) * sheet.pixel)
+
+
+def minimap(canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot) -> None:
+    unit, here = hud_unit(canvas.size), np.array(snapshot.view.position[XZ])
+    area = canvas.size[0] - 104 * unit, 8 * unit, 96 * unit, 96 * unit
+    _draw(canvas, area, sheet_on(area, here - MINIMAP_METRES / 2, here + MINIMAP_METRES / 2), level, explored, snapshot)
+    canvas.text((area[0] + area[2] / 2, area[1] + 7 * unit), "N", 9 * unit, FAINT, MIDDLE)
+
+
+def full_map(canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot, trails: list[Floats]) -> None:
+    unit, here, (width, height) = hud_unit(canvas.size), np.array(snapshot.view.position[XZ]), canvas.size
+    across = min(width, (down := height - 46 * unit) * 4 / 3)
+    area = (width - across) / 2, 35 * unit, across, down
+    sheet = sheet_on(area, np.minimum(explored.bounds[0], here - 9), np.maximum(explored.bounds[1], here + 9), 0.06)
+    _draw(canvas, area, sheet, level, explored, snapshot, trails)
+    storey = f", floor {storey_of(level, snapshot.view.position[1]) + 1}" if len(level.storeys) > 1 else ""
+    canvas.text((area[0] + 10 * unit, area[1] + 14 * unit), f"North is up{storey}", 11 * unit, INK)
+
+
+def _draw(
+    canvas: Canvas,
+    area: Area,
+    sheet: Sheet,
+    level: Level,
+    explored: Explored,
+    snapshot: Snapshot,
+    trails: Sequence[Floats] = (),
+) -> None:
+    (feet, yaw, _), unit = snapshot.view, hud_unit(canvas.size)
+    storey, reach = int(storey_of(level, feet[1])), max(sheet.size) * sheet.pixel
+    canvas.box(area, 5 * unit, (14, 16, 22, 215))
+    with canvas.within((area[0] + 2 * unit, area[1] + 2 * unit, area[2] - 4 * unit, area[3] - 4 * unit)):
+        (x, z), side = sheet.corner.tolist(), TILE_METRES / sheet.pixel
+        for (column, row, own), tile in explored.tiles.items():
+            left, top = column * side - x / sheet.pixel, row * side - z / sheet.pixel
+            if own == storey and -side < left - area[0] < area[2] and -side < top - area[1] < area[3]:
+                canvas.picture(tile, (left, top, side, side))
+        stride = 1 + sum(map(len, trails)) // MOST_TRAIL_POINTS
+        for trail in (trail[::stride] for trail in trails):
+            for first, last in zip(*runs(storey_of(level, trail[:, 1]) == storey), strict=True):
+                canvas.line(
+                    sheet.pixels(trail[max(first - 1, 0) : last + 1, XZ]), TRAIL, min(0.2 / sheet.pixel, 2 * unit)
+                )
+        items = [level.items[index] for index in explored.items if not snapshot.progress.is_gone(index)]
+        for item in [item for item in items if item.is_near(feet, reach)][:MOST_ITEMS]:
+            if len(level.storeys) == 1 or storey_of(level, item.position[1]) == storey:
+                draw_item(canvas, sheet, item, snapshot.time)
+        for letter, colour, places in (
+            ("S", chart.START, [level.start]),
+            ("E", chart.GOAL, level.goals[: MOST_ITEMS // 10]),
+        ):
+            for place in places:
+                if storey_of(level, place[1]) == storey and explored.has_seen(place):
+                    canvas.disc(centre := sheet.pixels(np.array(place[XZ])), 4.5 * unit, colour)
+                    canvas.text(centre, letter, 6.5 * unit, INK, MIDDLE)
+        sin, cos = math.sin(yaw), math.cos(yaw)
+        arrow = np.array([(0, -5.5), (4, 4.5), (0, 2), (-4, 4.5)]) @ np.array([(cos, -sin), (sin, cos)]) * unit
+        canvas.polygon(arrow := arrow + sheet.pixels(np.array(feet[XZ])), GOLD)
+        canvas.line(arrow, (0, 0, 0), unit / 2, closed=True)
+
+
+def draw_item(canvas: Canvas, sheet: Sheet, item: Item, time: float) -> None:
+    """Hazards to scale; doors as bars and pickups as icons, each with its key's symbol."""
+    if isinstance(item, Door):
+        bar = transform(SQUARE * (item.size, 0, max(item.depth, 0.5)), item.placing(time))
+        canvas.polygon(sheet.pixels(bar[:, XZ]), COLOURS[item.colour])
+        _draw_symbol(canvas, sheet, item, Key.of(item.colour).sprite, 1.0, time)
+    elif isinstance(item, Hazard):
+        draw_decal(canvas, sheet, item, time)
+    elif isinstance(item, Decal):
+        _draw_symbol(canvas, sheet, item, item.icon if isinstance(item, Pickup) else item.sprite, 1.5, time)
+
+
+def draw_decal(canvas: Canvas, sheet: Sheet, decal: Decal, time: float) -> None:
+    height, width = decal.sprite.solid.shape
+    corners = transform(SQUARE * (width * decal.pixel, 0, height * decal.pixel), decal.placing(time))
+    canvas.turned_picture(picture_of(decal.sprite), sheet.pixels(corners[:, XZ]))
+
+
+def _draw_symbol(canvas: Canvas, sheet: Sheet, item: Item, sprite: Sprite, metres: float, time: float) -> None:
+    picture, (x, _, z) = picture_of(sprite), item.pose(time)[0]
+    left, top = sheet.pixels(np.array([x, z])).tolist()
+    width, height = (side * max(metres / sheet.pixel, 9) / max(picture.size) for side in picture.size)
+    canvas.picture(picture, (left - width / 2, top - height / 2, width, height))
+
+
+@lru_cache(maxsize=64)
+def picture_of(sprite: Sprite) -> Image.Image:
+    return Image.fromarray(sprite.pixels)

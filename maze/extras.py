@@ -1,0 +1,44 @@
+"""The optional parts, and the command that adds one to this very installation."""
+
+import os
+import re
+import shlex
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from maze.errors import MazeError
+
+# For each extra: its modules, and the packages that hold them.
+EXTRAS = {
+    "models": {"collada": "pycollada", "lxml": "lxml", "networkx": "networkx"},
+    "tiled": {"zstandard": "zstandard"},
+    "gym": {"gymnasium": "gymnasium"},
+    "video": {"av": "av"},
+}
+
+
+def has(extra: str) -> bool:
+    return all(map(find_spec, EXTRAS[extra]))
+
+
+def require(extra: str, what: str) -> None:
+    if not has(extra):
+        raise MazeError(f"{what} needs the extra `{extra}`. To add it, run: {install_command(extra)}")
+
+
+def install_command(extra: str) -> str:
+    """It reads the same in cmd, PowerShell and a Unix shell, and names only packages that are published."""
+    packages, home = " ".join(EXTRAS[extra].values()), Path(sys.prefix)
+    if (home / "pipx_metadata.json").exists():
+        return f"pipx inject {home.name} {packages}"
+    if find_spec("pip"):
+        return f"{_quoted(sys.executable)} -m pip install {packages}"
+    return f"uv pip install --python {_quoted(sys.executable)} {packages}"
+
+
+def _quoted(path: str) -> str:
+    if os.name != "nt":
+        return shlex.quote(path)
+    # PowerShell takes a line that starts with a quote for a string, so only the folders that need quotes get them.
+    return "\\".join(f'"{part}"' if re.search(r"[^\w.:-]", part) else part for part in path.split("\\"))

@@ -1,0 +1,93 @@
+"""The interface, drawn by real GL into a picture."""
+
+from contextlib import closing, contextmanager
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import maze
+from maze.app.session import Session
+from maze.app.ui.canvas import Canvas
+from maze.app.ui.hud import Hud
+from maze.app.ui.menu import Entry, Menu
+from maze.app.ui.style import GOLD
+from maze.render.frame import Frame
+from maze.render.gl import Target, headless_context
+from maze.render.world.terrain import Terrain
+
+
+@contextmanager
+def painter(size):
+    """Gives a function that returns the picture that a function of a canvas draws, on black."""
+    context = headless_context()
+    with context, closing(Canvas(context)) as canvas:
+        target = Target(context, size)
+
+        def paint(draw):
+            target.framebuffer.clear()
+            with canvas.drawing(target.framebuffer, size):
+                draw(canvas)
+            return np.frombuffer(target.framebuffer.read(), np.uint8).reshape(*size[::-1], 3)[::-1].astype(int)
+
+        yield paint
+    context.release()
+
+
+def test_shapes_and_pictures_land_on_their_pixels_and_blend():
+    halves = Image.fromarray(np.repeat(np.array([[(255, 0, 0)] * 8, [(0, 0, 255)] * 8], np.uint8), 4, axis=0))
+
+    def draw(canvas):
+        canvas.picture(halves, (20, 0, 8, 8))
+        with canvas.within((0, 0, 10, 30)):
+            canvas.box((2, 3, 50, 4), colour=(200, 100, 0, 128))
+
+    expected = np.zeros((30, 40, 3))
+    expected[3:7, 2:10], expected[:8, 20:28] = (100, 50, 0), np.asarray(halves)
+    with painter((40, 30)) as paint:
+        assert np.abs(paint(draw) - expected).max() <= 1
+
+
+@pytest.mark.parametrize("size", [(320, 180), (3456, 2234)])
+def test_a_menu_keeps_its_place_and_is_sharp_at_any_size(size):
+    menu = Menu("Paused", [Entry("Resume"), Entry("Quit")])
+    with painter(size) as paint:
+        picture = paint(menu.draw)
+    rows, columns = np.nonzero(picture.any(axis=2))
+    assert (columns.min() / size[0], (rows.min() + rows.max()) / size[1]) == pytest.approx((190 / 640, 1), abs=0.01)
+    lit = picture[..., 0][(picture[..., 0] > 100) & (picture[..., 2] < 100)]
+    assert len(lit) > 50
+    assert size[0] < 1000 or (lit == GOLD[0]).mean() > 0.6, "it was drawn small and stretched"
+
+
+def test_letters_beyond_latin_have_shapes_of_their_own():
+    with painter((60, 60)) as paint:
+        pictures = [paint(lambda canvas, letter=letter: canvas.text((5, 30), letter, 40)) for letter in "?éЖΩ"]
+    assert len({picture.tobytes() for picture in pictures}) == 4
+
+
+def test_a_long_path_is_shortened_in_the_middle():
+    def draw(canvas):
+        shown = canvas.fitted("/start/" + "folder/" * 90 + "end.png", 12, 150)
+        assert shown.startswith("/start") and shown.endswith("end.png")
+        assert 110 < canvas.measure(shown, 12)[0] <= 150
+
+    with painter((8, 8)) as paint:
+        paint(draw)
+
+
+@pytest.mark.parametrize("size", [(1, 1), (3, 400), (640, 360)])
+def test_the_map_shows_the_floor_that_was_seen_and_any_size_of_window_will_do(size, file):
+    level = maze.load(
+        file('version = 1\nmap = "#S  a L A E#"\n[legend]\na.key = "red"\nA.door = "red"\nL.hazard = "lava"')
+    )
+    session, hud, terrain = Session(maze.Game(level)), Hud(), Terrain(level, True)
+    hud.follow(session)
+    hud.shown = {"map": True, "rays": True}
+    with painter(size) as paint:
+        for tick in range(240):
+            session.step(maze.Command(1, 0.2))
+            if tick % 20 == 0:
+                picture = paint(lambda canvas: hud.draw(canvas, Frame(session.snapshot()), terrain, minimap=True))
+    floor = (np.abs(picture - (66, 76, 96)).max(axis=2) < 3).mean()
+    assert floor < 0.1 and (floor > 0.01 or size != (640, 360))
