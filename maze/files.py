@@ -40,7 +40,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 def _replace(target: Path, data: bytes) -> bool:
     """False if another writer of the same file swept the draft away."""
-    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
+    draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.maze.part")
     try:
         with draft.open("xb") as file:
             file.write(data)
@@ -58,9 +58,9 @@ def _replace(target: Path, data: bytes) -> bool:
 
 def _sweep_drafts(target: Path) -> None:
     """Remove what killed writes have left: this file's drafts, and any others too old to be in the making."""
-    for draft in target.parent.glob(f".*.{'[0-9a-f]' * 8}.part"):
+    for draft in target.parent.glob(f".*.{'[0-9a-f]' * 8}.maze.part"):
         with suppress(OSError):
-            if draft.name.rsplit(".", 2)[0] == f".{target.name[:50]}" or time.time() - draft.stat().st_mtime > 600:
+            if draft.name.rsplit(".", 3)[0] == f".{target.name[:50]}" or time.time() - draft.stat().st_mtime > 600:
                 draft.unlink()
 
 

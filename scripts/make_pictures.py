@@ -9,9 +9,12 @@ from make_levels import good_view
 from PIL import Image, ImageDraw, ImageFont
 
 import maze
+from maze.app.ui.canvas import Canvas
 from maze.app.ui.rays import ray_view
+from maze.app.ui.style import hud_unit
 from maze.game.autopilot import autopilot
 from maze.render.frame import Frame
+from maze.render.gl import Target, headless_context
 from maze.render.world.terrain import Terrain
 from maze.resources import LEVELS, bundled_levels
 
@@ -84,7 +87,13 @@ def main():
     game = maze.Game(levels[5])
     for _ in range(150):
         game.step(maze.Command(0.6, 0.8))
-    ray_view(game.snapshot(), Terrain(game.level, True), 2, 1 / 60).quantize(64).save(FOLDER / "rays.png")
+    with headless_context() as context:
+        target, canvas = Target(context, (1680, 945)), Canvas(context)
+        target.framebuffer.clear(0.1, 0.1, 0.12)
+        with canvas.drawing(target.framebuffer, target.size):
+            ray_view(canvas, game.snapshot(), Terrain(game.level, True), game.surroundings.items)
+        drawn = Image.frombytes("RGB", target.size, target.framebuffer.read(), "raw", "RGB", 0, -1)
+    drawn.crop([round(edge * hud_unit(target.size)) for edge in (8, 40, 166, 230)]).save(FOLDER / "rays.png")
 
 
 if __name__ == "__main__":

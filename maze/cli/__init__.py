@@ -2,6 +2,7 @@
 
 import argparse
 import difflib
+import io
 import os
 import re
 import signal
@@ -35,6 +36,7 @@ Exit status: 0 fine; 1 no route, the walk failed or the replay differs;
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()  # None if they are closed
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a maze's symbols may not exist in the terminal's encoding
             stream.reconfigure(errors="backslashreplace")
@@ -70,7 +72,7 @@ def _cause(error: Exception) -> str:
 
 def _flush() -> None:
     """What cannot be written is thrown away, or Python would try again as it exits. Only stdout is missed."""
-    for stream in filter(None, (sys.stderr, sys.stdout)):
+    for stream in (sys.stderr, sys.stdout):
         try:
             stream.flush()
         except OSError:

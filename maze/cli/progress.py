@@ -17,8 +17,14 @@ QUIET_SECONDS = 2.0
 def waiting(task: str, measured: bool = False) -> Iterator[Callable[[float], object]]:
     """Yields a function that takes the share done, for work that is `measured`."""
     form = "{desc}" + " {bar:24} {percentage:3.0f}%" * measured + "{postfix} ({elapsed_s:.0f} s)"
-    every, finished = 0.2 if sys.stderr.isatty() else 5, threading.Event()
-    options = {"delay": QUIET_SECONDS, "mininterval": every, "miniters": 0, "leave": False, "bar_format": form}
+    is_log, finished = not sys.stderr.isatty(), threading.Event()
+    options = {
+        "delay": QUIET_SECONDS,
+        "mininterval": 5 if is_log else 0.2,
+        "miniters": 0,
+        "leave": is_log,
+        "bar_format": form,
+    }
     with tqdm(desc=f"maze: {printable(task)}", total=1, **options) as bar:  # type: ignore[call-overload]
 
         def keep_time() -> None:

@@ -30,7 +30,9 @@ class Collider:
         """Add a part, such as a chunk of a level or a door, replacing any with the same key."""
         if len(mesh.faces):
             matrix = np.eye(4) if world is None else np.array(world, float)
-            self._parts[key] = Part(np.array(mesh.triangles, float), matrix)
+            triangles = np.array(mesh.triangles, float)
+            is_inside_out = np.linalg.det(triangles).sum() < 0 and mesh.is_watertight
+            self._parts[key] = Part(triangles[:, ::-1] if is_inside_out else triangles, matrix)
         else:
             self.remove(key)
 

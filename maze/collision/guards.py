@@ -13,12 +13,12 @@ from maze.collision.verdict import Collision, Move, revert
 ROUNDING = "rounding a corner"
 MOST_WALLS = 8
 SAME_PUSH = math.cos(math.radians(3))
-ESCAPES = [
+SPOTS = [
     (radius * math.cos(turn * math.pi / 8), radius * math.sin(turn * math.pi / 8))
     for radius in (0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.26, 0.32, 0.45, 0.6, 0.75)
     for turn in range(16)
 ]
-FIRST_ESCAPES = ESCAPES[: 9 * 16]
+NEAR_SPOTS = [spot for spot in SPOTS if math.hypot(*spot) < 0.5]
 
 
 def doubt(trial: Trial, verdict: Collision) -> bool:
@@ -34,8 +34,7 @@ def get_past(trial: Trial, verdict: Collision) -> Collision:
         return verdict
     if (slanted_face(trial) or wall_end(trial)) and trial.wall:
         return sliding.facing(trial.wall)
-    if not trial.keep(STAY):
-        escape(trial)
+    escape(trial)
     return Collision.OTHER if doubt(trial, Collision.OTHER) else verdict
 
 
@@ -73,13 +72,19 @@ def round_corner(trial: Trial) -> None:
 
 def escape(trial: Trial) -> None:
     """The body does not fit where it stands: go to the nearest free spot in sight, or else out of what it is in."""
-    trial.guard, collider = "escape", trial.collider
-    trial.cast(ESCAPES)
-    for moves, leaving in [(FIRST_ESCAPES, False)] + [(ESCAPES, True)] * (not trial.first_release):
-        for move in moves:
-            there = trial.contacts[move]
-            if there.clear and collider.sees(trial.start, there.position, leaving) and trial.keep(move):
-                return
+    if trial.keep(STAY):
+        return
+    trial.guard = "escape"
+    if not _go_to_free_spot(trial, NEAR_SPOTS, leaving=False) and not trial.first_release:
+        _go_to_free_spot(trial, SPOTS, leaving=True)
+
+
+def _go_to_free_spot(trial: Trial, moves: list[Move], leaving: bool) -> bool:
+    trial.cast(moves)
+    free = (move for move in moves if trial.contacts[move].clear)
+    return any(
+        trial.collider.sees(trial.start, trial.contacts[move].position, leaving) and trial.keep(move) for move in free
+    )
 
 
 def drift_after(last: Trial, move: Move) -> Drift | None:
@@ -96,7 +101,8 @@ def _turns_back(trial: Trial, move: Move) -> bool:
 
 
 def _is_wall_end(trial: Trial, contact: Contact) -> bool:
-    return sum(contact.diagonals) < 2 or trial.first_release  # which looked for one everywhere
+    """The first release searched every blocked step as if it were one."""
+    return sum(contact.diagonals) < 2 or trial.first_release
 
 
 def _slide_along_faces(trial: Trial, guard: str) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain, count
 from pathlib import Path
 
+from maze import console
 from maze.errors import MazeError, located
 from maze.files import check_not_input, save
 from maze.layout.grid import Grid
@@ -62,4 +63,6 @@ def _encode(level: Level, path: Path, suffix: str, solution: bool, theme: str | 
         taken = [file for file in companions if os.path.lexists(file)]
         if all(file.is_file() and file.read_bytes() == companions[file] for file in taken):
             break
+    if stem != path.stem:
+        console.warn(f"other files have the usual names, so {path.name} goes with {', '.join(named)}")
     return {file: data for file, data in companions.items() if file not in taken} | {path: model}

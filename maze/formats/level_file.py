@@ -44,7 +44,11 @@ def read(source: Source, options: Options, read_any: Reader) -> Layout:
 
 
 def _look(source: Source, document: Table, inherited: Look) -> Look:
-    theme = one_of("theme", document["theme"], THEMES) if "theme" in document else inherited.theme
+    theme = (
+        one_of(f"line {_line_of(source, 'theme')}: theme", document["theme"], THEMES)
+        if "theme" in document
+        else inherited.theme
+    )
     look = Look(theme, dict(inherited.textures), dict(inherited.texture_metres), dict(inherited.texture_files))
     textures = typed("textures", document.get("textures", {}), dict, 'a table, as in wall = "bricks.png"')
     check_keys(source, textures, ("wall", "floor", "ceiling"))

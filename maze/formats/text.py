@@ -1,5 +1,6 @@
 """Undoes the ways in which text gets saved, so that readers see one plain form."""
 
+import json
 import re
 
 import chardet
@@ -14,8 +15,8 @@ _SWATCHES = "⬛🟥🟩🟨🟦🟪🟧⬜"  # for the eight terminal colours
 
 
 def decode(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]
-    text = data.decode(encoding or "cp1252", errors="replace")
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]  # None for what looks binary
+    text = data.decode(encoding or json.detect_encoding(data), errors="replace")
     return _INVISIBLE.sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
 
 

@@ -39,7 +39,7 @@ class Game:
         self.ticks = 0
         self.finished = False
         self.events: list[Event] = []  # of the last tick
-        self.last_touch: Snapshot | None = None  # of a hazard
+        self._last_touch: Snapshot | None = None
         self.progress = Progress()
         self._respawn = Pose(level.start, level.yaw)
         self.surroundings = Surroundings(level)
@@ -90,7 +90,7 @@ class Game:
     def snapshot(self) -> Snapshot:
         (x, y, z), trial = self.position, self.walker.trial
         view = Pose((x, y - self._step_lag, z), self.yaw, self.pitch)
-        return Snapshot(view, self.time, self.progress, self.collision, trial.tentative, trial.guard)
+        return Snapshot(view, self.time, self.progress, self.collision, trial.tentative, trial.guard, self._last_touch)
 
     def step(self, command: Command) -> None:
         """Advance one tick. Once the run is finished, nothing changes."""
@@ -107,7 +107,7 @@ class Game:
         if self.progress.checkpoint is not None and self.progress.checkpoint != earlier.checkpoint:
             self._respawn = Pose(self.level.items[self.progress.checkpoint].position, self.yaw)
         if self.progress.hurts > earlier.hurts:
-            self.last_touch, self.yaw = self.snapshot(), self._respawn.yaw
+            self._last_touch, self.yaw = self.snapshot()._replace(last_touch=None), self._respawn.yaw
             self.put(self._respawn.position)
         elif self._at_goal():
             self.finished = True

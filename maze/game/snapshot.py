@@ -31,3 +31,4 @@ class Snapshot(NamedTuple):
     collision: Collision = Collision.NONE
     tentative: Contact | None = None  # what the rays met, for that verdict
     guard: str = ""  # the one that moved the body, if one did
+    last_touch: "Snapshot | None" = None  # the run as it was on last touching a hazard

@@ -81,7 +81,9 @@ def test_being_killed_while_writing_loses_nothing(file):
     assert earlier.read_text() == "earlier work"
 
     (draft,) = earlier.parent.glob(".*")
-    old, fresh, theirs = (file("", name) for name in (".a.png.0123abcd.part", ".b.png.0123abcd.part", ".film.part"))
+    old, fresh, theirs = (
+        file("", name) for name in (".a.png.0123abcd.maze.part", ".b.png.0123abcd.maze.part", ".out.svg.20240101.part")
+    )
     for path in (old, theirs):
         os.utime(path, (0, 0))
     assert run("convert", file(TEXT), earlier)[0] == 0
@@ -115,6 +117,12 @@ def test_a_full_disk_on_standard_output_is_one_line(words, unbuffered, file):
             env=os.environ | {"PYTHONUNBUFFERED": unbuffered},
         )
     assert (done.returncode, done.stderr) == (2, b"maze: cannot write the output: no space left on device\n")
+
+
+@pytest.mark.parametrize("closed", ["2>&-", "2>/dev/full"])
+def test_without_standard_error_the_report_is_still_clean(closed, file):
+    command = f"{sys.executable} -m maze check {file(TEXT)} --json --label unused {closed}"
+    assert json.loads(subprocess.check_output(command, shell=True))["solvable"]
 
 
 def test_running_out_of_memory_is_one_line(tmp_path):

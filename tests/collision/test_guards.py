@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 import shapely
+import trimesh
 from pyrr import matrix44
 from shapely import Point, box
 
@@ -108,10 +109,12 @@ def test_the_soak_notices_shaking(monkeypatch):
     assert any("shaking" in fault for fault in soak(maze.load(bundled_levels()[7].path), 4000))
 
 
+SLAB = trimesh.creation.box((0.1, 9, 2))
 DOORS = {
     "10 cm": (block(-0.04, -1, 0.06, 1), None),
     "half a metre": (block(-0.24, -1, 0.26, 1), None),
     "mirrored": (block(-0.06, -1, 0.04, 1), matrix44.create_from_scale([-1.0, 1, 1])),
+    "inside out": (trimesh.Trimesh(SLAB.vertices, SLAB.faces[:, ::-1]), None),
     "a sheet": (from_triangles([[(0, 0, -9), (0, 0, 9), (0, 20, 0)]]), None),
 }
 

@@ -95,7 +95,8 @@ def test_a_level_file_keeps_its_own_pictures(file, tmp_path):
 
 def test_an_objs_companions_replace_nothing(file, tmp_path):
     source, theirs = file(block(GAPPED)), file("newmtl somebody_elses", "castle.mtl")
-    assert run("convert", source, tmp_path / "castle.obj")[0] == 0
+    status, _, err = run("convert", source, tmp_path / "castle.obj")
+    assert (status, "castle-2.mtl" in err) == (0, True)
     assert theirs.read_text() == "newmtl somebody_elses"
     assert maze.load(tmp_path / "castle.obj").geometry.textures
     files = set(tmp_path.iterdir())

@@ -185,6 +185,8 @@ def test_code_page_437(name, file):
         ("cp437", {"floor": "\xa0"}),
         ("cp1252", {"floor": "·"}),
         ("cp1252", {"wall": "•"}),
+        ("cp1252", {"wall": "·"}),
+        ("cp1252", {"wall": "§"}),
         ("cp1252", {"floor": "\xa0"}),
         ("utf-16-le", {}),
         ("utf-16-be", {"wall": "█"}),
@@ -193,6 +195,10 @@ def test_code_page_437(name, file):
 )
 def test_older_encodings(encoding, symbols, file):
     assert_read("hashes", file(block(SOLID, **symbols).encode(encoding)))
+
+
+def test_a_wide_maze_in_utf_16_with_no_mark(file):
+    assert check(file(block(perfect(400, 3)).encode("utf-16-le")))["cells"] == [801, 7]
 
 
 def test_a_name_in_windows_1252(file):

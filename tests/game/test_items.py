@@ -141,12 +141,12 @@ def test_bad_items(more, cause, level_file):
 
 
 @pytest.mark.parametrize("post", "+*")
-@pytest.mark.parametrize("symbol", "g*.:#+o!=·")
+@pytest.mark.parametrize("symbol", "g*.:#+o!=·_")
 def test_a_legends_symbol_in_line_art_may_look_like_a_post_or_a_stroke(symbol, post, file):
-    rows = "+---+---+---+\n| S   ?   ? |\n+---+---+   +\n| E   ?     |\n+---+---+---+\n"
+    rows = "+---+---+---+\n| S   ?   ? |\n+---+---+ ? +\n| E   ?     |\n+---+---+---+\n"
     drawn = rows.replace("+", post).replace("?", symbol)
     level = maze.load(file(f'version = 1\nmap = """\n{drawn}"""\n[legend]\n"{symbol}" = {{ gem = true }}\n'))
-    assert [placement.at for placement in level.layout.items] == [(1, 0), (2, 0), (1, 1)]
+    assert [placement.at for placement in level.layout.items] == [(1, 0), (2, 0), (2, 1), (1, 1)]
     assert (len(level.route), level.warnings) == (6, [])
 
 

@@ -29,7 +29,8 @@ class Desktop:
         self.folder, self._processes = folder, []
         reading, writing = os.pipe()
         self.start(
-            ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{screen}x24", "-nolisten", "tcp", "-noreset"], pass_fds=[writing]
+            ["Xvfb", "-displayfd", str(writing), "-screen", "0", f"{screen}x24", "-nolisten", "tcp", "-noreset"],
+            pass_fds=[writing],
         )
         os.close(writing)
         with os.fdopen(reading) as pipe:

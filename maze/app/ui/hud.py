@@ -23,12 +23,12 @@ class Hud:
     def follow(self, session: Session) -> None:
         self._session = session
         self._gems = sum(isinstance(item, Gem) for item in session.game.level.items)
-        self._explored = Explored(session.game.level)
+        self._explored, self._items = Explored(session.game.level), session.game.surroundings.items
 
     def draw(self, canvas: Canvas, frame: Frame, terrain: Terrain, minimap: bool) -> None:
         snapshot, camera, (width, height) = frame.snapshot, frame.camera, canvas.size
         self._explored.look(camera, camera.half_angle(width / height), terrain, snapshot.progress.opened_at)
-        touch = self._session.game.last_touch
+        touch = snapshot.last_touch
         since_hurt = max(snapshot.time - touch.time, 0) if touch else math.inf
         if (fade := 1 - since_hurt / 0.5) > 0 and not frame.steady:
             canvas.box((0, 0, width, height), colour=(200, 30, 10, int(130 * fade)))
@@ -39,7 +39,9 @@ class Hud:
         elif minimap:
             maps.minimap(canvas, terrain.level, self._explored, snapshot)
         if self.shown["rays"]:  # after a touch the player is already back at the checkpoint, so hold the picture
-            ray_view(canvas, touch if touch and since_hurt < FREEZE_SECONDS else self._session.latest, terrain)
+            ray_view(
+                canvas, touch if touch and since_hurt < FREEZE_SECONDS else self._session.latest, terrain, self._items
+            )
 
 
 def _status(canvas: Canvas, snapshot: Snapshot, all_gems: int) -> None:

@@ -10,7 +10,7 @@ from maze.arrays import XZ, Floats
 from maze.collision import rays
 from maze.collision.contact import Contact
 from maze.game.snapshot import Snapshot
-from maze.game.touching import meeting
+from maze.game.touching import Neighbourhood, meeting
 from maze.layout.items import Decal
 from maze.level.plan import Sheet, storey_of
 from maze.render.world.terrain import Terrain
@@ -20,7 +20,7 @@ CLEAR, HIT, SIDE = (110, 230, 130), (255, 70, 60), (110, 120, 140)
 MOST_SHOWN = 1000  # walls, or touching pixels
 
 
-def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain) -> None:
+def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain, items: Neighbourhood) -> None:
     """The rays are those of the last tentative position: the one that the verdict was about."""
     unit, ((x, y, z), yaw, _), contact = hud_unit(canvas.size), snapshot.view, snapshot.tentative
     assert contact is not None
@@ -29,8 +29,8 @@ def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain) -> None:
     canvas.box((left - 4 * unit, top - 4 * unit, side + 8 * unit, side + 40 * unit), 5 * unit)
     canvas.box(area, colour=(26, 29, 38))
     with canvas.within(area):
-        for index, item in enumerate(terrain.level.items):
-            if item.is_near((x, y, z), METRES / 2) and not snapshot.progress.is_gone(index):
+        for index, item in items.near((x, y, z), METRES / 2):
+            if not snapshot.progress.is_gone(index):
                 if isinstance(item, Decal):
                     _masks(canvas, sheet, snapshot, item)
                 else:

@@ -40,7 +40,8 @@ def recognise(source: Source) -> bool:
     down = sum(sum(line.count(symbol) for symbol in set(line) if ARMS.get(symbol, 0) & (UP | DOWN)) for line in lines)
     strokes = sum(line.count(symbol) for line in lines for symbol in set(line) & ARMS.keys())
     blocks = sum(line.count("#") + line.count("█") for line in lines)
-    return across >= 2 and down >= 2 and strokes > max(blocks, 0.3 * sum(len(line.replace(" ", "")) for line in lines))
+    has_both_ways = across >= 2 and down >= 2 and len(ARMS.keys() & set("".join(lines))) > 1
+    return has_both_ways and strokes > max(blocks, 0.3 * sum(len(line.replace(" ", "")) for line in lines))
 
 
 def read(source: Source, options: Options) -> Grid:
@@ -164,7 +165,6 @@ def _with_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: 
     """Marks are first placed on the lattice, so that an arrow in the outer wall can be seen to point in or out."""
     count_x, count_y = grid.cells
     drawn = str.maketrans(dict.fromkeys([*ARMS, *set(POST_SYMBOLS) - {"o", "O"}], " "))
-    like_walls = {name for name in options.reserved - {"_"} if ord(name) in drawn}
     rim = ~grid.solid
     rim[1:-1, 1:-1] = rim[POSTS] = False
     gaps = np.argwhere(rim)[:, ::-1]
@@ -177,8 +177,8 @@ def _with_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: 
         return gaps[np.abs(gaps - (x, y)).sum(axis=1).argmin()].tolist() if is_beyond and len(gaps) else (x, y)
 
     for row, line in enumerate(page.lines):
-        labels = line.translate(drawn)
-        for match in _LABEL.finditer(re.sub(r"\b[oO]\b", " ", labels) if row in rows else labels):
+        labels = re.sub(r"\b[oO]\b", " ", line.translate(drawn)) if row in rows else line.translate(drawn)
+        for match in _LABEL.finditer(labels):
             claimed = [(name, match.start() + i) for i, name in enumerate(match[0]) if name in options.reserved]
             if claimed and not (match[0].upper() in marks.SYMBOLS and len(match[0]) > 1):
                 for name, column in claimed:
@@ -186,8 +186,8 @@ def _with_marks(grid: Grid, page: Page, rows: Ints, columns: Ints, underscores: 
             else:
                 found[match[0].upper()].append(on_lattice(row, match.start() + len(match[0]) // 2))
         # A legend's symbol that could be a stroke or a post is an item wherever it is not part of a wall.
-        for column, name in enumerate(line if like_walls else ""):
-            if name in like_walls:
+        for column, name in enumerate(line if options.reserved else ""):
+            if name in options.reserved and labels[column] == " " and not (underscores and name == "_"):
                 x, y = on_lattice(row, column)
                 if not grid.solid[y, x] and (x % 2 or y % 2):
                     spots[name].append((x, y))
