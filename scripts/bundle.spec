@@ -2,13 +2,13 @@
 import re
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs
+from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, copy_metadata
 
 root = Path(SPECPATH).parent
 # Commands and readers are imported by name, where PyInstaller cannot see it.
 modules = [".".join(path.relative_to(root).with_suffix("").parts) for path in root.glob("maze/**/[a-z]*.py")]
 data = [(root / name, f"maze/{name}") for name in ("shaders", "assets")] + [(root / "LICENSE", ".")]
-data += [file for package in ("chardet", "collada", "trimesh") for file in collect_data_files(package)]
+data += copy_metadata("slimgui") + [file for package in ("chardet", "collada", "trimesh") for file in collect_data_files(package)]
 
 found = Analysis(
     [root / "scripts" / "bundled_main.py"],

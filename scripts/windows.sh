@@ -24,6 +24,7 @@ ensure_windows() {
     fi
     export WINDOWS_PYTHON="$home/python.exe" WINEPREFIX="$cache/wine" WINEDEBUG=-all
     export WINEDLLOVERRIDES="mscoree,mshtml=;winedbg.exe=d;winemenubuilder.exe=d;ucrtbase=n,b"
+    unset PYTHONDONTWRITEBYTECODE  # compiling every library at each start would take most of the time
     export WINEPATH="Z:$home;Z:$home/Library/bin"
     if [ ! -f "$WINEPREFIX/ready" ]; then
         xvfb-run --auto-servernum sh -c "wine winecfg -v win10 && wineserver --wait" >&2

@@ -7,6 +7,7 @@ import os
 import re
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from types import FrameType
@@ -40,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):  # a maze's symbols may not exist in the terminal's encoding
             stream.reconfigure(errors="backslashreplace")
+    warnings.filterwarnings("ignore", category=SyntaxWarning)  # pyrr's, when Python first compiles it
     previous = signal.signal(signal.SIGTERM, _terminate)
     try:
         try:

@@ -47,6 +47,7 @@ class Windows(Desktop):
     def __init__(self, folder, screen="800x600", dpi=96):
         super().__init__(folder, screen=screen)
         self.environment |= {"PYTHONPATH": f"Z:{ROOT}", "WIN_PD_OVERRIDE_LOCAL_APPDATA": f"Z:{folder}/config"}
+        del self.environment["MESA_GL_VERSION_OVERRIDE"]  # on Windows, glfw needs an old-style context to begin with
         self.python = ("wine", os.environ["WINDOWS_PYTHON"])
         self._wine(
             "wine",
@@ -62,6 +63,8 @@ class Windows(Desktop):
             "/f",
         )
         self._wine("wineserver", "--wait")
+        for command in (["wineserver", "--persistent"], ["wine", "wineboot"]):  # or each program would boot it afresh
+            subprocess.run(command, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def _wine(self, *command):
         return subprocess.run(command, env=self.environment, input=b"", capture_output=True, timeout=120)

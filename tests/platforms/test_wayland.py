@@ -19,7 +19,7 @@ class Wayland(Desktop):
         options = "--backend=x11-backend.so --use-pixman --socket=wl --scale=2 --width=600 --height=450 --no-config"
         self.start(["weston", *options.split(), "--idle-time=0"], env=self.environment, stdout=subprocess.DEVNULL)
         wait_for(Path(sockets, "wl").exists)
-        self.window = wait_for(lambda: self.do("search", "--onlyvisible", "--name", "Weston", check=False)).split()[0]
+        wait_for(lambda: self.picture().mean() > 30)
 
     def start(self, command, **settings):
         if command[0] == self.python[0]:
