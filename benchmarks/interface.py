@@ -35,9 +35,9 @@ def not_counted(call):
     return timed
 
 
-def cost(context, canvas, target, draw):
+def cost(context, canvas, target, size, draw):
     began, before = time.thread_time(), in_driver
-    with canvas.drawing(target.framebuffer, target.size):
+    with canvas.drawing(target.framebuffer, size):
         draw()
     spent = time.thread_time() - began - (in_driver - before)
     context.finish()
@@ -45,13 +45,9 @@ def cost(context, canvas, target, draw):
 
 
 def measure(context, canvas, size, level):
-    """The autopilot runs the whole level, and of each second a few frames are drawn in each way."""
-    target, terrain, session, messages = (
-        Target(context, size),
-        Terrain(level, False),
-        Session(maze.Game(level)),
-        Messages(),
-    )
+    """The autopilot runs the whole level, and the ways of drawing take turns of half a second."""
+    target = Target(context, (8, 8))  # the frame is laid out at full size, but the driver is spared its pixels
+    terrain, session, messages = Terrain(level, False), Session(maze.Game(level)), Messages()
     menu = Menu("Settings", [Entry(f"Setting {row}", value=lambda: "on", adjust=print) for row in range(13)])
     messages.say("You have the red key (circle)", 3600)
     (hud := Hud()).follow(session)
@@ -68,7 +64,7 @@ def measure(context, canvas, size, level):
         session.step(command)
         name = list(times)[session.game.ticks // 30 % len(times)]
         hud.shown = {"map": name == "map", "rays": name == "rays"}
-        times[name].append(cost(context, canvas, target, draw))
+        times[name].append(cost(context, canvas, target, size, draw))
     return times
 
 
@@ -80,9 +76,8 @@ def main():
         canvas = Canvas(context)
         large, small = (measure(context, canvas, size, level) for size in SIZES)
     for name, times in large.items():
-        print(
-            f"{name}: 99th percentile {np.quantile(times, 0.99):.1f} ms; mean {np.mean(times) / np.mean(small[name]):.2f}x that at 1280x720"
-        )
+        growth = np.mean(times) / np.mean(small[name])
+        print(f"{name}: 99th percentile {np.quantile(times, 0.99):.1f} ms; mean {growth:.2f}x that at 1280x720")
     met = [report(f"{name}, mean at 3456x2234", np.mean(times), at_most=3, unit=" ms") for name, times in large.items()]
     return all(met)
 

@@ -16,7 +16,7 @@ found = Analysis(
     binaries=collect_dynamic_libs("glfw"),
     datas=data,
     hiddenimports=[*(name for name in modules if name != "maze.env"), "_cffi_backend", "glcontext.wgl", "glcontext.egl", "glcontext.x11"],
-    excludes=["gymnasium", "matplotlib", "mypy", "pandas", "pyglet", "pytest", "setuptools", "tkinter"],
+    excludes=["_wmi", "gymnasium", "matplotlib", "mypy", "pandas", "pyglet", "pytest", "setuptools", "tkinter"],
 )
 # The system's graphics driver needs the system's own copies of these, which may be newer than the builder's.
 SYSTEMS_OWN = re.compile(r"lib(stdc\+\+|gcc_s|X|xcb|wayland|xkb|GL|EGL)")

@@ -1,10 +1,11 @@
 # Shared by scripts/test-platforms and scripts/bundle, which source it after environment.sh.
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/maze-explorer-build
+font=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf
 
 # Makes $WINDOWS_PYTHON a Windows Python under Wine, with the project's dependencies. Quick once that is so.
 ensure_windows() {
-    ensure_system_packages "wine=wine wine64" Xvfb=xvfb "xvfb-run=xvfb" xauth=xauth
+    ensure_system_packages "wine=wine wine64" Xvfb=xvfb "xvfb-run=xvfb" xauth=xauth "$font=fonts-dejavu-core"
     local home="$cache/python"
     if [ ! -f "$home/python.exe" ]; then
         command -v micromamba >/dev/null || {
@@ -30,4 +31,5 @@ ensure_windows() {
         xvfb-run --auto-servernum sh -c "wine winecfg -v win10 && wineserver --wait" >&2
         touch "$WINEPREFIX/ready"
     fi
+    cp --update "$font" "$WINEPREFIX/drive_c/windows/Fonts/"  # Wine has none of Windows' own fonts
 }

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import platformdirs
 import pytest
 
 import maze
@@ -32,10 +33,9 @@ def test_version_2_recordings_verify(name):
     assert run("replay", STORED / f"clumsy-{name}-2.csv", "--verify")[::2] == (0, "")
 
 
-def test_settings_and_best_times(tmp_path):
-    for folder, name in (("config", "settings"), ("data", "best-times")):
-        (tmp_path / folder / "maze-explorer").mkdir(parents=True)
-        shutil.copy(STORED / f"{name}-1.json", tmp_path / folder / "maze-explorer" / f"{name}.json")
+def test_settings_and_best_times():
+    for folder, name in ((platformdirs.user_config_path, "settings"), (platformdirs.user_data_path, "best-times")):
+        shutil.copy(STORED / f"{name}-1.json", folder("maze-explorer", False, ensure_exists=True) / f"{name}.json")
     settings, stored = Settings(print), json.loads((STORED / "settings-1.json").read_text())
     assert {name: settings[name] for name in stored} == stored
     assert BestTimes(print).best(maze.load(STORED / "level-1.toml").provenance.identity) == 7.5

@@ -38,7 +38,7 @@ def check_bundle(desktop, program, file):
     desktop.launch(path, python=())
     desktop.find_window()
     assert desktop.do("getwindowname", desktop.window) == "my maze - Maze"
-    wait_for(lambda: len(np.unique(desktop.picture())) > 150)
+    wait_for(lambda: (np.ptp(desktop.picture(), axis=2) > 30).mean() > 0.2)  # far more colour than a title bar has
     desktop.press("Escape", "Up", "Return")
     assert desktop.process.wait(30) == 0, desktop.output
 

@@ -1,7 +1,10 @@
 """The Windows builds of Python and of every library, under Wine."""
 
+import os
+import shutil
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -119,6 +122,8 @@ def test_a_good_part_of_the_suite(windows, tmp_path):
 
 def test_the_bundle(tmp_path, file, monkeypatch):
     subprocess.run([ROOT / "scripts/bundle", "windows", tmp_path / "dist"], check=True)
+    # Windows has this C library built in. Wine's stand-in lacks functions that numpy calls.
+    shutil.copy(Path(os.environ["WINDOWS_PYTHON"]).with_name("ucrtbase.dll"), tmp_path / "dist/maze")
     monkeypatch.chdir(tmp_path)
     with closing(Windows(tmp_path)) as windows:
         check_bundle(windows, ("wine", str(tmp_path / "dist/maze/maze.exe")), file)
