@@ -58,11 +58,11 @@ class Canvas:
 
     def line(self, points: Pixel, colour: Colour, width: float, closed: bool = False) -> None:
         flags = imgui.DrawFlags.CLOSED if closed else imgui.DrawFlags.NONE
-        self.pen.add_polyline(np.ascontiguousarray(points, np.float32), packed(colour), flags, max(width, 1.0))
+        self.pen.add_polyline(np.asarray(points).tolist(), packed(colour), flags, max(width, 1.0))
 
     def polygon(self, points: Pixel, colour: Colour) -> None:
         """Its corners go clockwise."""
-        self.pen.add_concave_poly_filled(np.ascontiguousarray(points, np.float32), packed(colour))
+        self.pen.add_concave_poly_filled(np.asarray(points).tolist(), packed(colour))
 
     def disc(self, centre: Pixel, radius: float, colour: Colour) -> None:
         self.pen.add_circle_filled(tuple(centre), radius, packed(colour))

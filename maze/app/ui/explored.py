@@ -70,14 +70,18 @@ class Explored:
                 pen.polygon(((points - corner) / PIXEL).ravel().tolist(), FLOOR)
                 for line in ((np.hstack([points, onward])[joined] - np.tile(corner, 2)) / PIXEL).tolist():
                     pen.line(line, WALL, 2)
-                key = column, row, storey
-                self._shades[key] = ImageChops.lighter(self._shades.get(key, seen), seen)
-                self.tiles[key] = self._shades[key].copy()
-                self.tiles[key].putpalette(_PALETTE, "RGBA")
+                self._add((column, row, storey), seen)
         corners = np.concatenate([self.bounds, points])
         self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
         near = set(np.flatnonzero(np.abs(self._items[:, XZ] - here).max(axis=1) < SIGHT).tolist()) - self.items
         self.items |= {index for index in near if self.has_seen(self._level.items[index].position)}
+
+    def _add(self, key: tuple[int, int, int], seen: Image.Image) -> None:
+        before = self._shades.get(key) or Image.new("L", seen.size)
+        if ImageChops.subtract(seen, before).getbbox():  # or the same picture would be uploaded again
+            self._shades[key] = ImageChops.lighter(before, seen)
+            self.tiles[key] = self._shades[key].copy()
+            self.tiles[key].putpalette(_PALETTE, "RGBA")
 
     def has_seen(self, point: Point) -> bool:
         (column, x), (row, z) = divmod(point[0], TILE_METRES), divmod(point[2], TILE_METRES)

@@ -1,6 +1,7 @@
 """The interface's colours, lettering and shapes. Lengths are in units, of which any window has at least 640 by 360."""
 
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -54,5 +55,6 @@ def apply(style: imgui.Style, unit: float) -> None:
         style.colors[role] = imgui.color_convert_u32_to_float4(packed(colour))
 
 
+@lru_cache(maxsize=256)
 def packed(colour: Colour) -> int:
     return int.from_bytes(bytes((*colour, 255)[:4]), "little")
