@@ -15,6 +15,11 @@ EXTRAS = {
     "tiled": {"zstandard": "zstandard"},
     "gym": {"gymnasium": "gymnasium"},
     "video": {"av": "av"},
+    "sheets": {"openpyxl": "openpyxl"},
+    "pdf": {"pypdfium2": "pypdfium2"},
+    "heic": {"pi_heif": "pi-heif"},
+    "ros": {"yaml": "pyyaml"},
+    "ocr": {"rapidocr": "rapidocr", "onnxruntime": "onnxruntime"},
 }
 
 

@@ -23,12 +23,24 @@ def load(
     goal: Sequence[float] | Sequence[Sequence[float]] | None = None,
     up: str | None = None,
     scale: float | None = None,
+    page: int | None = None,
+    sheet: str | None = None,
 ) -> Level:
     """Read any maze file. The keywords are the command line's reading flags; `goal` may list several.
 
     Raises MazeError if it cannot be read.
     """
-    flags = {"format": format, "wall": wall, "invert": invert, "start": start, "goal": goal, "up": up, "scale": scale}
+    flags = {
+        "format": format,
+        "wall": wall,
+        "invert": invert,
+        "start": start,
+        "goal": goal,
+        "up": up,
+        "scale": scale,
+        "page": page,
+        "sheet": sheet,
+    }
     files: dict[Path, bytes] = {}
     try:
         options, source = Options.checked(flags), Source(Path(path), read=files)

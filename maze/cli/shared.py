@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from maze.app.application import Application
     from maze.render.offscreen import OffscreenView
 
-READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale")
+READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale", "page", "sheet")
 LARGEST_SIDE = 8192
 
 
@@ -51,6 +51,8 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--goal", type=_spot, metavar="PLACE", action="append", help="as --start; may be repeated")
     group.add_argument("--up", metavar="AXIS", help="a model's up axis: x, y, z, -x, -y or -z")
     group.add_argument("--scale", type=float, metavar="METRES", help="the size of one cell, pixel or model unit")
+    group.add_argument("--page", type=positive, metavar="N", help="a PDF's page, from 1")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
 
 
 def reading_flags(args: argparse.Namespace) -> dict[str, Any]:

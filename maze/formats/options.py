@@ -25,6 +25,8 @@ class Options:
     goal: tuple[Spot, ...] = ()
     up: str | None = None
     scale: float | None = None
+    page: int | None = None  # from 1
+    sheet: str | None = None
     wall_height: float | None = None
     reserved: frozenset[str] = frozenset()  # symbols that a level file's legend has claimed
 
@@ -91,6 +93,8 @@ _CHECKS: dict[str, Any] = {
     "goal": spots,
     "up": lambda name, value: one_of(name, str(value).lower().lstrip("+"), UP_AXES),
     "scale": lambda name, value: between(name, value, 1e-9, 1e6),
+    "page": lambda name, value: typed(name, value, Annotated[int, Meta(ge=1)], "a whole number from 1"),
+    "sheet": text,
     "wall_height": lambda name, value: between(name, value, 0.5, 50),
 }
 FLAGS = tuple(_CHECKS)

@@ -116,6 +116,8 @@ _ONLY_FOR = {
     "wall": (*_TWO_KINDS_OF_TILE, "cub3d"),
     "invert": _TWO_KINDS_OF_TILE,
     "up": ("glb", "gltf", "3mf", "ply", "off", "stl", "dae", "obj"),
+    "page": ("pdf",),
+    "sheet": ("xlsx", "ods"),
 }
 _UNREADABLE = {
     rb"%PDF|%!PS": "it is a PDF or PostScript document; export the page as PNG or SVG",
