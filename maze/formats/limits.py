@@ -9,6 +9,7 @@ FILE_BYTES = 512 * 2**20
 TEXT_BYTES = 128 * 2**20  # of a grid; models may be as large as any file
 MARKUP_BYTES = 64 * 2**20  # JSON, TOML and XML swell tenfold when parsed
 TILES = 5000 * 5000
+SHEET_CELLS = 2_000_000
 PIXELS = 64_000_000
 TRIANGLES = 3_000_000
 NODES = 200_000

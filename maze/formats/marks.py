@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from maze.layout.grid import Cell
 
+ROLES = ("start", "goal")
 # Starts and the goals that go with them, in the order in which they are believed.
 PAIRS = (
     (
@@ -36,6 +37,14 @@ def role_of_name(name: str) -> str | None:
     """`start` or `goal` for a node, object or property with a name such as PlayerStart or exit.001."""
     match = _NAME.fullmatch(name.strip()[:80])
     return None if match is None else "start" if match["start"] else "goal"
+
+
+def role_of_label(text: str) -> str | None:
+    """`start` or `goal` for a short label such as S, Finish!, `way out` or `Start here`."""
+    words = re.findall(r"[^\W_]+|[^\w\s!-~]", text[:80].upper())
+    telling = {word for word in words if len(word) > 1 or (len(words) == 1 and word in _PLAIN) or not word.isalnum()}
+    roles = [role for role, symbols in zip(ROLES, PAIRS[0], strict=True) if telling & {*symbols}]
+    return roles[0] if len(roles) == 1 and len(words) <= 3 else None
 
 
 def find_marks(found: Mapping[str, list[Cell]], size: Cell) -> tuple[list[Cell], list[Cell], float | None, set[str]]:

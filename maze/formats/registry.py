@@ -6,12 +6,13 @@ from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
+from maze import extras
 from maze.errors import MazeError
 from maze.formats import level_file
 from maze.formats.grid import cub3d, drawn, json_maze, matrix, movingai, tiled, wallbits
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.formats.text import is_binary
+from maze.formats.text import from_rtf, is_binary
 from maze.layout.grid import Grid
 from maze.layout.layout import Layout, Provenance
 
@@ -26,14 +27,24 @@ class Format(NamedTuple):
     suffixes: str = ""  # for a better error when such a file is too damaged to be recognised
 
 
-def _lazy(reader: str) -> Reader:
-    """For one that is slow to import."""
+def _lazy(reader: str, extra: str | None = None) -> Reader:
+    """For one that is slow to import, or whose module imports an extra."""
     module, _, function = reader.rpartition(".")
-    return lambda source, options: getattr(import_module(f"maze.formats.{module}"), function)(source, options)
+
+    def read_lazily(source: Source, options: Options) -> Layout:
+        if extra:
+            extras.require(extra, "this kind of file")
+        return getattr(import_module(f"maze.formats.{module}"), function)(source, options)
+
+    return read_lazily
 
 
 def _magic(pattern: bytes) -> Test:
     return lambda source: re.match(pattern, source.data[:64], re.S)
+
+
+def _zip_with(name: bytes) -> Test:
+    return lambda source: source.data[:2] == b"PK" and name in source.data
 
 
 def _head(pattern: str) -> Test:
@@ -71,12 +82,9 @@ _SIGNED = (
     ),
     Format("npy", _magic(rb"\x93NUMPY"), matrix.read_npy, ".npy"),
     Format("glb", _magic(rb"glTF"), _lazy("model.reader.read_glb"), ".glb"),
-    Format(
-        "3mf",
-        lambda source: source.data[:2] == b"PK" and b".model" in source.data,
-        _lazy("model.reader.read_3mf"),
-        ".3mf",
-    ),
+    Format("xlsx", _zip_with(b"xl/workbook.xml"), _lazy("sheet.reader.read_xlsx", "sheets"), ".xlsx .xlsm"),
+    Format("ods", _zip_with(b"opendocument.spreadsheet"), _lazy("sheet.reader.read_ods", "sheets"), ".ods"),
+    Format("3mf", _zip_with(b".model"), _lazy("model.reader.read_3mf"), ".3mf"),
     Format("ply", _magic(rb"(\xef\xbb\xbf)?ply\s"), _lazy("model.reader.read_ply"), ".ply"),
     Format("off", _magic(rb"C?N?OFF\s+[#\d]"), _lazy("model.reader.read_off"), ".off"),
     Format("stl", _is_stl, _lazy("model.reader.read_stl"), ".stl"),
@@ -108,25 +116,33 @@ _WRITTEN = (
 )
 _DRAWN = tuple(Format(name, *functions) for name, functions in drawn.FORMATS.items())
 FORMATS = {format_.name: format_ for format_ in (*_SIGNED, *_WRITTEN, *_DRAWN)}
-_ALIASES = {"tsv": "csv", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(
+_ALIASES = {"tsv": "csv", "xlsm": "xlsx", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(
     ("png", "jpg", "jpeg", "gif", "bmp", "webp", "image"), "picture"
 )
-_TWO_KINDS_OF_TILE = ("picture", "svg", "npy", "tiled", "json", "movingai", "scenario", "csv", "block")
+_WORKBOOKS = ("xlsx", "ods")
+_TWO_KINDS_OF_TILE = ("picture", "svg", "npy", "tiled", "json", "movingai", "scenario", "csv", "block", *_WORKBOOKS)
 _ONLY_FOR = {
     "wall": (*_TWO_KINDS_OF_TILE, "cub3d"),
     "invert": _TWO_KINDS_OF_TILE,
     "up": ("glb", "gltf", "3mf", "ply", "off", "stl", "dae", "obj"),
     "page": ("pdf",),
-    "sheet": ("xlsx", "ods"),
+    "sheet": _WORKBOOKS,
 }
 _UNREADABLE = {
-    rb"%PDF|%!PS": "it is a PDF or PostScript document; export the page as PNG or SVG",
-    rb"....ftyp(hei|mif|avif)": "it is a HEIC or AVIF picture; export it as PNG or JPEG",
-    rb"BLENDER|Kaydara FBX|; FBX|ISO-10303": "it is a Blender, FBX or STEP model; export it as GLB, OBJ or STL",
+    _magic(rb"%PDF|%!PS"): "it is a PDF or PostScript document; export the page as PNG or SVG",
+    _magic(rb"....ftyp(hei|mif|avif)"): "it is a HEIC or AVIF picture; export it as PNG or JPEG",
+    _magic(rb"BLENDER|Kaydara FBX|; FBX|ISO-10303"): "it is a Blender, FBX or STEP model; export it as GLB, OBJ or STL",
+    _magic(rb"\xd0\xcf\x11\xe0"): "it is an old .xls or .doc file, or has a password; save it as a plain .xlsx or PDF",
+    _zip_with(b"xl/workbook.bin"): "it is a binary .xlsb workbook; save it as .xlsx",
+    _zip_with(b"Index/Document.iwa"): "it is an Apple .numbers or .pages file; export it as Excel or PDF",
+    _zip_with(b"word/document.xml"): "it is a Word .docx document; save it as plain text or PDF",
+    _zip_with(b"opendocument.text"): "it is an .odt document; save it as plain text or PDF",
 }
 
 
 def read(source: Source, options: Options) -> Layout:
+    if source.head.startswith(r"{\rtf"):
+        source = source.holding(from_rtf(source.markup))
     format_ = recognise(source, options.format)
     layout = format_.read(source, options)
     if format_.name == "level":
@@ -162,8 +178,8 @@ def recognise(source: Source, name: str | None = None) -> Format:
         if (format_ := FORMATS.get(_ALIASES.get(name.lower(), name.lower()))) is None:
             raise MazeError(f"--format {name} is not one of {', '.join(sorted(FORMATS))}")
         return format_
-    for signature, advice in _UNREADABLE.items():
-        if _magic(signature)(source) and not _is_stl(source):  # whose first 80 bytes may say anything
+    for is_such, advice in _UNREADABLE.items():
+        if is_such(source) and not _is_stl(source):  # whose first 80 bytes may say anything
             raise MazeError(advice)
     binary = is_binary(source.head)
     suffix = source.path.suffix.lower()
@@ -173,7 +189,9 @@ def recognise(source: Source, name: str | None = None) -> Format:
         if format_.recognise(source) and not yields_to_suffix:
             return format_
     if hinted is None:
-        raise MazeError("this kind of file cannot be read; save a spreadsheet as CSV, a picture as PNG, a model as GLB")
+        raise MazeError(
+            "this kind of file cannot be read; save a spreadsheet as XLSX, a picture as PNG, a model as GLB"
+        )
     return hinted
 
 

@@ -4,6 +4,9 @@ import json
 import re
 
 import chardet
+from striprtf.striprtf import rtf_to_text
+
+from maze.errors import MazeError
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp437", "cp1252")
 _NEWLINES = re.compile("\r+\n?|[\x85\u2028\u2029]")
@@ -28,6 +31,13 @@ def unwrap(text: str) -> str:
         return text
     block = max(_FENCE.finditer(text), key=lambda match: len(match[2]), default=None)
     return text if block is None else "\n" * text.count("\n", 0, block.start(2)) + block[2]
+
+
+def from_rtf(text: str) -> str:
+    try:
+        return rtf_to_text(text, errors="replace")
+    except (LookupError, ValueError, TypeError, OverflowError):
+        raise MazeError("its RTF is damaged; save it as plain text") from None
 
 
 def is_binary(head: str) -> bool:

@@ -70,7 +70,7 @@ def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = F
     numbers: dict[object, int] = defaultdict(count().__next__)
     numbers[""]  # takes the number 0, with which short rows are padded
     coded = [np.fromiter(map(numbers.__getitem__, row), np.int32, len(row)) for row in rows]
-    names = [_name(value) for value in numbers]
+    names = [value_name(value) for value in numbers]
     numbered = list(enumerate(coded, 1))
     if trim:
         numbered = _matrix_rows(numbered, names)
@@ -92,21 +92,21 @@ def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = F
         codes, first_column = _matrix_columns(codes, names)
     lines = [number for number, _ in numbered]
     symbols = Symbols(codes, names, lambda row, column: f"line {lines[row]}, cell {first_column + column + 1}")
-    return _read_matrix(symbols, options)
+    return read_matrix(symbols, options)
 
 
-def _name(value: object) -> str:
+def value_name(value: object) -> str:
     text = "" if value is None else str(value).strip()
     if _NUMBER.fullmatch(text):
         return f"{float(text.replace(',', '.')) + 0:g}"
     return "" if text.upper() in ("NAN", "NA", "N/A", "NULL") else text
 
 
-def _is_word(name: str) -> bool:
+def is_word(name: str) -> bool:
     return len(name) > 2 and name.upper() not in _KNOWN_WORDS and not _NUMBER.fullmatch(name)
 
 
-def _counts_up(names: list[str]) -> bool:
+def counts_up(names: list[str]) -> bool:
     """Whether these are row or column labels: 0, 1, 2 or A, B, C or col1, col2, col3."""
     labels = [re.sub(r"^\D+(?=\d)", "", name) for name in names if name]
     values = [int(n) if n.isdecimal() and len(n) < 9 else ord(n) if len(n) == 1 else -1 for n in labels[:26]]
@@ -115,7 +115,7 @@ def _counts_up(names: list[str]) -> bool:
 
 
 def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[tuple[int, np.ndarray]]:
-    wordy, blank = np.array([*map(_is_word, names)]), np.array([not name for name in names])
+    wordy, blank = np.array([*map(is_word, names)]), np.array([not name for name in names])
     usual = next((length for length, _ in Counter(len(row) for _, row in rows if len(row) > 1).most_common(1)), 0)
 
     def belongs(row: np.ndarray) -> bool:
@@ -123,7 +123,7 @@ def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[t
         is_note = len(row) < usual and (wordy[row].any() or re.search("[:=]", "".join(first)))
         is_size = len(row) == 2 < usual and all(name not in "01" for name in first)
         is_mostly_tiles = wordy[row].sum() < 0.25 * (~blank[row]).sum()
-        return is_mostly_tiles and not (is_note or is_size or _counts_up(first))
+        return is_mostly_tiles and not (is_note or is_size or counts_up(first))
 
     kept = [index for index, (_, row) in enumerate(rows) if belongs(row)]
     if not kept:
@@ -143,12 +143,12 @@ def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[t
 def _matrix_columns(codes: np.ndarray, names: list[str]) -> tuple[np.ndarray, int]:
     used = np.flatnonzero(np.array([bool(name) for name in names])[codes].any(axis=0))
     first = int(used[0])
-    if len(used) > 2 and _counts_up([names[code] for code in codes[:30, first]]):
+    if len(used) > 2 and counts_up([names[code] for code in codes[:30, first]]):
         first = int(used[1])
     return codes[:, first : used[-1] + 1], first
 
 
-def _read_matrix(symbols: Symbols, options: Options) -> Grid:
+def read_matrix(symbols: Symbols, options: Options) -> Grid:
     present = symbols.tally(symbols.codes)
     if not options.wall and all(name.isdecimal() and len(name) < 3 for name in present):
         values = np.array([int(name) if name in present else 0 for name in symbols.names], np.uint8)
@@ -183,4 +183,4 @@ def read_npy(source: Source, options: Options) -> Grid:
     if dtype.kind == "f" and np.isnan(values).any():
         row, column = np.argwhere(np.isnan(values))[0]
         raise MazeError(f"row {row + 1}, column {column + 1} is not a number")
-    return _read_matrix(Symbols.of_values(values.view(np.uint8) if dtype.kind == "b" else values, _name), options)
+    return read_matrix(Symbols.of_values(values.view(np.uint8) if dtype.kind == "b" else values, value_name), options)

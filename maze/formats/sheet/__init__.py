@@ -1,0 +1,1 @@
+"""Workbooks, whose walls may be values, fills or borders."""

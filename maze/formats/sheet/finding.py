@@ -1,0 +1,70 @@
+"""Finds the cells of a sheet that are the maze, among any titles, headings, legends and strays."""
+
+from itertools import product
+
+import numpy as np
+from scipy import ndimage
+
+from maze.arrays import Bools
+from maze.formats.grid.matrix import counts_up
+from maze.formats.sheet.area import SIDES, Area
+from maze.formats.sheet.sheet import Sheet
+from maze.layout.regions import border
+
+WALLED = 0.75  # the share of an edge that is drawn in an outer wall
+WIDEST_GAP = 2  # cells, between the parts of a maze that has no outer wall
+
+
+def find_area(sheet: Sheet, drawn: Bools) -> Area | None:
+    """The largest drawing among these cells."""
+    if not drawn.any():
+        return None
+    area, wider = (without_headings(sheet, largest_cluster(drawn, gap)) for gap in (0, WIDEST_GAP))
+    is_walled = border(drawn[without_strays(drawn, area).slices]).mean() >= WALLED
+    if not is_walled and drawn[area.slices].sum() < 0.8 * drawn[wider.slices].sum():
+        area = wider
+    return area if min(area.height, area.width) >= 3 else None
+
+
+def largest_cluster(drawn: Bools, gap: int) -> Area:
+    """The box round the largest piece, and round every piece that reaches into that box."""
+    pieces, _ = ndimage.label(ndimage.maximum_filter(drawn, gap + 1), np.ones((3, 3)))
+    pieces *= drawn
+    members = np.array([np.bincount(pieces[drawn]).argmax()])
+    while True:
+        rows, columns = np.nonzero(np.isin(pieces, members))
+        area = Area(int(rows.min()), int(columns.min()), int(rows.max()) + 1, int(columns.max()) + 1)
+        within = np.unique(pieces[area.slices][drawn[area.slices]])
+        if len(within) == len(members):
+            return area
+        members = within
+
+
+def without_headings(sheet: Sheet, area: Area) -> Area:
+    """Without a line of labels or a title along any side, unless the next line is just the same."""
+
+    def is_title(line: Area) -> bool:
+        return bool(sheet.prose[line.slices].all())
+
+    def is_labels(line: Area) -> bool:
+        names = [sheet.values.names[code] for code in sheet.values.codes[line.slices].ravel()[:30]]
+        return counts_up(names) or counts_up(names[::-1])
+
+    for is_heading, side in product((is_title, is_labels), SIDES):
+        inner = area.grown(side, -1)
+        if inner.size and is_heading(area.edge(side)) and not is_heading(inner.edge(side)):
+            area = inner
+    return area
+
+
+def without_strays(drawn: Bools, area: Area) -> Area:
+    """Without what clings to the outside of an outer wall."""
+    trimmed = area
+    for side in SIDES:
+        for depth in range(1, min(4, trimmed.height, trimmed.width)):
+            if drawn[trimmed.grown(side, 1 - depth).edge(side).slices].mean() > 0.4:
+                break
+            if drawn[trimmed.grown(side, -depth).edge(side).slices].mean() >= 0.6:
+                trimmed = trimmed.grown(side, -depth)
+                break
+    return trimmed if border(drawn[trimmed.slices]).mean() >= WALLED else area
