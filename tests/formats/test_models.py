@@ -178,3 +178,30 @@ def test_flags_override_the_guesses(file):
     level = maze.load(path, up="z", scale=3, start=(2.8, -2.8, 0), goal=(0.6, -3.9, 0))
     assert level.start == pytest.approx((8.4, 0, 8.4), abs=0.15)
     assert level.warnings == []
+
+
+def ring(radius):
+    return prism(shapely.Point(0, 0).buffer(radius).exterior.buffer(radius / 60), 0, 2.8)
+
+
+ARENAS = {
+    "round": (lambda: ring(10), 20),
+    "in millimetres": (lambda: ring(10).apply_scale(1000), 20),
+    "with pillars": (lambda: join(ring(20), *(block(x, z, x + 1.5, z + 1.5) for x in (-9, 8) for z in (-9, 8))), 40),
+    "with low walls": (lambda: prism(shapely.box(0, 0, 30, 15).exterior.buffer(0.2), 0, 0.5), 30),
+    "of no likely size": (lambda: ring(10).apply_scale(0.013), 16),
+}
+
+
+@pytest.mark.parametrize("name", ARENAS)
+def test_an_arena_is_not_taken_for_one_wide_corridor(name, file):
+    make, metres = ARENAS[name]
+    mesh = make()
+    level = maze.load(file(exported(mesh, "glb")))
+    assert mesh.extents[0] * level.world[0, 0] == pytest.approx(metres, rel=0.03)
+
+
+@pytest.mark.parametrize("rooms", [3, 5])
+def test_a_maze_with_wide_corridors_is_still_fitted(rooms, file):
+    mesh = walls(perfect(rooms, rooms, gaps=True), height=0.3).apply_scale(10)
+    assert maze.load(file(exported(mesh, "glb"))).world[0, 0] == pytest.approx(0.2, rel=0.1)

@@ -90,3 +90,95 @@ def test_when_nothing_says_what_is_wall_the_flag_does(file):
     assert "--wall" in refusal(path)
     assert check(path, "--wall", "10,11,12")["route"] == corner_route(SOLID)
     assert "'Level'" in refusal(path, "--wall", "Bricks")
+
+
+def ends(path):
+    report = check(path)
+    assert report["ends"] == "marked"
+    return report["route"][0], report["route"][-1]
+
+
+def tileset(attributes="", inner=""):
+    tiles = (
+        '<tile id="1" type="start"/><tile id="2"><properties><property name="goal" value="true"/></properties></tile>'
+    )
+    return f'<tileset firstgid="1" tilewidth="16" tileheight="16" {attributes}>{inner}{tiles}</tileset>'
+
+
+def objects(*items, extra=""):
+    return f"<objectgroup {extra}>" + "".join(f"<object {item}/>" for item in items) + "</objectgroup>"
+
+
+WALLS = layer("Walls", SOLID)
+MARK = np.zeros_like(SOLID)
+MARK[1, 1] = True
+GOAL = objects('name="goal" x="152" y="120"')
+STARTS = {
+    "its tile's class": [tileset(), objects('gid="2" x="16" y="32" width="16" height="16"')],
+    "a flipped tile with no size": [tileset(), objects(f'gid="{2**31 + 2}" x="16" y="32"')],
+    "its own class over its tile's": [
+        tileset(),
+        objects('gid="2" x="16" y="32"', 'gid="2" class="coin" x="48" y="64"'),
+    ],
+    "its tileset's alignment": [tileset('objectalignment="topright"'), objects('gid="2" x="32" y="16"')],
+    "its tileset's offset": [tileset(inner='<tileoffset x="-32" y="-32"/>'), objects('gid="2" x="48" y="64"')],
+    "a turned tile": [tileset(), objects('gid="2" x="32" y="16" rotation="180"')],
+    "a turned rectangle": [objects('name="start" x="32" y="0" width="48" height="16" rotation="90"')],
+    "a polygon": [
+        '<objectgroup><object name="start" x="80" y="16"><polygon points="-64,0 -48,0 -56,16"/></object></objectgroup>'
+    ],
+    "its layer's and groups' offsets": [
+        '<group offsetx="-32"><group offsety="-64">',
+        objects('name="start" x="104" y="88"', extra='offsetx="-48"'),
+        "</group></group>",
+    ],
+    "a tile on a layer with an offset": [tileset(), layer("Marks", 2 * np.roll(MARK, 4, 1), extra='offsetx="-64"')],
+    "its layer's name": [objects('x="24" y="24"', extra='name="Spawn"')],
+    "a tile layer's name": [layer("Start", 9 * MARK)],
+    "a hidden layer": [objects('name="start" x="24" y="24"', extra='visible="0"')],
+    "what is shown over what is hidden": [
+        objects('name="start" x="56" y="56" visible="0"', 'name="start" x="24" y="24"')
+    ],
+    "a door in the wall": [objects('name="start" x="24" y="8"')],
+    "its template's name and size": [objects('template="parts/start.tj" x="0" y="0"')],
+    "its template's tile": [objects('template="parts/start.tx" x="16" y="32"')],
+}
+
+
+@pytest.mark.parametrize("name", STARTS)
+def test_an_end_inherits(name, file, tmp_path):
+    (tmp_path / "parts").mkdir()
+    file('{"type": "template", "object": {"name": "Start", "width": 48, "height": 48}}', "parts/start.tj")
+    file('<template><tileset firstgid="5" source="t.tsx"/><object gid="6"/></template>', "parts/start.tx")
+    file(tileset(), "parts/t.tsx")
+    assert ends(file(tmx(*STARTS[name], WALLS, GOAL))) == ([1, 1], [9, 7])
+
+
+def test_a_tiles_property_is_inherited_unless_the_object_has_its_own(file):
+    other = '<object gid="3" x="48" y="64"><properties><property name="goal" value="false"/></properties></object>'
+    placed = objects('gid="2" x="16" y="32"', 'gid="3" x="144" y="128"').replace("</o", other + "</o")
+    assert ends(file(tmx(tileset(), WALLS, placed))) == ([1, 1], [9, 7])
+
+
+def test_places_count_from_the_walls_however_those_are_moved(file):
+    group = f'<group name="Walls" offsetx="64" offsety="32">{layer("Stone", SOLID)}{OBJECTS}</group>'
+    report = check(file(tmx(group)))
+    assert (report["route"], report["warnings"]) == (corner_route(SOLID), [])
+
+
+def test_isometric_objects(file):
+    placed = objects('gid="2" x="32" y="32" width="32" height="48"') + objects(
+        'name="goal" x="120" y="120"', extra='offsetx="32" offsety="16"'
+    )
+    text = tmx(tileset(), WALLS, placed).replace('"orthogonal" tilewidth="16"', '"isometric" tilewidth="32"')
+    assert ends(file(text)) == ([1, 1], [9, 7])
+
+
+def test_older_json_and_an_infinite_maps_empty_layer(file):
+    tiles = np.where(SOLID, 1, 2 + MARK)
+    chunk = {"x": 0, "y": 0, "width": 11, "height": 9, "data": tiles.ravel().tolist()}
+    old = {"firstgid": 1, "tiles": {"2": {"type": "start"}}, "tileproperties": {"0": {"body": {"solid": True}}}}
+    layers = [{"type": "tilelayer", "chunks": chunks} for chunks in ([], [chunk])]
+    path = file(json.dumps({"tilewidth": 16, "tileheight": 16, "infinite": True, "tilesets": [old], "layers": layers}))
+    report = check(path, "--goal", "9,7")
+    assert (report["route"], report["warnings"]) == (corner_route(SOLID), [])

@@ -20,13 +20,13 @@ _NEAR_AN_END = 6  # lines
 def as_cells(pairs: Pairs, grid: Grid) -> Pairs:
     """A pair is row and column, unless only the other way round lands on the floor."""
     every = [pair for own in pairs.values() for pair in own]
-    as_written, swapped = all(_is_open(grid, a, b) for a, b in every), all(_is_open(grid, b, a) for a, b in every)
+    as_written, swapped = all(is_open(grid, a, b) for a, b in every), all(is_open(grid, b, a) for a, b in every)
     if swapped and as_written and any(a != b for a, b in every):
         grid.warnings.append("took its start and goal as row, column (--start and --goal take COLUMN,ROW)")
     return {role: [(b, a) if swapped or not as_written else (a, b) for a, b in own] for role, own in pairs.items()}
 
 
-def _is_open(grid: Grid, column: int, row: int) -> bool:
+def is_open(grid: Grid, column: int, row: int) -> bool:
     return 0 <= column < grid.cells[0] and 0 <= row < grid.cells[1] and not grid.solid_cells[row, column]
 
 
@@ -43,7 +43,7 @@ def with_listed_ends(read: Reader) -> Reader:
             lines[index] = ""
         grid = read(source.holding("\n".join(lines)), options)
         cells = as_cells({role: [pair] for role, (_, pair) in listed.items()}, grid)
-        if all(_is_open(grid, *own[0]) for own in cells.values()):
+        if all(is_open(grid, *own[0]) for own in cells.values()):
             starts, goals = grid.ends.get("marked", ([], []))
             grid.ends["marked"] = starts or cells.get("start", []), goals or cells.get("goal", [])
         else:

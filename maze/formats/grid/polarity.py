@@ -23,7 +23,7 @@ def is_wall(usual: Bools, other: Bools) -> bool | None:
     usual_floor, other_floor = pieces(~usual), pieces(~other)
     if share <= allowance + 1e-9:
         scattered = other_floor[1] < 0.4 and usual_floor[1] > 0.9
-        return scattered or _walled_within_margin(usual)
+        return scattered or _walled_within_margin(usual, ~usual & ~other)
     if usual_floor[1] >= 0.9 and usual_floor[0] < other_floor[0]:
         return True
     is_whole = other_floor[0] == 1 and usual_floor[0] >= 3
@@ -35,13 +35,14 @@ def _is_one_corridor(floor: Bools, walls: Bools) -> bool:
     return pieces(~walls)[0] == 1 and not blocks_of_four(floor)
 
 
-def _walled_within_margin(usual: Bools) -> bool:
+def _walled_within_margin(usual: Bools, marked: Bools) -> bool:
     rows, columns = np.flatnonzero(usual.any(axis=1)), np.flatnonzero(usual.any(axis=0))
     if not len(rows) or border(usual).any():
         return False
     core = usual[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
     ring = border(core)
-    if ring.mean() < 0.85 or count_breaks(ring) > 4:
+    has_corner_mark = marked[np.ix_(rows[[0, -1]], columns[[0, -1]])].any()  # as a ring of corridors has, but no wall
+    if ring.mean() < 0.85 or has_corner_mark or count_breaks(ring) > 4:
         return False
     # One tile of margin looks like a closed wall of the other kind, whose corridors would then be in one piece.
     return bool(rows[0] > 1 or ring.all() or pieces(core)[0] > 1) and pieces(~usual)[0] <= 2

@@ -1,16 +1,20 @@
 """Tiled maps. Nothing in the format means wall, so this looks for the ways in which people say it."""
 
+import cmath
 import math
 import re
 
 import numpy as np
+import scipy
 
 from maze.arrays import Bools, Ints
 from maze.errors import MazeError
 from maze.formats import marks
 from maze.formats.grid import wallbits
+from maze.formats.grid.coordinates import is_open
 from maze.formats.grid.polarity import is_wall
-from maze.formats.grid.tiled_files import NUMBER_BITS, Layer, TiledMap, read_map
+from maze.formats.grid.tiled_documents import NUMBER_BITS
+from maze.formats.grid.tiled_files import Layer, MapObject, TiledMap, read_map
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.layout.grid import Cell, Grid
@@ -26,21 +30,70 @@ _SIDES = [
 def read(source: Source, options: Options) -> Grid:
     tiled = read_map(source)
     shown = [layer for layer in tiled.layers if layer.visible] or tiled.layers
+    _align(tiled, shown, options.wall)
     grid = None if options.wall else _edge_walls(tiled, shown)
     if grid is None:
         solid = _named_walls(tiled, shown, options.wall) if options.wall else _guess_walls(tiled, shown)
         grid = Grid(solid ^ options.invert)
-    grid.warnings.extend(tiled.warnings)
-
-    ends: dict[str | None, list[Cell]] = {"start": [], "goal": [], None: []}
-    for tags, x, y in tiled.objects:
-        if math.isfinite(x + y):
-            ends[_role(tags)].append((math.floor(x), math.floor(y)))
-    for number, tags in tiled.tags.items():
-        if role := _role(tags):
-            ends[role] += [(x, y) for y, x in np.argwhere(_tiles_among(shown, [number]))[:1000].tolist()]
-    grid.ends["marked"] = ends["start"], ends["goal"]
+    grid.warnings.extend(dict.fromkeys(tiled.warnings))
+    starts, goals = (_find_end(role, tiled, shown, grid) for role in marks.ROLES)
+    grid.ends["marked"] = starts, goals
     return grid
+
+
+def _align(tiled: TiledMap, shown: list[Layer], flag: str | None) -> None:
+    """Moves everything by its offset from the walls' layer, whose columns and rows are the maze's."""
+    named = [layer for layer in tiled.layers if layer.name.lower() == (flag or "").lower()]
+    likely = [layer for layer in (*shown, *tiled.layers) if _is_solid(_own_tags(layer))]
+    origin = (named or likely or shown)[0].offset
+    for layer in tiled.layers:
+        if layer.offset != origin:
+            step = layer.offset - origin
+            layer.tiles = scipy.ndimage.shift(layer.tiles, np.rint([step.imag, step.real]), order=0)
+    for item in tiled.objects:
+        item.middle -= origin
+
+
+def _find_end(role: str, tiled: TiledMap, shown: list[Layer], grid: Grid) -> list[Cell]:
+    """The objects and tiles that are this end; failing those, what lies on a layer named for it, or is hidden."""
+    objects = [item for item in tiled.objects if cmath.isfinite(item.middle)]
+    visible = [item for item in objects if item.visible]
+    numbers = [number for number, tags in tiled.tags.items() if _role(tags) == role]
+    layers = [layer for layer in shown if _role(_own_tags(layer)) == role]
+    cells = (
+        [_cell(item) for item in visible if _role(item.tags) == role] + _cells(_tiles_among(shown, numbers))
+        or [_cell(item) for item in visible if (_role(item.tags) or _role(item.layer_tags)) == role]
+        or _cells(_filled(layers))
+        or [_cell(item) for item in objects if (_role(item.tags) or _role(item.layer_tags)) == role]
+    )
+    placed = [floor for cell in cells for floor in _floor_at(cell, grid)[:1]]
+    if cells and not placed:
+        column, row = cells[0]
+        grid.warnings.append(f"the {role} at {column},{row} is in a wall or outside, and was ignored")
+    return placed
+
+
+def _floor_at(cell: Cell, grid: Grid) -> list[Cell]:
+    """The cell, or those next to it for a door that is set in a wall."""
+    x, y = cell
+    return [near for near in (cell, (x, y + 1), (x, y - 1), (x + 1, y), (x - 1, y)) if is_open(grid, *near)]
+
+
+def _cell(item: MapObject) -> Cell:
+    """Rounded first, since turning it leaves a point on a tile's edge a hair to either side."""
+    return math.floor(round(item.middle.real, 6)), math.floor(round(item.middle.imag, 6))
+
+
+def _cells(mask: Bools) -> list[Cell]:
+    return [(x, y) for y, x in np.argwhere(mask)[:1000].tolist()]
+
+
+def _own_tags(layer: Layer) -> set[str]:
+    return layer.tags | {layer.name.lower()}
+
+
+def _is_solid(tags: set[str]) -> bool:
+    return any(map(_SOLID.search, tags))
 
 
 def _role(tags: set[str]) -> str | None:
@@ -62,6 +115,7 @@ def _named_walls(tiled: TiledMap, shown: list[Layer], flag: str) -> Bools:
     """Layer names, tile properties or tile numbers. Given both a layer and tiles, those tiles on that layer."""
     words = [word.strip().lower() for word in flag.split(",")]
     layers = [layer for layer in tiled.layers if layer.name.lower() in (*words, flag.lower())]
+    layers = layers or [layer for layer in tiled.layers if layer.group_tags & {*words, flag.lower()} - {""}]
     numbers = [int(word[:10]) for word in words if word.isdecimal() and all(word != layer.name for layer in layers)]
     numbers += [number for number, tags in tiled.tags.items() if tags & set(words) and not layers]
     solid = _tiles_among(layers or shown, numbers) if numbers else _filled(layers) if layers else None
@@ -71,11 +125,14 @@ def _named_walls(tiled: TiledMap, shown: list[Layer], flag: str) -> Bools:
 
 
 def _guess_walls(tiled: TiledMap, shown: list[Layer]) -> Bools:
-    solid = _tiles_among(shown, [number for number, tags in tiled.tags.items() if any(map(_SOLID.search, tags))])
+    solid = _tiles_among(shown, [number for number, tags in tiled.tags.items() if _is_solid(tags)])
     if solid.any():
         return solid
-    for layers in (shown, tiled.layers):  # a collision layer is often hidden
-        named = [layer for layer in layers if any(map(_SOLID.search, layer.tags | {layer.name.lower()}))]
+    for named in (
+        [layer for layer in shown if _is_solid(_own_tags(layer))],
+        [layer for layer in tiled.layers if _is_solid(_own_tags(layer))],  # a collision layer is often hidden
+        [layer for layer in shown if _is_solid(layer.group_tags)],
+    ):
         if named and not (solid := _filled(named)).all():
             return solid
     for layer in reversed(shown):

@@ -1,12 +1,11 @@
-"""Brings Tiled's XML and JSON to one form: layers of tile numbers, each tile's properties, and objects."""
+"""Brings a Tiled map to one form: layers of tile numbers, each tile's properties, and objects."""
 
 import base64
 import binascii
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
-from xml.etree.ElementTree import Element
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,13 +13,9 @@ from maze import extras
 from maze.arrays import Ints
 from maze.errors import MazeError
 from maze.formats import limits
-from maze.formats.markup import parse_json, parse_xml
+from maze.formats.grid.tiled_documents import Node, is_visible, read_document, tags_of
+from maze.formats.grid.tiled_objects import Inheritance, Projection, Tilesets, middle_of, point_of
 from maze.formats.source import Source
-
-Node = dict[str, Any]
-NUMBER_BITS = 0x0FFFFFFF  # the top four say how the tile is flipped
-_LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects"}
-_LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "group": "group"}
 
 
 @dataclass
@@ -29,94 +24,116 @@ class Layer:
     visible: bool
     tiles: Ints  # with their flip bits
     tags: set[str]
+    group_tags: set[str]  # with the groups' names
+    offset: complex  # in tiles
+
+
+@dataclass
+class MapObject:
+    tags: set[str]  # with its name
+    layer_tags: set[str]  # with the names of its layer and groups
+    visible: bool
+    middle: complex  # in tiles
 
 
 @dataclass
 class TiledMap:
     layers: list[Layer] = field(default_factory=list)
     tags: dict[int, set[str]] = field(default_factory=dict)  # each tile's class and true properties, in lower case
-    objects: list[tuple[set[str], float, float]] = field(default_factory=list)  # tags, and the middle in tiles
+    objects: list[MapObject] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+
+class _Nested(NamedTuple):
+    """A layer, with what it inherits from the groups that it is in."""
+
+    node: Node
+    visible: bool
+    offset: complex  # in pixels
+    group_tags: set[str]
 
 
 def read_map(source: Source) -> TiledMap:
     try:
-        return _read(_document(source), source)
+        return _read(read_document(source), source)
     except (KeyError, TypeError, ValueError, AttributeError, ZeroDivisionError, OverflowError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else "a value is of the wrong kind"
         raise MazeError(f"it is not a whole Tiled map: {cause}") from None
 
 
-def _document(source: Source) -> Node:
-    return _from_xml(parse_xml(source.markup)) if source.markup.lstrip().startswith("<") else parse_json(source.markup)
-
-
-def _from_xml(element: Element) -> Node:
-    """The element as Tiled's JSON would have it."""
-    node: Node = dict(element.attrib)
-    for child in element:
-        if child.tag == "properties":
-            node["properties"] = [{"name": item.get("name"), "value": item.get("value", item.text)} for item in child]
-        elif child.tag == "data":
-            node |= child.attrib
-            node["chunks"] = [{**chunk.attrib, "data": _xml_data(chunk)} for chunk in child.iter("chunk")]
-            node["data"] = _xml_data(child)
-        elif child.tag == "objectgroup" and element.tag == "tile":
-            node["objectgroup"] = _from_xml(child)
-        elif child.tag in _LAYERS:
-            node.setdefault("layers", []).append({**_from_xml(child), "type": _LAYERS[child.tag]})
-        elif child.tag in _LISTS:
-            node.setdefault(_LISTS[child.tag], []).append(_from_xml(child))
-    return node
-
-
-def _xml_data(element: Element) -> str | list[int]:
-    return [int(tile.get("gid", 0)) for tile in element.findall("tile")] or element.text or ""
-
-
 def _read(document: Node, source: Source) -> TiledMap:
     if (orientation := document.get("orientation", "orthogonal")) not in ("orthogonal", "isometric"):
         raise MazeError(f"{orientation} Tiled maps are not supported; export it as a picture")
+    tile_width, tile_height = (float(document.get(key, 1)) for key in ("tilewidth", "tileheight"))
+    projection = Projection(tile_width, tile_height, orientation == "isometric")
     result = TiledMap()
-    for tileset in document.get("tilesets", []):
-        first = int(tileset["firstgid"])
-        if "source" in tileset:
-            try:
-                tileset = _document(source.companion(tileset["source"]))
-            except MazeError as error:
-                result.warnings.append(f"tile properties are unknown: {error}")
-        for tile in tiles if isinstance(tiles := tileset.get("tiles", []), list) else []:
-            shape = {"collision"} if tile.get("objectgroup", {}).get("objects") else set()
-            result.tags[first + int(tile["id"])] = _tags(tile) | shape
+    tilesets = Tilesets(document.get("tilesets", []), source, result.warnings)
+    for number, tile in tilesets.tiles.items():
+        result.tags[number] = tags_of(tile) | ({"collision"} if tile.get("objectgroup", {}).get("objects") else set())
 
-    layers = list(_flattened(document, True))
-    pieces = [(layer, layer.get("chunks") or [layer]) for layer, _ in layers if layer["type"] == "tilelayer"]
-    boxes = np.array([_box(piece, layer) for layer, chunks in pieces for piece in chunks], object).reshape(-1, 4)
+    layers = list(_flattened(_Nested(document, True, 0, set())))
+    tile_layers = [layer for layer in layers if layer.node["type"] == "tilelayer" and _pieces(layer.node, document)]
+    box = _bounds([(piece, layer.node) for layer in tile_layers for piece in _pieces(layer.node, document)])
+    limits.check_tiles(max(1, box[2] * len(tile_layers) // 4), box[3])
+    for node, visible, offset, group_tags in tile_layers:
+        # On an isometric map, an offset lifts a layer of tiles off the ground rather than moving it.
+        shift = 0 if projection.isometric else projection.to_tiles(offset)
+        tiles = _tiles(node, _pieces(node, document), box)
+        result.layers.append(Layer(str(node.get("name", "")), visible, tiles, tags_of(node), group_tags, shift))
+
+    inheritance = Inheritance(source, tilesets, result.warnings)
+    for node, visible, offset, group_tags in layers:
+        for item in map(inheritance.completed, node.get("objects", [])):
+            middle = projection.to_tiles(middle_of(item, projection) + offset) - complex(*box[:2])
+            result.objects.append(
+                MapObject(_named(item), group_tags | _named(node), visible and is_visible(item), middle)
+            )
+    if any(layer.node.get("chunks") for layer in layers):
+        _crop(result)
+    return result
+
+
+def _named(node: Node) -> set[str]:
+    return tags_of(node) | {str(node.get("name", "")).lower()}
+
+
+def _flattened(group: _Nested) -> Iterator[_Nested]:
+    for node in group.node.get("layers", []):
+        offset = group.offset + point_of(node, "offset")
+        layer = _Nested(node, group.visible and is_visible(node), offset, group.group_tags)
+        yield layer
+        yield from _flattened(layer._replace(group_tags=group.group_tags | _named(node)))
+
+
+def _pieces(layer: Node, document: Node) -> list[Node]:
+    """Its chunks, or the whole layer. An infinite map's empty layer has neither."""
+    is_empty = document.get("infinite") in (True, "1") and not str(layer.get("data", "")).strip()
+    return layer.get("chunks") or ([] if is_empty else [layer])
+
+
+def _bounds(pieces: list[tuple[Node, Node]]) -> tuple[int, int, int, int]:
+    boxes = np.array([_box(piece, layer) for piece, layer in pieces], object).reshape(-1, 4)
     if not len(boxes):
         raise MazeError("it has no tile layer")
     left, top = boxes[:, :2].min(axis=0)
     width, height = (boxes[:, :2] + boxes[:, 2:]).max(axis=0) - (left, top)
     limits.check_tiles(width, height)
-    limits.check_tiles(max(1, width * len(pieces) // 4), height)
+    return left, top, width, height
 
-    for layer, visible in layers:
-        if layer["type"] == "tilelayer":
-            tiles = np.zeros((height, width), np.uint32)
-            for piece in layer.get("chunks") or [layer]:
-                x, y, columns, rows = _box(piece, layer)
-                block = _decode(piece["data"], layer, columns, rows)
-                tiles[y - top : y - top + rows, x - left : x - left + columns] = block
-            result.layers.append(Layer(str(layer.get("name", "")), visible, tiles, _tags(layer)))
-        for item in layer.get("objects", []) if visible else []:
-            across, down = float(item.get("width", 0)), float(item.get("height", 0))
-            middle_x = float(item["x"]) + across / 2
-            middle_y = float(item["y"]) + (-down if "gid" in item else down) / 2  # a tile object hangs from its foot
-            tile_width = float(document["tileheight" if orientation == "isometric" else "tilewidth"])
-            tags = _tags(item) | {str(item.get("name", "")).lower()}
-            result.objects.append((tags, middle_x / tile_width - left, middle_y / float(document["tileheight"]) - top))
-    if any(layer.get("chunks") for layer, _ in layers):
-        _crop(result)
-    return result
+
+def _box(piece: Node, layer: Node) -> tuple[int, int, int, int]:
+    x, y = (0, 0) if piece is layer else (int(piece["x"]), int(piece["y"]))
+    limits.check_tiles(int(piece["width"]), int(piece["height"]))
+    return x, y, int(piece["width"]), int(piece["height"])
+
+
+def _tiles(layer: Node, pieces: list[Node], bounds: tuple[int, int, int, int]) -> Ints:
+    left, top, width, height = bounds
+    tiles = np.zeros((height, width), np.uint32)
+    for piece in pieces:
+        x, y, columns, rows = _box(piece, layer)
+        tiles[y - top : y - top + rows, x - left : x - left + columns] = _decode(piece["data"], layer, columns, rows)
+    return tiles
 
 
 def _crop(tiled: TiledMap) -> None:
@@ -126,32 +143,8 @@ def _crop(tiled: TiledMap) -> None:
     if len(rows):
         for layer in tiled.layers:
             layer.tiles = layer.tiles[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        tiled.objects = [(tags, x - columns[0], y - rows[0]) for tags, x, y in tiled.objects]
-
-
-def _flattened(group: Node, visible: bool) -> Iterator[tuple[Node, bool]]:
-    for layer in group.get("layers", []):
-        shown = visible and layer.get("visible", True) not in (False, "0")
-        yield layer, shown
-        yield from _flattened(layer, shown)
-
-
-def _box(piece: Node, layer: Node) -> tuple[int, int, int, int]:
-    x, y = (0, 0) if piece is layer else (int(piece["x"]), int(piece["y"]))
-    limits.check_tiles(int(piece["width"]), int(piece["height"]))
-    return x, y, int(piece["width"]), int(piece["height"])
-
-
-def _tags(node: Node) -> set[str]:
-    properties = node.get("properties", [])
-    pairs = (
-        properties.items() if isinstance(properties, dict) else ((item["name"], item["value"]) for item in properties)
-    )
-    tags = {node.get("class"), node.get("type")}
-    for name, value in pairs:
-        said = str(value).lower()
-        tags.add(name if said in ("true", "1", "") else f"not {name}" if said in ("false", "0") else said)
-    return {str(tag).lower() for tag in tags if tag}
+        for item in tiled.objects:
+            item.middle -= complex(columns[0], rows[0])
 
 
 def _decode(data: str | list[int], layer: Node, columns: int, rows: int) -> Ints:

@@ -1,7 +1,6 @@
 """Checks made before trimesh sees a model, since it believes whatever sizes and links a file claims."""
 
 import io
-import json
 import re
 import struct
 import zipfile
@@ -11,8 +10,6 @@ from xml.etree.ElementTree import Element
 from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.markup import local_name
-
-_COMPRESSIONS = ("KHR_draco_mesh_compression", "EXT_meshopt_compression")
 
 
 def check_binary_stl(data: bytes) -> bytes:
@@ -36,28 +33,16 @@ def check_ply(data: bytes) -> None:
 
 
 def split_glb(data: bytes) -> tuple[bytes, bytes]:
-    """The JSON chunk, and all that follows it."""
+    """The contents of the JSON chunk and of the binary one."""
     version, length, json_length = struct.unpack("<3I", data[4:16].ljust(12, b"\0"))
     if length > len(data) or 20 + json_length > len(data):
         raise MazeError("it is shorter than its header says; is the file cut off?")
     if version != 2:
         raise MazeError(f"it is glTF version {version}; export it as glTF 2")
-    return data[20 : 20 + json_length], data[20 + json_length : length]
-
-
-def join_glb(document: dict[str, Any], rest: bytes) -> bytes:
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    return b"glTF" + struct.pack("<3I", 2, 20 + len(text) + len(rest), len(text)) + b"JSON" + text + rest
+    return data[20 : 20 + json_length], data[28 + json_length : length]
 
 
 def check_gltf(document: dict[str, Any]) -> None:
-    """Also mends the stride of 0 that some exporters write for none."""
-    if used := [name for name in _COMPRESSIONS if name in document.get("extensionsRequired", [])]:
-        raise MazeError(f"{used[0]} is not supported; export it without compression")
-    for view in document.get("bufferViews", []):
-        if view.get("byteStride") == 0:
-            del view["byteStride"]
     counts = [int(accessor["count"]) for accessor in document.get("accessors", [])]
     if sum(map(abs, counts)) > 15 * limits.TRIANGLES:
         raise MazeError(f"it claims {sum(counts):,} values, more than {limits.TRIANGLES:,} triangles need")
@@ -68,9 +53,6 @@ def check_gltf(document: dict[str, Any]) -> None:
     limits.check_triangles(sum(meshes))
     nodes = dict(enumerate(document.get("nodes", [])))
     children = {index: node.get("children", []) for index, node in nodes.items()}
-    nested = {child for below in children.values() for child in below}
-    if not document.get("scenes"):
-        document["scenes"] = [{"nodes": [index for index in nodes if index not in nested]}]
     roots = document["scenes"][document.get("scene", 0)].get("nodes", [])
     limits.check_tree(roots, children, {index: meshes[node["mesh"]] for index, node in nodes.items() if "mesh" in node})
 

@@ -20,7 +20,7 @@ from maze.errors import MazeError
 from maze.formats import limits
 from maze.formats.marks import role_of_name
 from maze.formats.markup import local_name, parse_json, parse_xml
-from maze.formats.model import guards
+from maze.formats.model import gltf, guards
 from maze.formats.model.scene import flatten
 from maze.formats.options import Options
 from maze.formats.source import Source
@@ -36,11 +36,13 @@ _TEXTURE_OPTIONS = re.compile(r"(map_Kd)(?:[ \t]+-[a-z]+(?:[ \t]+(?:[-\d.]+|on|o
 class _Companions(trimesh.resolvers.Resolver):
     """Lets trimesh read the files that a model names, but only through the guards, and notes the missing ones."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, held: dict[str, bytes]) -> None:
+        self._source, self._held = source, held
         self.problems: list[str] = []
 
     def get(self, key: str) -> bytes:
+        if key in self._held:
+            return self._held[key]
         try:
             data = self._source.companion(key.removeprefix("file://")).data
         except MazeError as error:
@@ -84,9 +86,14 @@ def _reader(
 
 
 def _load(
-    source: Source, data: bytes, kind: str, marks: list[tuple[str, Floats]] | None = None, **settings: Any
+    source: Source,
+    data: bytes,
+    kind: str,
+    marks: list[tuple[str, Floats]] | None = None,
+    held: dict[str, bytes] | None = None,
+    **settings: Any,
 ) -> Model:
-    companions = _Companions(source)
+    companions = _Companions(source, held or {})
     scene = trimesh.load_scene(io.BytesIO(data), file_type=kind, resolver=companions, process=False, **settings)
     return flatten(scene, list(dict.fromkeys(companions.problems)), marks or [])
 
@@ -142,14 +149,13 @@ def read_glb(source: Source) -> Model:
 
 @_reader("gltf")
 def read_gltf(source: Source) -> Model:
-    return _load_gltf(source, parse_json(decode(source.data)), None)
+    return _load_gltf(source, parse_json(decode(source.data)), b"")
 
 
-def _load_gltf(source: Source, document: dict[str, Any], binary: bytes | None) -> Model:
-    guards.check_gltf(document)
-    if binary is None:
-        return _load(source, json.dumps(document).encode(), "gltf")
-    return _load(source, guards.join_glb(document, binary), "glb")
+def _load_gltf(source: Source, document: dict[str, Any], binary: bytes) -> Model:
+    plain = gltf.simplify(document, binary, source)
+    model = _load(source, json.dumps(plain.document).encode(), "gltf", held=plain.buffers)
+    return replace(model, warnings=model.warnings + plain.warnings)
 
 
 @_reader("3mf", is_extra=True)

@@ -9,7 +9,15 @@ from maze import body, stages
 from maze.arrays import XZ, Bools, Floats, transform
 from maze.layout.layout import mapped
 from maze.layout.model import Model
-from maze.level.building.posture import UP_TURNS, Heights, find_heights, find_up, scales_to_try
+from maze.level.building.posture import (
+    FITTED_CORRIDOR,
+    UP_TURNS,
+    WIDEST_CORRIDOR,
+    Heights,
+    find_heights,
+    find_up,
+    scales_to_try,
+)
 from maze.level.building.site import Site
 from maze.level.level import Level
 from maze.meshing.curves import with_curves
@@ -29,7 +37,8 @@ def model_level(model: Model) -> Level:
     heights = find_heights(triangles)
     site = Site(triangles, heights)
 
-    scales = [(scale, scale)] if scale else scales_to_try(site.corridor, heights, model.unit_metres)
+    arena = site.width if site.is_arena else None
+    scales = [(scale, scale)] if scale else scales_to_try(site.corridor, heights, model.unit_metres, arena)
     best: tuple[float, Level] | None = None
     for across, upward in scales:
         stretch = np.array([across, wall_height / heights.wall if wall_height else upward, across])
@@ -59,7 +68,9 @@ def _at_scale(model: Model, triangles: Floats, turn: Floats, stretch: Floats, he
     world = turn @ placing
     named = mapped(model.ends, lambda spot: transform(spot, turn))
     marks = [spot[XZ] for ends in named.values() for spots in ends for spot in spots]
-    additions = site.additions(marks, hair=0.004 / stretch[1])
+    is_broad = site.is_arena and not model.scale and site.corridor * stretch[0] > WIDEST_CORRIDOR
+    margin = FITTED_CORRIDOR / stretch[0] if is_broad else site.corridor
+    additions = site.additions(marks, 0.004 / stretch[1], margin)
     ground = transform(additions[0].triangles, placing)
     low, high = ground.min(axis=(0, 1)), ground.max(axis=(0, 1))
     solids = transform(np.concatenate([triangles, *(surface.triangles for surface in additions)]), placing)

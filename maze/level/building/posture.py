@@ -19,6 +19,8 @@ UP_TURNS = {
 }
 UNITS = (1.0, 0.001, 0.01, 0.1, 0.0254, 0.3048)
 FITTED_CORRIDOR = 2.0
+WIDEST_CORRIDOR = 6.0
+FITTED_ARENA = 16.0
 LEAST_WALL = 2.2
 
 
@@ -87,17 +89,29 @@ def _slabs(heights: Floats, areas: Floats, least_area: float, size: float) -> li
     return heights[firsts][np.bincount(owners, areas, len(keys)) >= least_area].tolist()
 
 
-def scales_to_try(corridor: float, heights: Heights, declared: float | None) -> list[tuple[float, float]]:
-    """Metres a unit, across and up, best first. A model that is life-size in some common unit stays so."""
+def scales_to_try(
+    corridor: float, heights: Heights, declared: float | None, arena: float | None
+) -> list[tuple[float, float]]:
+    """Metres a unit, across and up, best first. A model that is life-size in some common unit stays so.
+
+    `arena` is its width, if it is one open space.
+    """
     units = UNITS if heights.stepped else UNITS[:1]
     lifelike = [
         metres
         for metres in ((declared, *units) if declared else units)
-        if 1.2 <= corridor * metres <= (20 if heights.stepped else 6) and 1.0 <= heights.wall * metres <= 12
+        if 1.2 <= corridor * metres <= (20 if heights.stepped else WIDEST_CORRIDOR)
+        and 1.0 <= heights.wall * metres <= 12
     ]
     fit = FITTED_CORRIDOR / corridor
     if not heights.stepped:
-        across = lifelike[0] if lifelike else fit
+        across = lifelike[0] if lifelike else _arena_scale(arena, heights.wall, declared) if arena else fit
         return [(across, across if heights.wall * across >= LEAST_WALL else 2.8 / heights.wall)]
     fit = max(fit, 2.6 / heights.wall)
     return [(metres, metres) for metres in (*lifelike[:2], fit, fit * 0.8, fit * 1.3, fit * 0.6, fit * 1.8, fit * 0.4)]
+
+
+def _arena_scale(width: float, wall: float, declared: float | None) -> float:
+    units = (declared, *UNITS) if declared else UNITS
+    lifelike = (metres for metres in units if WIDEST_CORRIDOR <= width * metres <= 200 and 0.3 <= wall * metres <= 12)
+    return next(lifelike, FITTED_ARENA / width)

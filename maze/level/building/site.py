@@ -1,5 +1,7 @@
 """A model's ground floor seen from above: its corridors, its outline, and a fence that keeps the player in."""
 
+from itertools import combinations
+
 import numpy as np
 import shapely
 from PIL import Image, ImageDraw
@@ -13,6 +15,8 @@ from maze.meshing.extrusion import trace
 from maze.meshing.geometry import Surface, flat, section, upright
 
 MARGIN = 6
+SIGHT_PLACES = 40
+GOLDEN = 0.6180339887  # whose multiples spread evenly without falling into step with the rows
 
 
 class Site:
@@ -42,6 +46,8 @@ class Site:
         self.corridor = typical_width(main, share=0.35) * self._pixel
         depth = ndimage.distance_transform_edt(main)
         self.inside = self._point(np.array(np.unravel_index(depth.argmax(), depth.shape))[::-1].astype(float))
+        self.is_arena = not heights.stepped and _is_arena(main, depth)
+        self.width = float(size.max())
         self.encloses = self._outline.encloses
         self.gaps = [self._point(gap.middle) for gap in self._outline.gaps if self.encloses]
         self.hub = None if (hub := self._outline.hub) is None else self._point(hub)
@@ -50,14 +56,14 @@ class Site:
         column, row = np.rint((point - self._origin) / self._pixel).astype(int)
         return 0 <= column < self._size[0] and 0 <= row < self._size[1] and bool(self._outline.inside[row, column])
 
-    def additions(self, marks: list[Floats], hair: float) -> list[Surface]:
+    def additions(self, marks: list[Floats], hair: float, margin: float) -> list[Surface]:
         """Ground a hair below the model, a gate across each gap, and an unseen fence right round."""
         low, high = self._bounds
         floor, top = self._heights.floor, self._heights.floor + self._heights.wall
         corners = np.array([low[XZ], high[XZ], *marks])
         if self.encloses:  # a vast ground plane of the model's own is no reason to survey it all
             corners = np.array([self._origin, self._origin + np.array(self._size) * self._pixel, *marks])
-        near, far = corners.min(axis=0) - self.corridor, corners.max(axis=0) + self.corridor
+        near, far = corners.min(axis=0) - margin, corners.max(axis=0) + margin
         added = [Surface(flat(near[None], far[None], low[1] - hair))]
         if self.encloses:
             field = ndimage.gaussian_filter(ndimage.maximum_filter(self._outline.inside, 3).astype(np.float32), 1)
@@ -101,6 +107,16 @@ class Site:
         for shape in np.unique(pixels.view(f"V{2 * pixels.shape[1]}")).view(np.int16).reshape(-1, pixels.shape[1]):
             draw(shape.tolist(), fill=1)
         return np.array(image)
+
+
+def _is_arena(floor: Bools, depth: Floats) -> bool:
+    """Whether it is one broad space in which most places are in sight of each other, so that it has no corridors."""
+    places = np.argwhere(depth > 2)
+    if not len(places) or floor.sum() < 0.25 * max(floor.shape) ** 2:
+        return False
+    picked = places[(np.arange(SIGHT_PLACES) * GOLDEN % 1 * len(places)).astype(int)]
+    lines = (np.linspace(one, another, max(floor.shape)).astype(int) for one, another in combinations(picked, 2))
+    return bool(np.mean([depth[tuple(line.T)].min() > 1 for line in lines]) >= 0.6)
 
 
 def _edges(triangles: Floats) -> Floats:

@@ -1,0 +1,148 @@
+"""Rewrites the parts of a glTF that trimesh would pass over, in terms that it knows."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from maze.arrays import Floats
+from maze.errors import MazeError
+from maze.formats import limits
+from maze.formats.model import guards
+from maze.formats.model.gltf_arrays import Arrays, Json
+from maze.formats.source import Source
+
+_APPLIED = ("EXT_mesh_gpu_instancing", "KHR_mesh_quantization", "KHR_node_visibility", "KHR_texture_transform")
+_BY_TRIMESH = ("EXT_texture_webp", "KHR_materials_pbrSpecularGlossiness")
+_ONLY_LOOKS = re.compile(r"[A-Z0-9]+_(materials|texture|lights|techniques?)_")
+_TRIANGLES, _FAN = 4, 6
+
+
+class Plain(NamedTuple):
+    document: Json
+    buffers: dict[str, bytes]
+    warnings: list[str]
+
+
+def simplify(document: Json, binary: bytes, source: Source) -> Plain:
+    warnings = _check_needs(document)
+    _mend(document)
+    guards.check_gltf(document)
+    arrays = Arrays(document, binary, source)
+    _expand_instances(document, arrays)
+    guards.check_gltf(document)
+    _Primitives(document, arrays).rewrite()
+    return Plain(document, arrays.buffers, warnings)
+
+
+def _check_needs(document: Json) -> list[str]:
+    """Refuses what its shape depends on, and gives a warning for anything else that is left out."""
+    if str(version := document.get("asset", {}).get("version", 2)).startswith(("0", "1")):
+        raise MazeError(f"it is glTF version {version}; export it as glTF 2")
+    warnings = []
+    for name in (name for name in document.get("extensionsRequired", []) if name not in _APPLIED + _BY_TRIMESH):
+        if not _ONLY_LOOKS.match(name):
+            what = "compression" if "compression" in name else "that extension"
+            raise MazeError(f"{name[:60]} is not supported; export it without {what}")
+        warnings.append(f"{name[:60]} is not supported, so it may look different")
+    if any("skin" in node for node in document.get("nodes", [])):
+        warnings.append("its skinned meshes are shown unposed")
+    return warnings
+
+
+def _mend(document: Json) -> None:
+    for view in document.get("bufferViews", []):
+        if view.get("byteStride") == 0:  # as some exporters write for none
+            del view["byteStride"]
+    nodes = document.get("nodes", [])
+    if not document.get("scenes"):
+        nested = {child for node in nodes for child in node.get("children", [])}
+        document["scenes"] = [{"nodes": [index for index in range(len(nodes)) if index not in nested]}]
+    for node in nodes:
+        node.pop("camera", None)  # trimesh drops a camera's node, and so misplaces whatever hangs from it
+        if not _extension(node, "KHR_node_visibility").get("visible", True):
+            node.pop("mesh", None)
+            node.pop("children", None)
+
+
+def _extension(owner: Json, name: str) -> Json:
+    return owner.get("extensions", {}).get(name, {})
+
+
+def _expand_instances(document: Json, arrays: Arrays) -> None:
+    """Each instance becomes a child node."""
+    nodes = document.get("nodes", [])
+    for node in list(nodes):
+        attributes = _extension(node, "EXT_mesh_gpu_instancing").get("attributes", {})
+        moves = {name.lower(): attributes[name] for name in ("TRANSLATION", "ROTATION", "SCALE") if name in attributes}
+        if not moves or "mesh" not in node:
+            continue
+        if len(nodes) + max(document["accessors"][index]["count"] for index in moves.values()) > limits.NODES:
+            raise MazeError(f"it has more than {limits.NODES:,} nodes and instances; join its parts")
+        mesh = node.pop("mesh")
+        for values in zip(*(arrays.read(index).tolist() for index in moves.values()), strict=True):
+            node.setdefault("children", []).append(len(nodes))
+            nodes.append({"mesh": mesh, **dict(zip(moves, values, strict=True))})
+
+
+class _Primitives:
+    def __init__(self, document: Json, arrays: Arrays) -> None:
+        self._document, self._arrays = document, arrays
+        # Many primitives may share one accessor.
+        self._plain, self._mapped = cache(self._make_plain), cache(self._make_mapped)
+
+    def rewrite(self) -> None:
+        for mesh in self._document.get("meshes", []):
+            for part in mesh["primitives"]:
+                self._place(part, mesh.get("weights", []))
+                self._index(part)
+                self._map_texture(part)
+
+    def _place(self, part: Json, weights: list[float]) -> None:
+        """Its vertices, as its morph targets' weights leave them."""
+        attributes = part["attributes"]
+        pairs = zip(weights, part.get("targets", []), strict=False)
+        morphs = [(weight, target["POSITION"]) for weight, target in pairs if weight and "POSITION" in target]
+        if morphs:
+            moved = sum(weight * self._arrays.read(index) for weight, index in morphs)
+            attributes["POSITION"] = self._arrays.add(self._arrays.read(attributes["POSITION"]) + moved)
+        elif "POSITION" in attributes:
+            attributes["POSITION"] = self._plain(attributes["POSITION"])
+
+    def _index(self, part: Json) -> None:
+        if part.get("mode") == _FAN:
+            count = self._document["accessors"][part["attributes"]["POSITION"]]["count"]
+            order = self._arrays.read(part["indices"]).ravel() if "indices" in part else np.arange(count)
+            triangles = np.stack([np.full(len(order) - 2, order[0]), order[1:-1], order[2:]], axis=1)
+            part["mode"], part["indices"] = _TRIANGLES, self._arrays.add(triangles.astype("<u4").reshape(-1, 1))
+        elif "indices" in part:
+            part["indices"] = self._plain(part["indices"])
+
+    def _map_texture(self, part: Json) -> None:
+        """trimesh takes the first set of texture coordinates, as it is stored."""
+        if "material" in part:
+            texture = self._colour_texture(part["material"])
+            chosen = _extension(texture, "KHR_texture_transform").get("texCoord", texture.get("texCoord", 0))
+            if (index := part["attributes"].get(f"TEXCOORD_{chosen}")) is not None:
+                part["attributes"]["TEXCOORD_0"] = self._mapped(index, part["material"])
+
+    def _colour_texture(self, index: int) -> Json:
+        material = self._document["materials"][index]
+        older = _extension(material, "KHR_materials_pbrSpecularGlossiness").get("diffuseTexture")
+        return older or material.get("pbrMetallicRoughness", {}).get("baseColorTexture", {})
+
+    def _make_plain(self, index: int) -> int:
+        accessor = self._document["accessors"][index]
+        is_encoded = "sparse" in accessor or accessor.get("normalized")
+        return self._arrays.add(self._arrays.read(index)) if is_encoded else index
+
+    def _make_mapped(self, index: int, material: int) -> int:
+        change = _extension(self._colour_texture(material), "KHR_texture_transform")
+        return self._arrays.add(_transformed(self._arrays.read(index), change)) if change else self._plain(index)
+
+
+def _transformed(uvs: Floats, change: Json) -> Floats:
+    """Scaled, turned anticlockwise as the picture is seen, then moved."""
+    cos, sin = np.cos(change.get("rotation", 0)), np.sin(change.get("rotation", 0))
+    return uvs * change.get("scale", (1, 1)) @ np.array([(cos, -sin), (sin, cos)]) + change.get("offset", (0, 0))
