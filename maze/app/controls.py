@@ -24,8 +24,9 @@ ACTIONS = {
     "rays": ("Collision view", "F3"),
     "fullscreen": ("Fullscreen", "F11", "ALT+ENTER", "ALT+KP_ENTER", "CONTROL+SUPER+F"),  # macOS keeps F11 for itself
 }
+DEFAULT_KEYS = {action: key for action, (_, key, *_) in ACTIONS.items()}
 TAKE_CHORDS = ("rays", "fullscreen")
-MODIFIERS = {"CONTROL": glfw.MOD_CONTROL, "ALT": glfw.MOD_ALT, "SUPER": glfw.MOD_SUPER}
+MODIFIERS = {"CONTROL": glfw.MOD_CONTROL, "ALT": glfw.MOD_ALT, "SUPER": glfw.MOD_SUPER, "SHIFT": glfw.MOD_SHIFT}
 _PRINTED = {"CONTROL": "Ctrl", "SUPER": "Cmd" if sys.platform == "darwin" else "Win"}
 _IN_MENUS = {
     "up": "UP W",
@@ -46,16 +47,13 @@ class Controls:
     def __init__(self, settings: Settings) -> None:
         self.gamepad = Gamepad()
         self._settings = settings
+        self.keys = _assign(settings["keys"])
         self._tapped: set[int] = set()
         self.mouse = (0.0, 0.0)  # the turn and the look that no tick has used yet
 
-    def key(self, action: str) -> str:
-        name = self._settings["keys"].get(action)
-        return name if name and name.rpartition("+")[2] in CODES else ACTIONS[action][1]
-
     def label(self, action: str) -> str:
         """What is printed on that key of this keyboard."""
-        *held, name = self.key(action).split("+")
+        *held, name = self.keys[action].split("+")
         printed = glfw.get_key_name(CODES[name], 0)
         held = [_PRINTED.get(modifier, modifier.title()) for modifier in held]
         return "+".join([*held, printed.upper() if printed and printed.isascii() else name.replace("_", " ").title()])
@@ -75,20 +73,24 @@ class Controls:
             return False
         if code in NAMES and code != glfw.KEY_ESCAPE:
             name = _chord(code, modifiers * (action in TAKE_CHORDS))
-            given_up = self.key(action)
-            swapped = {
-                other: given_up if other in TAKE_CHORDS or "+" not in given_up else ACTIONS[action][1]
-                for other in ACTIONS
-                if self.key(other) == name
-            }
-            self._settings["keys"] = self._settings["keys"] | swapped | {action: name}
+            swapped = {other: self.keys[action] for other, key in self.keys.items() if key == name}
+            self._keep(self.keys | swapped | {action: name})
         return True
 
+    def reset(self) -> None:
+        self._keep({})
+
+    def _keep(self, wishes: dict[str, str]) -> None:
+        self.keys = _assign(wishes)
+        keys = self._settings["keys"] | self.keys
+        self._settings["keys"] = {action: key for action, key in keys.items() if key != DEFAULT_KEYS.get(action)}
+
     def action(self, code: int, modifiers: int = 0) -> str | None:
-        """A chord that means nothing counts as its key alone."""
+        """A chord that means nothing counts without Shift, which may be held to run, or else as its key alone."""
         jobs = {name: action for action, (_, _, *others) in ACTIONS.items() for name in others}
-        jobs |= {self.key(action): action for action in ACTIONS} | {"ESCAPE": "pause"}
-        return jobs.get(_chord(code, modifiers)) or jobs.get(_chord(code, 0))
+        jobs |= {key: action for action, key in self.keys.items()} | {"ESCAPE": "pause"}
+        chords = (_chord(code, held) for held in (modifiers, modifiers & ~glfw.MOD_SHIFT, 0))
+        return next((jobs[chord] for chord in chords if chord in jobs), None)
 
     def tap(self, code: int) -> None:
         """So that a press that is over within one frame still moves the player for a tick."""
@@ -119,6 +121,17 @@ class Controls:
         self.mouse = (0.0, 0.0)
         self._tapped.clear()
         return command
+
+
+def _assign(wishes: dict[str, str]) -> dict[str, str]:
+    """A different key for each action: the one wished for, or else its default, or else any default that is free."""
+    spares = [(action, key) for action in ACTIONS for key in DEFAULT_KEYS.values()]
+    keys: dict[str, str] = {}
+    for action, key in (*wishes.items(), *DEFAULT_KEYS.items(), *spares):
+        is_usable = (key.rpartition("+")[2] if action in TAKE_CHORDS else key) in CODES
+        if action in ACTIONS and action not in keys and is_usable and key not in keys.values():
+            keys[action] = key
+    return keys
 
 
 def _chord(code: int, modifiers: int) -> str:

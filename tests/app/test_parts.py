@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import subprocess
 import sys
 import time
@@ -14,7 +15,7 @@ import platformdirs
 import pytest
 
 import maze
-from maze.app.controls import Controls
+from maze.app.controls import ACTIONS, Controls
 from maze.app.gamepad import Gamepad
 from maze.app.pacing import Governor
 from maze.app.placement import centred, screen_under
@@ -88,6 +89,31 @@ def test_fullscreen_has_chords_and_can_be_given_another():
     again = Controls(Settings(print))
     keys = (glfw.KEY_W, alt), (glfw.KEY_W, 0), (glfw.KEY_F3, 0), (glfw.KEY_LEFT_ALT, 0)
     assert [again.action(*key) for key in keys] == ["rays", "forward", None, "run"]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_key_ever_has_two_actions(seed):
+    chance, settings = random.Random(seed), Settings(print)
+    names = ["W", "G", "H", "F3", "F11", "TAB"]
+    settings["keys"] = {action: chance.choice([*names, "ALT+G", "?"]) for action in chance.sample(list(ACTIONS), seed)}
+    controls = Controls(settings)
+    for _ in range(100):
+        assert len({controls.keys[action] for action in ACTIONS}) == len(ACTIONS)
+        assert Controls(Settings(print)).keys == controls.keys
+        action = chance.choice(["forward", "hint", "run", "rays", "fullscreen"])
+        key = getattr(glfw, f"KEY_{chance.choice(names)}"), chance.choice([0, glfw.MOD_CONTROL, glfw.MOD_SHIFT])
+        before = controls.keys
+        controls.bind(action, *key)
+        assert sum(controls.keys[other] != before[other] for other in ACTIONS) <= 2
+        assert controls.action(key[0], key[1] * ("+" in controls.keys[action])) == action
+
+
+def test_shift_is_awaited_as_part_of_a_chord():
+    controls, shift = Controls(Settings(print)), glfw.MOD_SHIFT
+    assert not controls.bind("fullscreen", glfw.KEY_LEFT_SHIFT)
+    assert controls.bind("fullscreen", glfw.KEY_G, shift)
+    keys = (glfw.KEY_G, shift), (glfw.KEY_G, 0), (glfw.KEY_LEFT_SHIFT, shift), (glfw.KEY_ENTER, shift | glfw.MOD_ALT)
+    assert [controls.action(*key) for key in keys] == ["fullscreen", None, "run", "fullscreen"]
 
 
 def test_the_tests_keep_out_of_the_developers_folders(tmp_path):

@@ -124,7 +124,7 @@ class Screens:
 
             return Entry(ACTIONS[action][0], lambda: app.modes.append(RebindMode(app, menu, action)), value)
 
-        reset = Entry("Reset all", partial(app.settings.__setitem__, "keys", {}))
+        reset = Entry("Reset all", app.controls.reset)
         menu = Menu("Keys", [*map(entry, ACTIONS), reset, self._back], width=320)
         return menu
 
