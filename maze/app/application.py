@@ -41,6 +41,7 @@ class Application:
         self._status: int | None = None
         self._canvas = Canvas(self.window.context)
         self._seen: object = None
+        self._drawn: Mode | None = None
         self._changed_at = 0.0
         self._make_renderer()
         self._governor, self._governed = Governor(), (self.window.size, self._quality)
@@ -131,6 +132,9 @@ class Application:
         frame = self.modes[0].frame()._replace(fov=settings["fov"], steady=settings["steady"])
         self.renderer.scene.build_ahead()
         self.renderer.draw(screen, size, frame)
+        if self.modes[-1] is not self._drawn:  # a click belongs to the mode that was showing when it began
+            self._drawn = self.modes[-1]
+            self._canvas.forget_pointer()
         with self._canvas.drawing(screen, size, seconds):
             self.modes[-1].draw(self._canvas, frame)
             self.messages.draw(self._canvas, over_menu=len(self.modes) > 1)

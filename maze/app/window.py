@@ -15,6 +15,7 @@ from maze.errors import MazeError
 from maze.render.gl import LINUX_PACKAGES, Context, current_context
 
 WITHOUT_WINDOW = "`maze check FILE` and `maze render FILE -o view.png` need no window"
+WARP_FRAMES = 2  # within which the system reports that it has moved the pointer
 
 
 class Input(NamedTuple):
@@ -51,8 +52,10 @@ class Window:
         self.context: Context = self._window.ctx
         self.held: set[int] = set()
         self._inputs: list[Input] = []
-        self._cursor: tuple[float, float] | None = None
+        self._cursor = (0.0, 0.0)
         self._motion = [0.0, 0.0]
+        self._place: Rectangle | None = None
+        self._warped_at = 0  # a frame's number
         self._captured = self._was_focused = False
         self._scrolled = 0.0
         self._windowed: Rectangle | None = None  # where to go back to, while fullscreen
@@ -107,12 +110,14 @@ class Window:
             glfw.set_window_monitor(self._handle, None, *self._windowed, glfw.DONT_CARE)
             self._windowed = None
         elif monitors := glfw.get_monitors():
-            self._windowed = (*glfw.get_window_pos(self._handle), *glfw.get_window_size(self._handle))
+            self._windowed = self._rectangle()
             screens = [(*glfw.get_monitor_pos(monitor), *glfw.get_video_mode(monitor).size) for monitor in monitors]
             mode = glfw.get_video_mode(monitor := monitors[screen_under(self._windowed, screens)])
             glfw.set_window_monitor(self._handle, monitor, 0, 0, *mode.size, mode.refresh_rate)
-        self._cursor = None
         self._pace()
+
+    def _rectangle(self) -> Rectangle:
+        return (*glfw.get_window_pos(self._handle), *glfw.get_window_size(self._handle))
 
     def _fit_to_screen(self) -> None:
         if monitor := glfw.get_primary_monitor():
@@ -134,12 +139,15 @@ class Window:
             self._window.mouse_exclusivity = self._captured = captured
             if glfw.raw_mouse_motion_supported():
                 glfw.set_input_mode(self._handle, glfw.RAW_MOUSE_MOTION, captured)
-            self._cursor, self._motion = glfw.get_cursor_pos(self._handle), [0.0, 0.0]
+            self._cursor, self._warped_at = glfw.get_cursor_pos(self._handle), self._window.frames
 
     def take_motion(self) -> tuple[float, float]:
+        """Capturing the pointer, or moving or resizing the window around it, warps it, which is no wish to turn."""
+        place, self._place = self._place, self._rectangle()  # asked for, as a callback may come after the warp
+        if place != self._place:
+            self._warped_at = self._window.frames
         (across, down), self._motion = self._motion, [0.0, 0.0]
-        # Capturing a pointer that lies outside the opening window warps it, which is no wish to turn.
-        return (across, down) if self._window.frames > 2 else (0.0, 0.0)
+        return (across, down) if self._window.frames > self._warped_at + WARP_FRAMES else (0.0, 0.0)
 
     def take_inputs(self) -> list[Input]:
         inputs, self._inputs = self._inputs, []
@@ -184,7 +192,7 @@ class Window:
     def _on_motion(self, handle: object, x: float, y: float) -> None:
         if not self._captured:
             self._inputs.append(Input("point", self._pixel(x, y)))
-        elif self._cursor is not None:
+        else:
             self._motion[0] += x - self._cursor[0]
             self._motion[1] += y - self._cursor[1]
         self._cursor = x, y

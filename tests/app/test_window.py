@@ -228,3 +228,42 @@ def test_a_file_that_a_broken_save_names_is_watched_too(desktop, file, tmp_path)
     wait_for(lambda: "it needs later.txt" in desktop.output)
     file(CORRIDOR, "later.txt")
     wait_for(lambda: desktop.do("getwindowname", desktop.window).startswith("Later"))
+
+
+def test_the_click_that_cancels_a_rebinding_does_nothing_else(desktop, file, tmp_path):
+    def keys():
+        return json.loads(next(tmp_path.glob("config/*/settings.json")).read_text())["keys"]
+
+    def click(y):
+        desktop.do(*f"mousemove --window {desktop.window} 160 {y} mousedown 1 sleep 0.3 mouseup 1 sleep 0.3".split())
+
+    desktop.play(file(CORRIDOR))
+    desktop.press("Escape", "Up", "Up", "Return", "Up", "Up", "Return", "Return", "i", "Return")
+    wait_for(lambda: keys() == {"forward": "I"})
+    click(154)  # Reset all
+    assert keys() == {"forward": "I"}
+    click(27)  # Forward, which then waits for a key
+    click(27)
+    desktop.press("o")
+    assert keys() == {"forward": "I"}
+    click(154)
+    wait_for(lambda: keys() == {})
+
+
+def test_a_pointer_that_the_system_moves_does_not_turn_the_view(desktop, file):
+    desktop.play(file(CORRIDOR))
+    for disturbance in (
+        "key Escape sleep 0.5 mousemove 5 5 sleep 0.3 key Escape",
+        f"windowmove {desktop.window} 0 30",
+        f"windowmove {desktop.window} 450 380",
+        f"windowsize {desktop.window} 340 200",
+        "key F11",
+        "key F11",
+    ):
+        desktop.do(*disturbance.split())
+        count = len(desktop.rows())
+        wait_for(lambda count=count: len(desktop.rows()) > count + 45)
+    rows = desktop.rows()
+    assert not rows.turn.any() and not rows.look.any()
+    desktop.do("mousemove_relative", "20", "0")
+    desktop.until(lambda row: row.yaw < -math.pi / 2 - 0.01)

@@ -44,6 +44,10 @@ class Canvas:
         imgui.render()
         self._overlay.draw(output, size, imgui.get_draw_data())
 
+    def forget_pointer(self) -> None:
+        self.io.clear_events_queue()
+        self.io.clear_input_mouse()
+
     def close(self) -> None:
         imgui.destroy_context(self._imgui)
 
