@@ -9,11 +9,12 @@ from maze.arrays import ODD, Bools
 from maze.errors import MazeError
 from maze.formats import marks
 from maze.formats.grid.coordinates import with_listed_ends
+from maze.formats.grid.labels import add_labelled_ends, labels_above_and_below, take_side_labels
 from maze.formats.grid.page import Page, common_symbols, find_page, is_prose, lines_of, share_of
 from maze.formats.grid.symbols import FLOORS, WALLS, Symbols, read_symbols
 from maze.formats.options import Options
 from maze.formats.source import Source
-from maze.layout.grid import Grid
+from maze.layout.grid import Cell, Grid
 
 _SIZE_LINE = re.compile(r"\s*(\d{1,6})\s*[ x,]\s*(\d{1,6})(.{5})?\s*")
 _UPPER_HALF, _LOWER_HALF = str.maketrans("▀▄", "█ "), str.maketrans("▀▄", " █")
@@ -32,12 +33,21 @@ def read(source: Source, options: Options) -> Grid:
         return drawn(line) >= 0.7 or is_full_of_marks
 
     page = find_page(lines, belongs, warnings)
+    labels = take_side_labels(page)
+    labels += labels_above_and_below(page, lines)
+    height = len(page.lines)
     if any("▀" in line or "▄" in line for line in page.lines):
         page.lines = [half for line in page.lines for half in _halves(line) if half.strip()]
     page.lines = _evened(page.lines)
     symbols, width = _tiles(page, options)
     grid = read_symbols(symbols, options, warnings)
     _check_whole(grid.solid, page, width, size)
+    columns, rows = grid.cells
+
+    def cell_at(line: int, column: int) -> Cell:
+        return min(max(column // width, 0), columns - 1), line * rows // height
+
+    add_labelled_ends(grid, labels, cell_at)
     return grid
 
 

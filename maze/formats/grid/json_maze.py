@@ -15,6 +15,7 @@ from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.layout.grid import Cell, Grid
 
+_NUMBER = r"-?[0-9]{1,15}(\.[0-9]*)?"
 _SIDES = (("north", "top", "up", "n"), ("east", "right", "e"), ("south", "bottom", "down", "s"), ("west", "left", "w"))
 _COLUMN_KEYS, _ROW_KEYS = ("col", "column", "x", "c"), ("row", "y", "r")
 
@@ -71,7 +72,7 @@ def _candidates(document: Any) -> Iterator[list[Any]]:
             if lines or (rows and len(node[0]) > 2) or _walls(node[0]):
                 yield node
         elif isinstance(node, dict):
-            width = next((node[key] for key in ("width", "cols", "columns") if type(node.get(key)) is int), 0)
+            width = next(filter(None, (_whole(node.get(key)) for key in ("width", "cols", "columns"))), 0)
             for flat in node.values() if width > 1 else ():
                 whole_rows = isinstance(flat, list) and len(flat) >= 2 * width and not len(flat) % width
                 if whole_rows and not _is_place(flat[0]):
@@ -92,13 +93,13 @@ def _walls(room: Any) -> list[int] | None:
         return None
     inner = room.get("walls", room)
     if isinstance(inner, list):
-        return [bool(wall) for wall in inner] if len(inner) == 4 else None
+        return [_is_set(wall) for wall in inner] if len(inner) == 4 else None
     keys = (
         {re.sub(r"has|wall|_", "", key.lower()): value for key, value in inner.items()}
         if isinstance(inner, dict)
         else {}
     )
-    walls = [next((bool(keys[name]) for name in names if name in keys), None) for names in _SIDES]
+    walls = [next((_is_set(keys[name]) for name in names if name in keys), None) for names in _SIDES]
     return None if None in walls else [int(bool(wall)) for wall in walls]
 
 
@@ -122,17 +123,25 @@ def _rooms(body: list[Any]) -> Grid:
     return wallbits.from_walls(min(turns, key=wallbits.disagreement))
 
 
-def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) < 1e15
+def _whole(value: Any) -> int | None:
+    """A number, which may be written as a string."""
+    if isinstance(value, str) and re.fullmatch(_NUMBER, value.strip()):
+        value = float(value)
+    return int(value) if type(value) in (int, float) and abs(value) < 1e15 else None
+
+
+def _is_set(value: Any) -> bool:
+    return value.strip().lower() not in ("", "0", "false", "no") if isinstance(value, str) else bool(value)
 
 
 def _cell(value: Any) -> Cell | None:
     if not isinstance(value, dict):
         return None
     column, row = (
-        next((value[key] for key in keys if _is_number(value.get(key))), None) for keys in (_COLUMN_KEYS, _ROW_KEYS)
+        next((number for key in keys if (number := _whole(value.get(key))) is not None), None)
+        for keys in (_COLUMN_KEYS, _ROW_KEYS)
     )
-    return None if column is None or row is None else (int(column), int(row))
+    return None if column is None or row is None else (column, row)
 
 
 def _with_axes_joined(node: dict[str, Any]) -> dict[str, Any]:
@@ -162,23 +171,34 @@ def _listed_tiles(document: Any) -> Grid | None:
 
 
 def _pair(value: Any) -> Cell | None:
-    is_pair = isinstance(value, list) and len(value) == 2 and all(map(_is_number, value))
-    return (int(value[0]), int(value[1])) if is_pair else None
+    """From [1, 2], or a string such as "1,2" or "(1, 2)"."""
+    if isinstance(value, str):
+        value = re.split(r"[\s,;]+", value[:80].strip("()[] "))
+    if not isinstance(value, list) or len(value) != 2:
+        return None
+    first, second = map(_whole, value)
+    return None if first is None or second is None else (first, second)
 
 
 def _read_ends(document: Any, grid: Grid, is_xy: bool = False) -> None:
     named: dict[str, list[Cell]] = {"start": [], "goal": []}
     pairs: dict[str, list[Cell]] = {"start": [], "goal": []}
+    unread: dict[str, str] = {}
     for node in _nodes(document):
         for key, value in _with_axes_joined(node).items() if isinstance(node, dict) else ():
             if role := marks.role_of_name(key.removesuffix("s")):
-                for item in value if isinstance(value, list) and value and not _is_number(value[0]) else [value]:
+                for item in value if isinstance(value, list) and value and _whole(value[0]) is None else [value]:
                     if cell := _cell(item):
                         named[role].append(cell)
                     elif pair := _pair(item):
                         (named if is_xy else pairs)[role].append(pair)
+                    elif isinstance(item, list | dict) and item and key in node:
+                        unread.setdefault(role, key)
 
     for role, cells in as_cells(pairs, grid).items():
         named[role] += cells
     starts, goals = grid.ends.get("marked", ([], []))
     grid.ends["marked"] = named["start"] or starts, named["goal"] or goals
+    for role, cells in zip(marks.ROLES, grid.ends["marked"], strict=True):
+        if role in unread and not cells:
+            grid.warnings.append(f"its {unread[role][:20]!r} is no [row, column], and was ignored (--{role} sets it)")

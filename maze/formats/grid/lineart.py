@@ -10,6 +10,7 @@ import numpy as np
 from maze.arrays import ODD, Bools, Ints
 from maze.errors import MazeError
 from maze.formats import limits, marks
+from maze.formats.grid.labels import add_labelled_ends, take_side_labels
 from maze.formats.grid.page import Page, find_page, is_prose, lines_of, share_of
 from maze.formats.grid.wallbits import add_contest_ends
 from maze.formats.options import Options
@@ -35,7 +36,9 @@ _LABEL = re.compile(r"[^\W\d_]{2,}|\S")
 
 
 def recognise(source: Source) -> bool:
-    lines = [line[:400] for line in _lines_drawn(source.text[:200_000]) if line.strip() and not is_prose(line)]
+    page = Page(_lines_drawn(source.text[:200_000]))
+    take_side_labels(page)
+    lines = [line[:400] for line in page.lines if line.strip() and not is_prose(line)]
     across = sum(any(ARMS.get(symbol, 0) & (LEFT | RIGHT) for symbol in set(line)) for line in lines)
     down = sum(sum(line.count(symbol) for symbol in set(line) if ARMS.get(symbol, 0) & (UP | DOWN)) for line in lines)
     strokes = sum(line.count(symbol) for line in lines for symbol in set(line) & ARMS.keys())
@@ -56,6 +59,7 @@ def read(source: Source, options: Options) -> Grid:
 
     page = find_page(_lines_drawn(source.text), belongs, warnings)
     _drop_rule_above(page)
+    labels = take_side_labels(page)
     codes = page.codes()
     outer_wall = {*page.lines[0], *page.lines[-1], *(line.lstrip()[:1] for line in page.lines)}
     items = [ord(symbol) for symbol in options.reserved - outer_wall]
@@ -99,6 +103,12 @@ def read(source: Source, options: Options) -> Grid:
     _check_whole(page, solid, down, rows)
 
     grid = _with_marks(Grid(solid, rooms=True, warnings=warnings), page, rows, columns, underscores, options)
+
+    def room_at(line: int, column: int) -> Cell:
+        y = _on_lattice(line - 0.5 * underscores, rows) // 2
+        return (0 if column == 0 else grid.cells[0] - 1), min(y, grid.cells[1] - 1)
+
+    add_labelled_ends(grid, labels, room_at)
     return add_contest_ends(grid) if grid.cells == (16, 16) else grid
 
 

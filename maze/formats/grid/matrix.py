@@ -111,7 +111,8 @@ def counts_up(names: list[str]) -> bool:
     labels = [re.sub(r"^\D+(?=\d)", "", name) for name in names if name]
     values = [int(n) if n.isdecimal() and len(n) < 9 else ord(n) if len(n) == 1 else -1 for n in labels[:26]]
     rises = np.diff(values) == 1
-    return len(values) > 2 and rises[-1] and rises.sum() >= max(2, len(values) - 2)
+    repeats = len(set(values[1:11])) < len(values[1:11])  # as tiles do: 0, 1, 0, 1
+    return len(values) > 2 and not repeats and rises[-1] and rises.sum() >= max(2, len(values) - 2)
 
 
 def _matrix_rows(rows: list[tuple[int, np.ndarray]], names: list[str]) -> list[tuple[int, np.ndarray]]:

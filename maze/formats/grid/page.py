@@ -25,6 +25,10 @@ class Page:
     def where(self, row: int, column: int) -> str:
         return f"line {self.first_line + row}, column {self.indent + column + 1}"
 
+    def dedent(self) -> None:
+        indent = min(len(line) - len(line.lstrip(" ")) for line in self.lines if line)
+        self.lines, self.indent = [line[indent:] for line in self.lines], self.indent + indent
+
     def codes(self) -> Ints:
         """The characters' code points, with short lines padded by spaces."""
         width = max(map(len, self.lines))
@@ -86,6 +90,6 @@ def find_page(lines: list[str], belongs: Callable[[str], bool], warnings: list[s
         raise MazeError("no maze was found in it; to type one, write rows of # for wall, with an S and an E")
     if sum(size > 0.4 * max(sizes) for size in sizes) > 1:
         warnings.append(f"it holds more than one maze; the one from line {rows[0] + 1} is used")
-    kept = [line.rstrip(" ") for line in lines[rows[0] : rows[-1] + 1]]
-    indent = min(len(line) - len(line.lstrip(" ")) for line in kept if line)
-    return Page([line[indent:] for line in kept], rows[0] + 1, indent)
+    page = Page([line.rstrip(" ") for line in lines[rows[0] : rows[-1] + 1]], rows[0] + 1)
+    page.dedent()
+    return page

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from maze.arrays import ODD, Bools, Ints
+from maze.arrays import Bools, Ints
 from maze.formats import marks
+from maze.formats.grid.labels import find_gaps
 from maze.formats.grid.symbols import Symbols
 from maze.formats.options import Options
 from maze.formats.sheet import colours
@@ -107,7 +108,7 @@ def _legend(sheet: Sheet) -> dict[int, str]:
 def _labels_outside(grid: Grid, sheet: Sheet, area: Area) -> Iterator[tuple[str, Cell]]:
     """The role of what is written or filled in straight outside each gap, with the cell that the gap leads to."""
     rows, columns = sheet.fills.shape
-    for (column, row), (across, down) in _gaps(grid):
+    for (column, row), (across, down) in find_gaps(grid):
         for step in range(1, LABEL_REACH + 1):
             y, x = area.top + row + step * down, area.left + column + step * across
             if not (0 <= y < rows and 0 <= x < columns):
@@ -122,13 +123,3 @@ def _labels_outside(grid: Grid, sheet: Sheet, area: Area) -> Iterator[tuple[str,
             if role:
                 yield role, (column, row)
                 break
-
-
-def _gaps(grid: Grid) -> Iterator[tuple[Cell, Cell]]:
-    """Each open cell of the edge, with the direction that leads out."""
-    columns, rows = grid.cells
-    along = ODD if grid.rooms else slice(None)
-    for edge, row, down in ((0, 0, -1), (-1, rows - 1, 1)):
-        yield from (((int(column), row), (0, down)) for column in np.flatnonzero(~grid.solid[edge, along]))
-    for edge, column, across in ((0, 0, -1), (-1, columns - 1, 1)):
-        yield from (((column, int(row)), (across, 0)) for row in np.flatnonzero(~grid.solid[along, edge]))
