@@ -201,7 +201,7 @@ def test_an_arena_is_not_taken_for_one_wide_corridor(name, file):
     assert mesh.extents[0] * level.world[0, 0] == pytest.approx(metres, rel=0.03)
 
 
-@pytest.mark.parametrize("rooms", [3, 5])
+@pytest.mark.parametrize("rooms", [2, 3, 5])
 def test_a_maze_with_wide_corridors_is_still_fitted(rooms, file):
     mesh = walls(perfect(rooms, rooms, gaps=True), height=0.3).apply_scale(10)
     assert maze.load(file(exported(mesh, "glb"))).world[0, 0] == pytest.approx(0.2, rel=0.1)

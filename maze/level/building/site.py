@@ -46,7 +46,7 @@ class Site:
         self.corridor = typical_width(main, share=0.35) * self._pixel
         depth = ndimage.distance_transform_edt(main)
         self.inside = self._point(np.array(np.unravel_index(depth.argmax(), depth.shape))[::-1].astype(float))
-        self.is_arena = not heights.stepped and _is_arena(main, depth)
+        self.is_arena = not heights.stepped and _is_arena(main)
         self.width = float(size.max())
         self.encloses = self._outline.encloses
         self.gaps = [self._point(gap.middle) for gap in self._outline.gaps if self.encloses]
@@ -109,14 +109,25 @@ class Site:
         return np.array(image)
 
 
-def _is_arena(floor: Bools, depth: Floats) -> bool:
-    """Whether it is one broad space in which most places are in sight of each other, so that it has no corridors."""
-    places = np.argwhere(depth > 2)
-    if not len(places) or floor.sum() < 0.25 * max(floor.shape) ** 2:
-        return False
+def _is_arena(floor: Bools) -> bool:
+    """Whether it is one broad space with no corridors. Pillars may hide some of it, but partitions hardly any."""
+    is_broad = floor.sum() >= 0.25 * max(floor.shape) ** 2
+    return bool(
+        is_broad and _share_in_sight(floor) >= 0.6 and _share_in_sight(ndimage.binary_fill_holes(floor)) >= 0.87
+    )
+
+
+def _share_in_sight(floor: Bools) -> float:
+    """Of pairs of places, those with a clear line between them."""
+    clear = ndimage.minimum_filter(floor, 3)  # or a line could slip between the pixels of a slanting wall
+    places = np.argwhere(clear)
+    if not len(places):
+        return 0
     picked = places[(np.arange(SIGHT_PLACES) * GOLDEN % 1 * len(places)).astype(int)]
-    lines = (np.linspace(one, another, max(floor.shape)).astype(int) for one, another in combinations(picked, 2))
-    return bool(np.mean([depth[tuple(line.T)].min() > 1 for line in lines]) >= 0.6)
+    lines = (
+        np.linspace(one, another, max(floor.shape)).round().astype(int) for one, another in combinations(picked, 2)
+    )
+    return float(np.mean([clear[tuple(line.T)].all() for line in lines]))
 
 
 def _edges(triangles: Floats) -> Floats:
