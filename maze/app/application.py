@@ -98,7 +98,7 @@ class Application:
                 self.window.wait(1 / 30)
 
     def _is_still(self, events: list[Input]) -> bool:
-        """Wayland does not say that a window is minimised. But it is then out of focus, and nothing in it changes."""
+        """Out of focus, and so perhaps hidden, with nothing in it changing."""
         seen, self._seen = self._seen, (self.window.size, self.level, self.modes[-1], self.messages.shown)
         if events or seen != self._seen or self.window.is_focused or not self.modes[-1].is_idle:
             self._changed_at = time.monotonic()
@@ -125,7 +125,7 @@ class Application:
             self._make_renderer()
         if (size, self._quality) != self._governed:
             self._governor, self._governed = Governor(), (size, self._quality)
-        if self._quality == "auto" and not self.modes[-1].is_idle:
+        if self._quality == "auto" and not self.modes[-1].is_idle and not self.window.may_be_hidden:
             self._governor.note(seconds)
         self.renderer.scale, self.renderer.effect = self._governor.scale, settings["effect"]
 

@@ -15,6 +15,7 @@ from maze.errors import MazeError
 from maze.render.gl import LINUX_PACKAGES, Context, current_context
 
 WITHOUT_WINDOW = "`maze check FILE` and `maze render FILE -o view.png` need no window"
+BACKGROUND_RATE = 15  # frames a second: cheap if the window is hidden, and enough to follow if it is not
 WARP_FRAMES = 2  # within which the system reports that it has moved the pointer
 
 
@@ -89,6 +90,15 @@ class Window:
         return bool(glfw.get_window_attrib(self._handle, glfw.FOCUSED)) and not self.is_minimised
 
     @property
+    def may_be_hidden(self) -> bool:
+        """Wayland does not say that a window is minimised, only that it is out of focus."""
+        return self._is_wayland and not self.is_focused
+
+    @property
+    def shortest_frame(self) -> float:
+        return 1 / BACKGROUND_RATE if self.may_be_hidden else self._shortest_frame
+
+    @property
     def is_fullscreen(self) -> bool:
         return self._windowed is not None
 
@@ -132,7 +142,7 @@ class Window:
         """On Wayland, waiting for the screen would last as long as the window is hidden, so a clock serves instead."""
         glfw.swap_interval(0 if self._is_wayland else 1)
         rates = [glfw.get_video_mode(monitor).refresh_rate for monitor in glfw.get_monitors()]
-        self.shortest_frame = 1 / (max([60, *rates]) if self._is_wayland else 250)  # some drivers ignore vsync
+        self._shortest_frame = 1 / (max([60, *rates]) if self._is_wayland else 250)  # some drivers ignore vsync
 
     def capture_mouse(self, captured: bool) -> None:
         if captured != self._captured:

@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -72,9 +73,14 @@ def test_a_whole_sitting(wayland, file):
     assert run("replay", wayland.recording, "--verify")[0] == 0
 
 
-def test_minimised_the_autopilot_goes_on_to_the_end(wayland, file):
-    wayland.play(file("#S" + " " * 12 + "E#"), "--autopilot", python=PROBED)
+def test_minimised_the_autopilot_draws_seldom_and_goes_on_to_the_end(wayland, file):
+    wayland.play(file("#S" + " " * 16 + "E#"), "--autopilot", python=PROBED)
     (wayland.folder / "frames.minimise").touch()
+    wait_for(lambda: not (wayland.folder / "frames.minimise").exists())
+    time.sleep(1)
+    began, count = time.monotonic(), len(wayland.frames())
+    time.sleep(2)
+    assert 0 < len(wayland.frames()) - count <= (time.monotonic() - began) * 15 + 2
     assert wayland.process.wait(40) == 0
 
 
