@@ -24,20 +24,30 @@ class Session:
         self.walked = 0.0
         self.latest = self._before = game.snapshot()
         self._mouse = (0.0, 0.0)
-        self._trails = [array("d", game.position)]  # which numpy copies at once, unlike lists
+        self.furthest = game.ticks  # of the ticks played
+        self._trail = array("d")  # which numpy copies at once, unlike a list
+        self._mark()
 
     def step(self, command: Command, mouse: Mouse = (0.0, 0.0)) -> None:
         """One tick. `mouse` is the part of the command that it made."""
         game, start = self.game, self.game.position
         self._advance(game, command)
         self._before, self.latest, self._mouse = self.latest, game.snapshot(), mouse
-        if self.latest.progress.hurts > self._before.progress.hurts:
+        if is_hurt := self.latest.progress.hurts > self._before.progress.hurts:
             self._before, self._mouse = self.latest, (0.0, 0.0)
-            self._trails.append(array("d", game.position))
-        else:
-            self.walked += apart_on_plan(start, game.position)
-        if game.finished or math.dist(self._trails[-1][-3:], game.position) > TRAIL_EVERY:
-            self._trails[-1].extend(game.position)
+        if game.ticks > self.furthest:
+            self.furthest = game.ticks
+            self.walked += 0 if is_hurt else apart_on_plan(start, game.position)
+            if is_hurt or game.finished or math.dist(self._trail[-3:], game.position) > TRAIL_EVERY:
+                self._mark()
+
+    def return_to(self, game: Game) -> None:
+        """Go on from the same run at a tick that has been played already."""
+        self.game = game
+        self.latest = self._before = game.snapshot()
+
+    def _mark(self) -> None:
+        self._trail.extend((self.game.ticks, self.game.progress.hurts, *self.game.position))
 
     @property
     def footfalls(self) -> int:
@@ -45,8 +55,11 @@ class Session:
 
     @property
     def trails(self) -> list[Floats]:
-        """A new one starts wherever a hazard sent the player back."""
-        return [np.array(trail).reshape(-1, 3) for trail in self._trails]
+        """Up to the present tick. A new one starts wherever a hazard sent the player back."""
+        marks = np.array(self._trail).reshape(-1, 5)
+        ticks, hurts, positions = marks[:, 0], marks[:, 1], marks[:, 2:]
+        past = ticks <= self.game.ticks
+        return np.split(positions[past], np.flatnonzero(np.diff(hurts[past])) + 1)
 
     def snapshot(self, unused_mouse: Mouse = (0.0, 0.0), bob: bool = False) -> Snapshot:
         """Between the last two ticks, except that the mouse is never kept waiting."""

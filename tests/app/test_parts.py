@@ -207,6 +207,16 @@ def test_the_map_shows_only_what_has_been_seen(file):
     assert [explored.has_seen(point) for point in ((11, 0, 3), (7, 0, 7), level.goals[0])] == [True, False, False]
 
 
+def test_straight_walls_are_straight_on_the_map(file):
+    level = maze.load(file(CORRIDOR))
+    explored, terrain = Explored(level), Terrain(level, True)
+    for x, z, yaw in np.random.default_rng(0).uniform((3, 2.4, -3), (9, 3.6, 3), (60, 3)):
+        explored.look(Camera((x, 0, z), yaw), 0.8, terrain, ())
+    stretch = np.asarray(explored.tiles[0, 0, 0])[:, 30:90]
+    assert stretch.max() == 255
+    assert (stretch[:50] == stretch[:50, :1]).all()
+
+
 def test_after_an_edit_you_stay_or_move_to_the_nearest_free_spot(file):
     before = maze.Game(maze.load(file(CORRIDOR)))
     for _ in range(85):

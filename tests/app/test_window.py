@@ -181,6 +181,26 @@ def test_the_autopilot_and_then_its_replay_with_seeking(desktop, file):
     assert desktop.process.wait(20) == 0
 
 
+def test_seeking_keeps_the_map_and_the_trail_follows_the_clock(desktop, file):
+    def pixels(colour):
+        return (np.abs(desktop.picture() - colour).max(axis=2) < 12).sum()
+
+    wall, trail = (236, 232, 220), (235, 170, 60)
+    desktop.play(file("#######\n#S    #\n##### #\n#     #\n# #####\n#    E#\n#######\n"), "--autopilot")
+    wait_for(lambda: "Finished" in desktop.output)
+    desktop.process.terminate()
+    desktop.process.wait(20)
+    desktop.launch("replay", desktop.recording, "--fullscreen", "--quality", "low")
+    desktop.find_window()
+    desktop.press("space", "m", "End")
+    wait_for(lambda: pixels(wall) > 4500 and pixels(trail) > 1000)
+    desktop.press("Home")
+    wait_for(lambda: pixels(trail) < 100)
+    assert pixels(wall) > 4500
+    desktop.press("Right")
+    wait_for(lambda: 300 < pixels(trail) < 1000)
+
+
 def test_gymnasiums_human_mode_and_the_doctor(desktop):
     program = "import gymnasium as g; e = g.make('maze.env:Maze-v0'); g.utils.env_checker.check_env(e.unwrapped)"
     desktop.launch(python=("-c", f"import gymnasium.utils.env_checker; {program}"))

@@ -20,6 +20,7 @@ SEEKS = {
     glfw.KEY_HOME: -(10**9),
     glfw.KEY_END: 10**9,
 }
+GLANCE_EVERY = 10  # ticks
 BAR = 22  # units
 HELP = "Space: pause  |  arrows: 5 s  |  , and .: one tick  |  click the bar: seek  |  M: map  |  Esc: quit"
 
@@ -54,7 +55,13 @@ class ReplayMode(RunMode):
         return Frame(self.session.snapshot())
 
     def _seek(self, tick: int) -> None:
-        self.follow(Session(self._playback.at(min(max(tick, 0), self._length)), self._playback.step))
+        """What has not been played yet is played at once, so that it leaves its trail and is seen on the map."""
+        session, tick = self.session, min(max(tick, 0), self._length)
+        session.return_to(self._playback.at(min(tick, session.furthest)))
+        for command in self._playback.commands[session.game.ticks : tick]:
+            session.step(command)
+            if session.game.ticks % GLANCE_EVERY == 0:
+                self.hud.skipped.append(session.latest)
         self.app.window.set_title(f"{self.app.level.name} at {clock(self.session.game.time)}")
 
     def draw(self, canvas: Canvas, frame: Frame) -> None:

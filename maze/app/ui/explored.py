@@ -59,16 +59,19 @@ class Explored:
         hit, onward = reaches <= limits, np.roll(points, -1, axis=0)
         joined = hit & np.roll(hit, -1) & (np.linalg.norm(onward - points, axis=1) < 0.75)
 
+        # Walls often run along the very edge of a pixel, where rounding errors would scatter them to both sides.
+        outline = np.floor(points / PIXEL + 0.01)
+        lines = np.hstack([outline, np.roll(outline, -1, axis=0)])[joined]
         (left, top), (right, bottom) = (
             (bound // TILE_METRES).astype(int) for bound in (points.min(axis=0) - 0.2, points.max(axis=0) + 0.2)
         )
         for column in range(left, right + 1):
             for row in range(top, bottom + 1):
-                corner = np.array([column, row]) * TILE_METRES
+                corner = np.array([column, row]) * TILE_PIXELS
                 seen = Image.new("L", (TILE_PIXELS,) * 2)
                 pen = ImageDraw.Draw(seen)
-                pen.polygon(((points - corner) / PIXEL).ravel().tolist(), FLOOR)
-                for line in ((np.hstack([points, onward])[joined] - np.tile(corner, 2)) / PIXEL).tolist():
+                pen.polygon((outline - corner).ravel().tolist(), FLOOR)
+                for line in (lines - np.tile(corner, 2)).tolist():
                     pen.line(line, WALL, 2)
                 self._add((column, row, storey), seen)
         corners = np.concatenate([self.bounds, points])

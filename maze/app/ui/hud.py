@@ -1,12 +1,14 @@
 """What is on screen during a run: timer, keys, compass, maps, and the F3 view."""
 
 import math
+import time
+from collections import deque
 
 from maze.app.session import Session
 from maze.app.ui import maps
 from maze.app.ui.canvas import MIDDLE, Canvas
 from maze.app.ui.explored import Explored
-from maze.app.ui.rays import ray_view
+from maze.app.ui.rays import PANEL_RIGHT, ray_view
 from maze.app.ui.style import FAINT, GOLD, INK, clock, hud_unit
 from maze.game.snapshot import Snapshot
 from maze.layout.items import Gem, bundled_sprite
@@ -14,6 +16,7 @@ from maze.render.frame import Frame
 from maze.render.world.terrain import Terrain
 
 FREEZE_SECONDS = 1.5
+CATCHING_UP = 0.01  # seconds a frame
 
 
 class Hud:
@@ -24,10 +27,11 @@ class Hud:
         self._session = session
         self._gems = sum(isinstance(item, Gem) for item in session.game.level.items)
         self._explored, self._items = Explored(session.game.level), session.game.surroundings.items
+        self.skipped: deque[Snapshot] = deque()  # moments that were never drawn, which the map is yet to take in
 
     def draw(self, canvas: Canvas, frame: Frame, terrain: Terrain, minimap: bool) -> None:
         snapshot, camera, (width, height) = frame.snapshot, frame.camera, canvas.size
-        self._explored.look(camera, camera.half_angle(width / height), terrain, snapshot.progress.opened_at)
+        self._explore(frame, camera.half_angle(width / height), terrain)
         touch = snapshot.last_touch
         since_hurt = max(snapshot.time - touch.time, 0) if touch else math.inf
         if (fade := 1 - since_hurt / 0.5) > 0 and not frame.steady:
@@ -35,13 +39,25 @@ class Hud:
         _status(canvas, snapshot, self._gems)
         _compass(canvas, math.degrees(camera.yaw))
         if self.shown["map"]:
-            maps.full_map(canvas, terrain.level, self._explored, snapshot, self._session.trails)
+            margin = PANEL_RIGHT if self.shown["rays"] else 0
+            maps.full_map(canvas, terrain.level, self._explored, snapshot, self._session.trails, margin)
         elif minimap:
             maps.minimap(canvas, terrain.level, self._explored, snapshot)
         if self.shown["rays"]:  # after a touch the player is already back at the checkpoint, so hold the picture
             ray_view(
                 canvas, touch if touch and since_hurt < FREEZE_SECONDS else self._session.latest, terrain, self._items
             )
+
+    def _explore(self, frame: Frame, half_angle: float, terrain: Terrain) -> None:
+        def look(snapshot: Snapshot) -> None:
+            self._explored.look(
+                frame._replace(snapshot=snapshot).camera, half_angle, terrain, snapshot.progress.opened_at
+            )
+
+        look(frame.snapshot)
+        deadline = time.perf_counter() + CATCHING_UP
+        while self.skipped and time.perf_counter() < deadline:
+            look(self.skipped.popleft())
 
 
 def _status(canvas: Canvas, snapshot: Snapshot, all_gems: int) -> None:

@@ -36,10 +36,14 @@ def minimap(canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot
     canvas.text((area[0] + area[2] / 2, area[1] + 7 * unit), "N", 9 * unit, FAINT, MIDDLE)
 
 
-def full_map(canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot, trails: list[Floats]) -> None:
+def full_map(
+    canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot, trails: list[Floats], margin: float
+) -> None:
+    """It keeps clear of a margin, in units, on the window's left."""
     unit, here, (width, height) = hud_unit(canvas.size), np.array(snapshot.view.position[XZ]), canvas.size
-    across = min(width, (down := height - 46 * unit) * 4 / 3)
-    area = (width - across) / 2, 35 * unit, across, down
+    least_left, down = (margin + 4) * unit, height - 61 * unit
+    across = min(width - least_left - 4 * unit, down * 4 / 3)
+    area = max((width - across) / 2, least_left), 35 * unit, across, down
     sheet = sheet_on(area, np.minimum(explored.bounds[0], here - 9), np.maximum(explored.bounds[1], here + 9), 0.06)
     _draw(canvas, area, sheet, level, explored, snapshot, trails)
     storey = f", floor {storey_of(level, snapshot.view.position[1]) + 1}" if len(level.storeys) > 1 else ""

@@ -16,6 +16,8 @@ from maze.level.plan import Sheet, storey_of
 from maze.render.world.terrain import Terrain
 
 METRES = 2.6
+PLAN = (12, 44, 150)  # its left, top and side, in units
+PANEL_RIGHT = PLAN[0] + PLAN[2] + 4
 CLEAR, HIT, SIDE = (110, 230, 130), (255, 70, 60), (110, 120, 140)
 MOST_SHOWN = 1000  # walls, or touching pixels
 
@@ -24,7 +26,8 @@ def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain, items: Neighb
     """The rays are those of the last tentative position: the one that the verdict was about."""
     unit, ((x, y, z), yaw, _), contact = hud_unit(canvas.size), snapshot.view, snapshot.tentative
     assert contact is not None
-    area = left, top, side, _ = 12 * unit, 44 * unit, 150 * unit, 150 * unit
+    left, top, side = (length * unit for length in PLAN)
+    area = left, top, side, side
     sheet = sheet_on(area, np.array([x, z]) - METRES / 2, np.array([x, z]) + METRES / 2)
     canvas.box((left - 4 * unit, top - 4 * unit, side + 8 * unit, side + 40 * unit), 5 * unit)
     canvas.box(area, colour=(26, 29, 38))
