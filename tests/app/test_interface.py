@@ -1,10 +1,11 @@
 """The interface, drawn by real GL into a picture."""
 
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageFont
 
 import maze
 from maze.app.session import Session
@@ -64,6 +65,50 @@ def test_letters_beyond_latin_have_shapes_of_their_own():
     with painter((60, 60)) as paint:
         pictures = [paint(lambda canvas, letter=letter: canvas.text((5, 30), letter, 40)) for letter in "?éЖΩ"]
     assert len({picture.tobytes() for picture in pictures}) == 4
+
+
+@pytest.mark.parametrize("name", ["malgun.ttf", "Nirmala.ttc", "Thonburi.ttc", "noto/NotoSansThai-Regular.ttf"])
+def test_a_system_font_is_read_once_a_text_needs_it_and_bad_ones_are_passed_over(name, tmp_path, monkeypatch):
+    """DejaVu and its Georgian letters stand in for each font and its script."""
+    font, path = Path(ImageFont.truetype("DejaVuSans.ttf").path).read_bytes(), tmp_path / "fonts" / name
+    path.parent.mkdir(parents=True)
+    path.write_bytes(font)
+    (tmp_path / "fonts/segoeui.ttf").write_bytes(font[:2000])
+    (tmp_path / "fonts/msyh.ttc").write_bytes(font.replace(b"glyf", b"CFF2", 1))
+    monkeypatch.setattr("maze.app.ui.canvas.system_folders", lambda: [tmp_path / "missing", tmp_path / "fonts"])
+    merged = []
+
+    def draw(canvas, letter):
+        canvas.text((5, 30), letter, 40)
+        merged.append(list(canvas.fonts.merged))
+
+    with painter((60, 60)) as paint:
+        pictures = [paint(lambda canvas, letter=letter: draw(canvas, letter)) for letter in "a한აბ"]
+    assert merged == [[], [], [path], [path]]
+    assert len({picture.tobytes() for picture in pictures}) == 4
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (800, 600), (600, 900)])
+def test_the_ray_view_leaves_the_maps_caption_clear(size, file):
+    level = maze.load(file("#S E#"))
+    session, hud, terrain, captions = Session(maze.Game(level)), Hud(), Terrain(level, True), []
+    hud.follow(session)
+    hud.shown = {"map": True, "rays": True}
+
+    def draw(canvas):
+        def only_the_caption(at, text, *rest, write=canvas.text):
+            if text.startswith("North"):
+                captions.append((at, text, rest[0], (255, 0, 255)))
+                write(*captions[0])
+
+        canvas.text = only_the_caption
+        hud.draw(canvas, Frame(session.snapshot()), terrain, minimap=True)
+        del canvas.text
+
+    with painter(size) as paint:
+        pictures = paint(draw), paint(lambda canvas: canvas.text(*captions[0]))
+    among_all, alone = ((picture[..., 0] > 200) & (picture[..., 1] < 30) for picture in pictures)
+    assert alone.any() and among_all[alone].all()
 
 
 def test_a_long_path_is_shortened_in_the_middle():

@@ -9,6 +9,7 @@ from PIL import Image
 from slimgui import imgui
 
 from maze.app.ui import style
+from maze.app.ui.fonts import Fonts, system_folders
 from maze.app.ui.style import BACKING, INK, Colour, packed
 from maze.arrays import Floats
 from maze.console import printable
@@ -28,7 +29,7 @@ class Canvas:
         self.io = imgui.get_io()
         self.io.ini_filename = self.io.log_filename = None
         self.io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
-        self._font = style.add_fonts(self.io.fonts)
+        self.fonts = Fonts(self.io.fonts, system_folders())
         self.size = (1, 1)
 
     @contextmanager
@@ -80,7 +81,8 @@ class Canvas:
         self.pen.add_image_quad(self._overlay.texture_of(picture), a, b, c, d)
 
     def measure(self, text: str, size: float, wrap: float = -1) -> tuple[float, float]:
-        imgui.push_font(self._font, _whole(size))
+        self.fonts.cover(text)
+        imgui.push_font(self.fonts.font, _whole(size))
         extent = imgui.calc_text_size(text, wrap_width=wrap)
         imgui.pop_font()
         return extent
@@ -91,7 +93,7 @@ class Canvas:
         """`anchor` is the spot of the text that goes to that pixel, from (0, 0) at its top left to (1, 1)."""
         width, height = self.measure(text, size, wrap)
         corner = round(at[0] - anchor[0] * width), round(at[1] - anchor[1] * height)
-        self.pen.add_text(self._font, _whole(size), corner, packed(colour), text, max(wrap, 0))
+        self.pen.add_text(self.fonts.font, _whole(size), corner, packed(colour), text, max(wrap, 0))
 
     def fitted(self, text: str, size: float, width: float) -> str:
         """Users' text on one line, shortened in the middle, where a path matters least."""

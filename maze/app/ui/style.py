@@ -1,21 +1,12 @@
-"""The interface's colours, lettering and shapes. Lengths are in units, of which any window has at least 640 by 360."""
+"""The interface's colours and shapes. Lengths are in units, of which any window has at least 640 by 360."""
 
-from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
-from typing import Any
 
-from PIL import ImageFont
 from slimgui import imgui
 
 Colour = tuple[int, ...]  # RGB or RGBA, from 0 to 255
 INK, FAINT, GOLD, ALARM = (240, 238, 232), (165, 168, 176), (255, 200, 80), (255, 130, 115)
 BACKING, MENU, CHOSEN = (14, 16, 22, 205), (14, 16, 22, 236), (52, 58, 76, 255)
-# Of each row, the first that the system has fills in the letters that Pillow's own font lacks.
-SYSTEM_FONTS = (
-    ("segoeui.ttf", "Arial Unicode.ttf", "DejaVuSans.ttf", "NotoSans-Regular.ttf"),
-    ("msyh.ttc", "NotoSansCJK-Regular.ttc"),
-)
 
 
 def unit_of(size: tuple[int, int]) -> float:
@@ -31,19 +22,6 @@ def hud_unit(size: tuple[int, int]) -> float:
 def clock(seconds: float) -> str:
     minutes, tenths = divmod(round(seconds * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
-
-
-def add_fonts(atlas: imgui.FontAtlas) -> imgui.Font:
-    own: Any = ImageFont.load_default(12)
-    font = atlas.add_font_from_memory_ttf(own.font_bytes)
-    merged = imgui.FontConfig()
-    merged.merge_mode = True
-    for names in SYSTEM_FONTS:
-        for name in names:
-            with suppress(OSError):
-                atlas.add_font_from_memory_ttf(Path(str(ImageFont.truetype(name).path)).read_bytes(), 0, merged)
-                break
-    return font
 
 
 def apply(style: imgui.Style, unit: float) -> None:

@@ -1,0 +1,94 @@
+"""Pillow's own font, with one of the system's merged into it whenever a text has a letter that it lacks."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from PIL import ImageFont
+from slimgui import imgui
+
+# Patterns for file names in lower case, with the most wanted first.
+FALLBACKS = (
+    # Windows: Europe and the Middle East, China, Korea, Japan, South-East Asia, India, and then the rest
+    "segoeui.ttf msyh.tt? msjh.tt? simsun.ttc malgun.ttf yugothr.ttc meiryo.ttc msgothic.ttc leelawui.ttf nirmala.tt? "
+    "mmrtext.ttf ebrima.ttf gadugi.ttf himalaya.ttf monbaiti.ttf seguisym.ttf "
+    # macOS, where the first has most scripts
+    "arial?unicode.ttf helvetica.ttc geezapro.ttc arialhb.ttc hiragino?sans?gb.ttc applesdgothicneo.ttc thonburi.ttc "
+    "kohinoor*.ttc *sangam?mn.tt? kefa*.tt? kailasa.ttc "
+    # Linux, where Noto has a file for each script
+    "dejavusans.ttf notosans-regular.* notosanscjk*-regular.* notosans*-regular.* notosans*wght*.ttf "
+    "notoseriftibetan-regular.* sourcehansans*-regular.* wqy-*.ttc droidsansfallback*.ttf nanumgothic.ttf ipag*.ttf "
+    "lohit-*.ttf loma.?tf garuda.?tf freesans.?tf freeserif.?tf"
+)
+NO_LETTER = "\uffff"  # no font has it, and ImGui draws nothing beyond it
+
+
+def system_folders() -> list[Path]:
+    """Those of Windows, macOS and Linux, whether or not they exist."""
+    home, setting = Path(os.path.expanduser("~")), os.environ.get  # noqa: PTH111 (Path.home fails if there is none)
+    shared = (setting("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
+    return [
+        Path(setting("WINDIR", "C:/Windows"), "Fonts"),
+        home / "AppData/Local/Microsoft/Windows/Fonts",
+        *(Path(root, "Library/Fonts") for root in ("/System", "/", home)),
+        *(Path(root, "fonts") for root in (*shared, setting("XDG_DATA_HOME") or home / ".local/share")),
+        home / ".fonts",
+    ]
+
+
+class Fonts:
+    def __init__(self, atlas: imgui.FontAtlas, folders: Sequence[Path]) -> None:
+        own: Any = ImageFont.load_default(12)
+        self.font = atlas.add_font_from_memory_ttf(own.font_bytes)
+        self.merged: list[Path] = []
+        self._atlas, self._folders = atlas, folders
+        self._faces: list[ImageFont.FreeTypeFont] = [own]
+        self._sought: set[str] = set()
+
+    def cover(self, text: str) -> None:
+        """Before ImGui meets the text, as it remembers which letters it could not find."""
+        if text.isascii():
+            return
+        for letter in sorted(set(text) - self._sought):
+            self._sought.add(letter)
+            if letter < NO_LETTER and letter.isprintable() and not any(_has(face, letter) for face in self._faces):
+                self._merge_one_with(letter)
+
+    def _merge_one_with(self, letter: str) -> None:
+        for path in self._fallbacks:
+            with suppress(OSError), path.open("rb") as file:
+                if _suits_imgui(file.read(1024)) and _has(face := _open(path), letter):
+                    config = imgui.FontConfig()
+                    config.merge_mode = True
+                    self._atlas.add_font_from_memory_ttf(path.read_bytes(), 0, config)
+                    self._faces.append(face)
+                    self.merged.append(path)
+                    return
+
+    @cached_property
+    def _fallbacks(self) -> list[Path]:
+        files = {
+            name.lower(): Path(parent, name)
+            for folder in self._folders
+            for parent, _, names in os.walk(folder)
+            for name in sorted(names)
+        }
+        wanted = (files[name] for pattern in FALLBACKS.split() for name in files if fnmatchcase(name, pattern))
+        return list(dict.fromkeys(wanted))
+
+
+def _suits_imgui(header: bytes) -> bool:
+    """It reads only these two kinds of outline, and draws no more text once it has been given another."""
+    return b"glyf" in header or b"CFF " in header
+
+
+def _open(path: Path) -> ImageFont.FreeTypeFont:
+    return ImageFont.FreeTypeFont(path, 12, layout_engine=ImageFont.Layout.BASIC)
+
+
+def _has(face: ImageFont.FreeTypeFont, letter: str) -> bool:
+    return bytes(face.getmask(letter)) != bytes(face.getmask(NO_LETTER))
