@@ -213,7 +213,7 @@ def test_straight_walls_are_straight_on_the_map(file):
     for x, z, yaw in np.random.default_rng(0).uniform((3, 2.4, -3), (9, 3.6, 3), (60, 3)):
         explored.look(Camera((x, 0, z), yaw), 0.8, terrain, ())
     stretch = np.asarray(explored.tiles[0, 0, 0])[:, 30:90]
-    assert stretch.max() == 255
+    assert (stretch[:50] == 255).any(axis=1).sum() == 4, "two walls, each two pixels thick"
     assert (stretch[:50] == stretch[:50, :1]).all()
 
 
