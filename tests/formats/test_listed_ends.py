@@ -67,6 +67,10 @@ def test_zeros_and_ones_after_an_empty_first_cell_are_no_index(turned, file):
     assert check(file(text))["cells"] == ([5, 6] if turned else [6, 5])
 
 
+def test_a_missing_value_in_a_full_matrix_gives_a_warning(file):
+    assert "line 1, cell 2" in check(file(written(cells(SOLID, 1, 0), ",").replace("1,1", "1,NaN", 1)))["warnings"][0]
+
+
 def test_ends_in_the_corners_of_a_ring_of_corridors(file):
     solid = np.ones((9, 9), bool)
     solid[[1, -2], 1:-1] = solid[1:-1, [1, -2]] = solid[3, 1:6] = solid[3:6, 5] = False

@@ -50,6 +50,11 @@ def numbers_among_notes(sheet):
     sheet["R9"], sheet["C14"], sheet["Z900000"] = 7, "Drawn by the class", "x"
 
 
+def numbers_with_totals(sheet):
+    numbers(sheet)
+    write(sheet, [SOLID.sum(axis=0).tolist()], top=14)
+
+
 def ruled_booleans(sheet):
     write(sheet, cells(SOLID, True, False, "start", "Finish"))
     for row in sheet["C3:Q13"]:
@@ -165,6 +170,7 @@ def fills_with_counted_steps(sheet):
 TILES = [
     numbers,
     numbers_among_notes,
+    numbers_with_totals,
     ruled_booleans,
     empty_floor,
     a_word_for_wall,
@@ -284,6 +290,14 @@ def test_the_first_sheet_with_a_maze_or_the_one_that_is_named(file):
     assert check(file('version = 1\nsource = "book.xlsx"\nsheet = "thin_borders"\n'))["cells"] == [7, 5]
     assert "its sheets are 'sales', 'black_fills'" in refusal(path, "--sheet", "Plan")
     assert "sheet 'sales'" in refusal(path, "--sheet", "sales")
+
+
+def test_a_second_maze_on_the_sheet_is_mentioned(file):
+    def two(sheet):
+        black_fills(sheet)
+        paint(sheet, perfect(6, 4), "000000", top=20)
+
+    assert check(file(xlsx(two)))["warnings"] == ["took C3:Q13 as the maze, and left out C20:O28"]
 
 
 def test_the_wall_flag_names_values_fills_or_borders(file):

@@ -155,7 +155,11 @@ def read_matrix(symbols: Symbols, options: Options) -> Grid:
         values = np.array([int(name) if name in present else 0 for name in symbols.names], np.uint8)
         if grid := wallbits.from_matrix(values[symbols.codes]):
             return grid
-    return read_symbols(symbols, options)
+    grid = read_symbols(symbols, options)
+    if 0 < present.get("", 0) <= 2 and len(present) > 2 and not options.invert:
+        column, row = symbols.cells("")[0]
+        grid.warnings.append(f"{symbols.where(row, column)}: it has no value, and was taken as floor")
+    return grid
 
 
 def read_npy(source: Source, options: Options) -> Grid:

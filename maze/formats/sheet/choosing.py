@@ -10,7 +10,7 @@ from maze.formats.options import Options
 from maze.formats.sheet import borders, fills, values
 from maze.formats.sheet.area import Area
 from maze.formats.sheet.ends import add_missing_ends
-from maze.formats.sheet.finding import WALLED
+from maze.formats.sheet.finding import WALLED, left_out
 from maze.formats.sheet.sheet import Sheet
 from maze.layout.grid import HORIZONTAL_WALLS, VERTICAL_WALLS, Grid
 from maze.layout.regions import border, pieces
@@ -69,7 +69,11 @@ def read_sheet(sheet: Sheet, options: Options) -> Reading:
     largest = max(reading.area.size for reading in readings)
     large = [reading for reading in readings if reading.area.size >= largest / 3]
     sound = [reading for reading in large if reading.is_sound]
-    return sound[0] if sound else max(large, key=lambda reading: (reading.is_walled, reading.area.size))
+    best = sound[0] if sound else max(large, key=lambda reading: (reading.is_walled, reading.area.size))
+    drawn = {"borders": sheet.ruled, "values": sheet.written, "fills": sheet.filled}[best.way]
+    if other := left_out(drawn, best.area):
+        best.grid.warnings.append(f"took {best.area.name} as the maze, and left out {other.name}")
+    return best
 
 
 def _ways_to_try(sheet: Sheet, wall: str | None) -> list[str]:

@@ -27,18 +27,17 @@ _WALL = "█"
 
 
 def read(sheet: Sheet, options: Options) -> tuple[Area, Grid] | None:
-    filled = (sheet.fills != sheet.background) & ~sheet.prose
-    whole = find_area(sheet, filled)
+    whole = find_area(sheet, sheet.filled)
     if whole is None:
         return None
-    area = without_strays(filled, whole)
+    area = without_strays(sheet.filled, whole)
     warnings: list[str] = []
     walls = _named(sheet.fills[area.slices], options.wall) if options.wall else wall_colours(sheet, area, warnings)
     if not walls:
         return None
     solid = np.isin(sheet.fills, walls)
     if sheet.background in walls:
-        area = with_outer_wall(filled, whole)
+        area = with_outer_wall(sheet.filled, whole)
     elif not border(solid[area.slices]).any():  # it stands on a panel of another colour
         area = find_area(sheet, solid & ~sheet.prose) or area
 

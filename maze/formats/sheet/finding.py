@@ -41,7 +41,7 @@ def largest_cluster(drawn: Bools, gap: int) -> Area:
 
 
 def without_headings(sheet: Sheet, area: Area) -> Area:
-    """Without a line of labels or a title along any side, unless the next line is just the same."""
+    """Without a title, labels or totals along any side, unless the next line is just the same."""
 
     def is_title(line: Area) -> bool:
         return bool(sheet.prose[line.slices].all())
@@ -50,7 +50,13 @@ def without_headings(sheet: Sheet, area: Area) -> Area:
         names = [sheet.values.names[code] for code in sheet.values.codes[line.slices].ravel()[:30]]
         return counts_up(names) or counts_up(names[::-1])
 
-    for is_heading, side in product((is_title, is_labels), SIDES):
+    def is_totals(line: Area) -> bool:
+        """Several values, which the few that the maze is drawn in do not include."""
+        codes, tiles = sheet.values.codes[line.slices], np.unique(sheet.values.codes[core.slices])
+        return len(np.unique(codes)) > 2 and len(tiles) <= 8 and np.isin(codes, [0, *tiles]).mean() < 0.4
+
+    core = Area(area.top + 1, area.left + 1, area.bottom - 1, area.right - 1)
+    for is_heading, side in product((is_title, is_labels, is_totals), SIDES):
         inner = area.grown(side, -1)
         if inner.size and is_heading(area.edge(side)) and not is_heading(inner.edge(side)):
             area = inner
@@ -68,3 +74,18 @@ def without_strays(drawn: Bools, area: Area) -> Area:
                 trimmed = trimmed.grown(side, -depth)
                 break
     return trimmed if border(drawn[trimmed.slices]).mean() >= WALLED else area
+
+
+def left_out(drawn: Bools, area: Area) -> Area | None:
+    """Another drawing that is nearly as large, or that lines up with this one as a part of it would."""
+    rest = drawn.copy()
+    rest[max(area.top - 1, 0) : area.bottom + 1, max(area.left - 1, 0) : area.right + 1] = False
+    if not rest.any():
+        return None
+    other = largest_cluster(rest, 0)
+    lines_up = (other.left, other.right) == (area.left, area.right) or (other.top, other.bottom) == (
+        area.top,
+        area.bottom,
+    )
+    surrounds = other.top <= area.top < area.bottom <= other.bottom and other.left < area.left < other.right
+    return other if (lines_up or other.size > 0.4 * area.size) and not surrounds else None

@@ -15,7 +15,7 @@ from maze.formats import limits
 from maze.formats.grid.matrix import is_word, value_name
 from maze.formats.grid.symbols import Symbols
 from maze.formats.sheet import colours
-from maze.formats.sheet.area import Area, cell_name
+from maze.formats.sheet.area import LAST_COLUMN, Area, cell_name
 from maze.formats.sheet.conditions import Rule
 
 FAR = 500  # cells; a longer run of one format is a whole row or column, and a longer gap leads only to strays
@@ -76,6 +76,19 @@ class Sheet:
         words = {name for name, tile in zip(self.values.names, is_tile, strict=False) if is_word(name) and not tile}
         return self.values.mask(words)
 
+    @cached_property
+    def written(self) -> Bools:
+        return ~self.values.mask({""}) & ~self.prose
+
+    @cached_property
+    def filled(self) -> Bools:
+        return (self.fills != self.background) & ~self.prose
+
+    @cached_property
+    def ruled(self) -> Bools:
+        """The cells with a border above them or to their left."""
+        return (self.above > 0) | (self.beside > 0)
+
     def values_in(self, area: Area) -> Symbols:
         def where(row: int, column: int) -> str:
             return f"cell {cell_name(area.top + row, area.left + column)}"
@@ -118,8 +131,8 @@ def _shape(patches: list[Patch]) -> tuple[int, int]:
     drawn = [(*area, bool(text)) for area, text, style in patches if text or style != PLAIN or has_backdrop]
     top, left, bottom, right, has_text = np.array(drawn, np.int64).reshape(-1, 5).T
     rows, columns = _reach(top, bottom, has_text > 0), _reach(left, right, has_text > 0)
-    if rows * columns > limits.SHEET_CELLS:
-        raise MazeError(f"{columns:,}x{rows:,} cells are in use, which is over the limit of {limits.SHEET_CELLS:,}")
+    if rows * columns > limits.SHEET_CELLS or columns > LAST_COLUMN:
+        raise MazeError(f"{columns:,}x{rows:,} cells are in use, which is over the limit for a sheet")
     return rows + 2, columns + 2
 
 

@@ -22,15 +22,14 @@ _WALL = "█"
 
 
 def read(sheet: Sheet, options: Options) -> tuple[Area, Grid] | None:
-    written = ~sheet.values.mask({""}) & ~sheet.prose
-    whole = find_area(sheet, written)
+    whole = find_area(sheet, sheet.written)
     if whole is None:
         return None
-    area = without_strays(written, whole)
+    area = without_strays(sheet.written, whole)
     walls = set() if options.wall else _filled_as_walls(sheet, area) or _empty_as_wall(sheet.values_in(area))
     warnings = []
     if "" in walls:
-        area = with_outer_wall(written, whole)
+        area = with_outer_wall(sheet.written, whole)
         warnings.append("took the empty cells as walls (--invert swaps wall and floor)")
     values = sheet.values_in(area)
     if walls:
