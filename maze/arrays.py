@@ -33,6 +33,11 @@ def transform(points: Floats, matrix: Floats) -> Floats:
     return points @ matrix[:3, :3] + matrix[3, :3]
 
 
+def project(points: Floats, matrix: Floats) -> Floats:
+    """The same for a matrix that may hold a perspective."""
+    return transform(points, matrix) / np.round(points @ matrix[:3, 3:] + matrix[3, 3], 12)
+
+
 def area_vectors(triangles: Floats) -> Floats:
     """Each triangle's normal, as long as the triangle is large."""
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from maze.errors import MazeError, UnreadableError
 from maze.formats.options import Options
@@ -11,6 +12,7 @@ from maze.formats.registry import read
 from maze.formats.source import Source
 from maze.level.build import build
 from maze.level.level import Level
+from maze.level.placing import MisplacedError
 
 
 def load(
@@ -41,13 +43,32 @@ def load(
         "page": page,
         "sheet": sheet,
     }
+    return load_with(path, flags)
+
+
+def load_with(path: str | os.PathLike[str], flags: dict[str, Any], first_release: bool = False) -> Level:
     files: dict[Path, bytes] = {}
     try:
         options, source = Options.checked(flags), Source(Path(path), read=files)
-        layout = read(source, options)
-        provenance = layout.provenance._replace(digest=source.digest, files=tuple(files), flags=options.stated())
-        return build(replace(layout, provenance=provenance))
+        try:
+            return _level(source, replace(options, first_release=first_release))
+        except MisplacedError as error:
+            return _as_first_read(source.path, options, error)
     except MazeError as error:
         raise UnreadableError(f"{path}: {error}", list(files)) from None
     except MemoryError:
         raise MazeError(f"{path}: there is not enough memory to read it") from None
+
+
+def _level(source: Source, options: Options) -> Level:
+    layout = read(source, options)
+    provenance = layout.provenance._replace(digest=source.digest, files=tuple(source.read), flags=options.stated())
+    return build(replace(layout, provenance=provenance))
+
+
+def _as_first_read(path: Path, options: Options, error: MazeError) -> Level:
+    """A level file may have items that fit its picture's walls only as the first release read them."""
+    try:
+        return _level(Source(path), replace(options, first_release=True))
+    except MazeError:
+        raise error from None

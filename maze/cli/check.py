@@ -67,6 +67,7 @@ def _report(level: Level) -> dict[str, Any]:
         "format": level.provenance.format,
         "cells": cells,
         "ends": level.ends.origin,
+        "sure": level.sure,
         "solvable": solvable,
         "moves": len(route) - 1 if solvable and cells else None,
         "route": route.tolist(),
@@ -107,6 +108,7 @@ def _readable(path: Path, level: Level, report: dict[str, Any], seconds: float |
         ("start", level.space.label(level.start)),
         ("goal", goals),
         ("ends", ORIGINS[report["ends"]]),
+        ("sure", "yes" if report["sure"] else "no; `maze render FILE --map -o plan.png` shows how it was read"),
         ("route", f"{moves}{level.route_length:.0f} m" if report["solvable"] else "none"),
     ]
     if report["walked"] is not None:

@@ -59,8 +59,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _silhouette(path: Path) -> Floats:
+    from maze.formats.picture import svg  # slow to import
+
     try:
-        image = bitmap.decode(Source(path).data)
+        source = Source(path)
+        image = svg.picture_of(source) if "<svg" in source.head else bitmap.decode(source.data)
     except MazeError as error:
         raise MazeError(f"{path}: {error} (--shape is square, hexagonal, round or a picture)") from None
     image.thumbnail((2500, 2500))

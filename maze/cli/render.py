@@ -9,7 +9,9 @@ from maze import console
 from maze.cli import shared
 from maze.export.writer import check_suffix
 from maze.files import check_not_input, write_image
+from maze.level.level import Level
 from maze.render import chart
+from maze.render.proof import proof
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
@@ -18,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)")
     add("-o", "--output", type=Path, required=True, metavar="OUT.png", help="the picture to write: .png, .jpg or .webp")
-    add("--map", action="store_true", help="draw the plan, ends and route instead, which needs no GL")
+    add("--map", action="store_true", help="draw the plan, ends and route instead, over a picture's original")
     shared.add_look_flags(parser, usual="1280x720; a plan fits its maze")
     shared.add_reading_flags(parser)
 
@@ -30,9 +32,15 @@ def run(args: argparse.Namespace) -> int:
     if args.map:
         for problem in level.obstacles():
             console.warn(problem)
-        image = chart.chart(level, args.size or chart.natural_size(level), [chart.Trail(level.route_line, chart.ROUTE)])
+        image = _plan(level, args.size)
     else:
         with shared.offscreen_view(level, args, (1280, 720)) as view:
             image = Image.fromarray(view.render(level.start, level.yaw))
     write_image(args.output, image, FORMATS[suffix])
     return 0
+
+
+def _plan(level: Level, size: tuple[int, int] | None) -> Image.Image:
+    if level.layout.backdrop:
+        return proof(level, level.layout.backdrop, size)
+    return chart.chart(level, size or chart.natural_size(level), [chart.Trail(level.route_line, chart.ROUTE)])

@@ -14,10 +14,11 @@ from maze.files import check_not_input, save, write_image
 from maze.formats.source import Source
 from maze.formats.text import decode
 from maze.level.level import Level
-from maze.loading import load
+from maze.loading import load_with
 from maze.runs.analysis import summary
 from maze.runs.playback import Playback, first_difference
 from maze.runs.recording import Recording, read_recording
+from maze.runs.rereading import READ_DIFFERENTLY, carried_over, has_same_walls
 
 
 class ChangedMazeError(MazeError):
@@ -42,8 +43,15 @@ def run(args: argparse.Namespace) -> int:
     except ChangedMazeError as error:
         console.mention(f"maze: {error}")
         return 1
+    if carried := carried_over(recording, level):
+        recording = carried
+        recording.warnings.append(
+            f"{READ_DIFFERENTLY}, so the run is shown where it was walked, but cannot be verified"
+        )
+    elif recording.about.version < 2 and _is_read_differently(level, recording, args.maze):
+        recording.warnings.append(f"{READ_DIFFERENTLY}; the run is shown among the walls as they were read then")
     report = summary(level, recording) | {"verified": None}
-    if args.verify:
+    if args.verify and not carried:
         with waiting("verifying"):
             difference = first_difference(level, recording)
         report["verified"] = difference is None
@@ -71,13 +79,22 @@ def _level(recording: Recording, moved_to: Path | None) -> Level:
     if flags.keys() - set(shared.READING_FLAGS):
         raise MazeError(f"{recording.path}: its options line is damaged")
     try:
-        level = load(path, **flags)
+        level = load_with(path, flags, first_release=recording.about.version < 2)
     except MazeError as error:
         kind = ChangedMazeError if path.exists() else MazeError
         raise kind(f"{recording.path}: its maze file has changed or is missing: {error}") from None
     if level.provenance.digest != recording.about.sha256:
         raise ChangedMazeError(f"{recording.path}: the maze file {path} has changed since this was recorded")
     return level
+
+
+def _is_read_differently(then: Level, recording: Recording, moved_to: Path | None) -> bool:
+    if then.provenance.format not in ("picture", "svg"):
+        return False
+    try:
+        return not has_same_walls(then, load_with(moved_to or recording.level_path(), recording.about.options))
+    except MazeError:
+        return True
 
 
 def _write(level: Level, recording: Recording, args: argparse.Namespace) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 import scipy
 import shapely
 
-from maze.layout.drawing import Polygons
+from maze.layout.drawing import Drawing, Polygons
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan
 from maze.meshing.tiles import TileGeometry, row_runs
@@ -31,11 +31,15 @@ def _of_tiles(tiles: TileGeometry, level: Level) -> shapely.Geometry:
 def _traced(level: Level) -> shapely.Geometry:
     import contourpy
 
-    low, high = extent(level)
-    pixel = max(0.04, float((high - low).max()) / 5000)
-    width, height = ((high - low + 2) / pixel).astype(int).tolist()
-    sheet = Sheet(low - 1, pixel, (width, height))
-    field = scipy.ndimage.gaussian_filter(floor_plan(level, 0, sheet).walls.astype(np.float32), 0.8)
+    if isinstance(level.layout, Drawing):  # whose doorways are open, unlike those of the level built from it
+        pixel, field = float(level.world[0, 0]), level.layout.walls
+        sheet = Sheet(np.full(2, -pixel / 2), pixel, field.shape[1::-1])
+    else:
+        low, high = extent(level)
+        pixel = max(0.04, float((high - low).max()) / 5000)
+        width, height = ((high - low + 2) / pixel).astype(int).tolist()
+        sheet = Sheet(low - 1, pixel, (width, height))
+        field = scipy.ndimage.gaussian_filter(floor_plan(level, 0, sheet).walls.astype(np.float32), 0.8)
     filled = contourpy.contour_generator(z=field, fill_type="OuterOffset").filled(0.35, 2)
     pieces = []
     for points, offsets in zip(*filled, strict=True):

@@ -16,6 +16,7 @@ from maze.render import chart
 UNITS_A_METRE = 10
 MARGIN = 2.0
 SPOT = 0.55
+FINE_CELL = 20  # pixels
 
 
 def svg_frame(walls: shapely.Geometry) -> tuple[Floats, Floats]:
@@ -64,9 +65,14 @@ def png(level: Level, solution: bool = False) -> bytes:
     per_metre = float(
         np.clip(np.floor(2 * 2400 / span.max()) / 2, min(12.5, max(0.5, np.floor(2 * 7900 / span.max()) / 2)), 50)
     )
+    corner = np.full(2, -MARGIN)
+    if level.is_grid and (pitch := level.graph.pitch) * per_metre < FINE_CELL:
+        # Walls are now under two pixels thick. Each must lie on the middle of a pixel, or it would vanish.
+        per_metre = max(2, np.floor(pitch * per_metre)) / pitch
+        corner[:] = -(np.ceil(MARGIN * per_metre) + 0.499) / per_metre
     width, height = np.ceil(span * per_metre).astype(int).tolist()
     if level.is_grid:
-        sheet = Sheet(np.full(2, -MARGIN), 1 / per_metre, (width, height))
+        sheet = Sheet(corner, 1 / per_metre, (width, height))
         image = Image.fromarray(~tile_plan(level, sheet, rim=False).walls).convert("RGB")
     else:
         import resvg_py

@@ -28,6 +28,7 @@ class Options:
     page: int | None = None  # from 1
     sheet: str | None = None
     wall_height: float | None = None
+    first_release: bool = False  # pictures are read as they were then, for the sake of its recordings
     reserved: frozenset[str] = frozenset()  # symbols that a level file's legend has claimed
 
     @classmethod

@@ -77,9 +77,13 @@ def _is_obj(source: Source) -> bool:
 _SIGNED = (
     Format(
         "picture",
-        _magic(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[1-6]\s+[#\d]"),
+        _magic(
+            rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*|P[1-6]\s+[#\d]"
+            rb"|....ftyp(he[iv]|m[is]f1|avi[fs])"
+        ),
         _lazy("picture.reader.read"),
     ),
+    Format("pdf", _magic(rb"\s*%PDF-"), _lazy("picture.pdf.read", "pdf"), ".pdf"),
     Format("npy", _magic(rb"\x93NUMPY"), matrix.read_npy, ".npy"),
     Format("glb", _magic(rb"glTF"), _lazy("model.reader.read_glb"), ".glb"),
     Format("xlsx", _zip_with(b"xl/workbook.xml"), _lazy("sheet.reader.read_xlsx", "sheets"), ".xlsx .xlsm"),
@@ -107,6 +111,11 @@ _WRITTEN = (
     ),
     Format("gltf", _json_with(b"asset", b"accessors"), _lazy("model.reader.read_gltf"), ".gltf"),
     Format("obj", _is_obj, _lazy("model.reader.read_obj"), ".obj"),
+    Format(
+        "ros",
+        lambda source: _head(r"^image *:")(source) and _head(r"^resolution *:")(source),
+        _lazy("picture.occupancy.read_yaml", "ros"),
+    ),
     Format("json", json_maze.recognise, json_maze.read, ".json"),
     Format("movingai", movingai.is_map, movingai.read_map),
     Format("scenario", movingai.is_scenario, movingai.read_scenario, ".scen"),
@@ -117,10 +126,22 @@ _WRITTEN = (
 _DRAWN = tuple(Format(name, *functions) for name, functions in drawn.FORMATS.items())
 FORMATS = {format_.name: format_ for format_ in (*_SIGNED, *_WRITTEN, *_DRAWN)}
 _ALIASES = {"tsv": "csv", "xlsm": "xlsx", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(
-    ("png", "jpg", "jpeg", "gif", "bmp", "webp", "image"), "picture"
+    ("png", "jpg", "jpeg", "gif", "bmp", "webp", "heic", "avif", "image"), "picture"
 )
 _WORKBOOKS = ("xlsx", "ods")
-_TWO_KINDS_OF_TILE = ("picture", "svg", "npy", "tiled", "json", "movingai", "scenario", "csv", "block", *_WORKBOOKS)
+_TWO_KINDS_OF_TILE = (
+    "picture",
+    "svg",
+    "pdf",
+    "npy",
+    "tiled",
+    "json",
+    "movingai",
+    "scenario",
+    "csv",
+    "block",
+    *_WORKBOOKS,
+)
 _ONLY_FOR = {
     "wall": (*_TWO_KINDS_OF_TILE, "cub3d"),
     "invert": _TWO_KINDS_OF_TILE,
@@ -129,8 +150,7 @@ _ONLY_FOR = {
     "sheet": _WORKBOOKS,
 }
 _UNREADABLE = {
-    _magic(rb"%PDF|%!PS"): "it is a PDF or PostScript document; export the page as PNG or SVG",
-    _magic(rb"....ftyp(hei|mif|avif)"): "it is a HEIC or AVIF picture; export it as PNG or JPEG",
+    _magic(rb"%!PS"): "it is a PostScript document; export the page as PDF, PNG or SVG",
     _magic(rb"BLENDER|Kaydara FBX|; FBX|ISO-10303"): "it is a Blender, FBX or STEP model; export it as GLB, OBJ or STL",
     _magic(rb"\xd0\xcf\x11\xe0"): "it is an old .xls or .doc file, or has a password; save it as a plain .xlsx or PDF",
     _zip_with(b"xl/workbook.bin"): "it is a binary .xlsb workbook; save it as .xlsx",

@@ -4,10 +4,13 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from maze.arrays import Floats, Pixels
+from maze.arrays import Floats, Pixels, Spot
 from maze.layout.items import Placement
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 WALL_HEIGHT = 2.8
 Ends = dict[str, tuple[list[Any], list[Any]]]  # starts and goals, under "given", "marked" or "convention"
@@ -25,6 +28,27 @@ class Look:
     textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
     texture_metres: dict[str, float] = field(default_factory=dict)
     texture_files: dict[str, dict[str, Path]] = field(default_factory=dict)
+
+
+class Doubt(NamedTuple):
+    """A reason for a person to look at a reading before trusting it."""
+
+    text: str
+    at: Spot | None = None  # in the file's coordinates
+
+    def __str__(self) -> str:
+        return self.text if self.at is None else f"{self.text} at {self.label(self.at)}"
+
+    @staticmethod
+    def label(at: Spot | Floats) -> str:
+        return ",".join(f"{round(value):d}" for value in at)
+
+
+class Backdrop(NamedTuple):
+    """The picture that a maze was read from."""
+
+    image: "Image"
+    to_file: Floats  # from its pixels, as (x, 0, y)
 
 
 class Provenance(NamedTuple):
@@ -52,4 +76,6 @@ class Layout:
     name: str = ""
     look: Look = field(default_factory=Look)
     warnings: list[str] = field(default_factory=list)
+    doubts: tuple[Doubt, ...] = ()
+    backdrop: Backdrop | None = None
     provenance: Provenance = field(default_factory=Provenance)

@@ -7,12 +7,12 @@ from typing import NamedTuple, cast
 import numpy as np
 from pyrr import matrix44
 
-from maze.arrays import XZ, Coordinates, Floats, Ints, Point, as_point, length_of, transform
+from maze.arrays import XZ, Coordinates, Floats, Ints, Point, as_point, length_of, project, transform
 from maze.layout.grid import Grid
 from maze.layout.items import Item
 from maze.layout.layout import Layout, Look, Provenance
 from maze.layout.model import Model
-from maze.meshing.geometry import Geometry, section, sight
+from maze.meshing.geometry import Geometry, lifted, section, sight
 from maze.meshing.tiles import TileGeometry
 from maze.navigation import cells, diagnosis, hazards
 from maze.navigation.ends import Settled
@@ -27,8 +27,11 @@ class FileSpace(NamedTuple):
     flat: bool  # whether they leave out the height
 
     def in_file(self, points: Floats) -> Floats:
-        found = transform(points, self.from_world)
+        found = project(points, self.from_world)
         return found[..., XZ] if self.flat else found
+
+    def in_world(self, places: Floats) -> Floats:
+        return project(lifted(places, 0) if self.flat else places, np.linalg.inv(self.from_world))
 
     def label(self, point: Coordinates) -> str:
         """A place in the world, as the flags would name it."""
@@ -90,7 +93,13 @@ class Level:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.layout.warnings, *self.ends.warnings, *self.guesses]
+        return [*map(str, self.layout.doubts), *self.layout.warnings, *self.ends.warnings, *self.guesses]
+
+    @property
+    def sure(self) -> bool:
+        """False if a person should look at the reading before trusting it. Few draw a maze with no way out."""
+        is_blocked_picture = self.layout.backdrop is not None and not self.items and not len(self.route_line)
+        return not (self.layout.doubts or self.ends.is_one_of_several or is_blocked_picture)
 
     @property
     def ignores_hazards(self) -> bool:

@@ -6,13 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, Point, Spot, as_point, transform
-from maze.errors import MazeError, located
+from maze.arrays import XZ, Floats, Point, Spot, as_point
+from maze.errors import MazeError
 from maze.layout.items import Door, Hazard, Item, Placement
 from maze.level.level import Level
-from maze.meshing.geometry import lifted, section, sight
+from maze.meshing.geometry import section, sight
 
 WIDEST_DOOR = 9.0
+
+
+class MisplacedError(MazeError):
+    """An item does not fit where it was put."""
 
 
 def furnished(level: Level, placements: Sequence[Placement]) -> Level:
@@ -21,8 +25,10 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
         return level  # with any route that building it has found
     items = []
     for placement in placements:
-        with located(placement.label):
+        try:
             items.append(_placed(level, placement))
+        except MazeError as error:
+            raise MisplacedError(f"{placement.label}: {error}") from None
     return replace(level, layout=replace(level.layout, items=tuple(placements)), items=tuple(items))
 
 
@@ -36,10 +42,10 @@ def _placed(level: Level, placement: Placement) -> Item:
 
 
 def _on_floor(level: Level, spot: Spot) -> Point:
-    from_world, flat = level.space
+    flat = level.space.flat
     if len(spot) != (2 if flat else 3):
         raise MazeError(f"a place here has {'two' if flat else 'three'} numbers")
-    point = transform(lifted(np.array(spot), 0) if flat else np.array(spot), np.linalg.inv(from_world))
+    point = level.space.in_world(np.array(spot))
     nearest = level.graph.positions[level.graph.nearest(point)]
     if np.abs(nearest - point)[XZ].max() > max(level.graph.pitch / 2, 0.55) + 1e-6:
         raise MazeError(f"{','.join(f'{value:g}' for value in spot)} is in a wall or outside the maze")

@@ -28,6 +28,7 @@ class Settled(NamedTuple):
     goals: list[int]
     origin: str
     warnings: tuple[str, ...] = ()
+    is_one_of_several: bool = False  # whether other marks or gaps would have served as well
 
 
 def settle_ends(graph: WalkGraph, clues: Clues) -> Settled:
@@ -35,7 +36,7 @@ def settle_ends(graph: WalkGraph, clues: Clues) -> Settled:
     named = [(origin, clues.named[origin]) for origin in ORIGINS if origin in clues.named]
     start_origin, starts = next(((origin, starts) for origin, (starts, _) in named if starts), ("", []))
     goal_origin, goals = next(((origin, goals) for origin, (_, goals) in named if goals), ("", []))
-    if len(starts) > 1:
+    if is_one_of_several := len(starts) > 1:
         warnings.append(f"{len(starts)} starts are marked; the first is used (--start names another)")
 
     if not starts and not goals:
@@ -50,9 +51,9 @@ def settle_ends(graph: WalkGraph, clues: Clues) -> Settled:
         warnings.append(f"no {' or '.join(chosen)} is marked, so far-apart places were chosen (set with {flags})")
     elif "openings" in (start_origin, goal_origin) and len(clues.gaps) > 2:
         warnings.append(f"the outer wall has {len(clues.gaps)} gaps; two far apart are the ends (--start, --goal)")
-    return Settled(
-        starts[0], list(dict.fromkeys(goals)), max(start_origin, goal_origin, key=ORIGINS.index), tuple(warnings)
-    )
+        is_one_of_several = True
+    origin = max(start_origin, goal_origin, key=ORIGINS.index)
+    return Settled(starts[0], list(dict.fromkeys(goals)), origin, tuple(warnings), is_one_of_several)
 
 
 def _first_end(graph: WalkGraph, clues: Clues) -> tuple[str, list[int]]:

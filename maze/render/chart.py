@@ -91,7 +91,8 @@ def draw_path(pen: ImageDraw.ImageDraw, level: Level, storey: int, sheet: Sheet,
 def draw_badge(pen: ImageDraw.ImageDraw, at: Floats, radius: float, colour: Colour, letter: str) -> None:
     centre = (float(at[0]), float(at[1]))
     pen.circle(centre, radius, colour)
-    pen.text(centre, letter, "white", ImageFont.load_default(max(1.0, 1.45 * radius)), anchor="mm")
+    if radius > 3:
+        pen.text(centre, letter, "white", ImageFont.load_default(1.45 * radius), anchor="mm")
 
 
 def draw_item(panel: Image.Image, sheet: Sheet, item: Item, time: float = 0.0) -> None:

@@ -36,6 +36,7 @@ class Recorder:
             "release": release.VERSION,
             "start": np.round(game.level.start, 5).tolist(),
             "goals": np.round(game.level.goals, 5).tolist(),
+            "to_picture": game.level.space.from_world.ravel().tolist() if game.level.layout.backdrop else None,
         }
         lines = [f"# {key}: {_one_cell(value)}" for key, value in about.items() if value is not None]
         self._path, self._game = path, game

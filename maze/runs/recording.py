@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import dropwhile
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
@@ -37,6 +37,7 @@ class About(msgspec.Struct):
     release: str = release.VERSION
     start: Point | None = None  # with the goals: as they were then, whatever a later release would choose
     goals: list[Point] | None = None
+    to_picture: Annotated[list[float], msgspec.Meta(min_length=16, max_length=16)] | None = None  # from the world
 
 
 @dataclass
@@ -93,7 +94,7 @@ def _read_rows(recording: Recording, lines: list[str]) -> None:
     rows = [
         (number, line)
         for number, line in enumerate(lines, 1)
-        if line.strip(" ,;\t") and not line.lstrip('" ').startswith("#")
+        if line.strip(" ,;\t") and not re.match(r'[" ]*(#(?![A-Z/0]+[!?])|```)', line)
     ]
     rows = list(dropwhile(lambda row: "yaw" not in row[1].lower(), rows))
     mark = max(",;\t", key=rows[0][1].count) if rows else ","

@@ -1,28 +1,42 @@
 """Decodes a picture to opaque RGB, evenly lit and no larger than its finest lines need."""
 
 import io
+import math
+import re
 import warnings
 
 import numpy as np
 from PIL import Image, ImageFilter, ImageOps
 
+from maze import extras
 from maze.arrays import EVEN, ODD, Bools, Ints, Pixels
 from maze.errors import MazeError
 from maze.formats import limits
 
-DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM")
+DECODERS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PPM", "AVIF")
+HEIF = rb"....ftyp(he[iv]|m[is]f1)"
 COMFORTABLE_PIXELS = 2_500_000
 
 
 def decode(data: bytes) -> Image.Image:
     """The picture as it is meant to be shown, with its transparency if it has any."""
+    return decode_reduced(data, None)[0]
+
+
+def decode_reduced(data: bytes, side: int | None) -> tuple[Image.Image, tuple[int, int]]:
+    """The same, but as small as decoding can make it with its longer side at least `side`; and its true size."""
+    decoders = (*DECODERS, _heif_decoder()) if re.match(HEIF, data, re.S) else DECODERS
     try:
         with warnings.catch_warnings(action="ignore"):
-            image: Image.Image = Image.open(io.BytesIO(data), formats=DECODERS)
+            image: Image.Image = Image.open(io.BytesIO(data), formats=decoders)
             if image.width * image.height > limits.PIXELS:
                 raise Image.DecompressionBombError
+            size = image.size
+            if side:
+                image.draft(None, (math.ceil(side * size[0] / max(size)), math.ceil(side * size[1] / max(size))))
             image.load()
             ImageOps.exif_transpose(image, in_place=True)
+            size = size if (size[0] > size[1]) == (image.width > image.height) else (size[1], size[0])
     except Image.DecompressionBombError:
         raise MazeError(f"it is over the limit of {limits.PIXELS // 10**6} megapixels; scale it down") from None
     except MemoryError:
@@ -33,7 +47,15 @@ def decode(data: bytes) -> Image.Image:
         values = np.nan_to_num(np.asarray(image, np.float32))
         image = Image.fromarray((values * (255 / max(values.max(), 1))).clip(0, 255).astype(np.uint8))
     mode = "RGBA" if image.has_transparency_data else "RGB"
-    return image if image.mode == mode else image.convert(mode)
+    return image if image.mode == mode else image.convert(mode), size
+
+
+def _heif_decoder() -> str:
+    extras.require("heic", "A HEIC picture")
+    import pi_heif
+
+    pi_heif.register_heif_opener()
+    return "HEIF"
 
 
 def opaque(image: Image.Image) -> Image.Image:

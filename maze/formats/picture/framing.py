@@ -3,13 +3,16 @@
 import numpy as np
 from PIL import Image
 
-from maze.arrays import XZ, Floats, Pixels, transform
+from maze.arrays import XZ, Floats, Pixels, project
 from maze.errors import MazeError
 from maze.formats.picture import squaring
 from maze.layout.layout import Ends, mapped
 from maze.meshing.geometry import lifted
 
-NOT_A_MAZE = "it does not look like a maze (--wall COLOUR or --invert says what is wall)"
+
+class NotAMazeError(MazeError):
+    def __init__(self) -> None:
+        super().__init__("it does not look like a maze (to walk it anyway, give --wall COLOUR, --start and --goal)")
 
 
 def resizing(factor: float, offset: Floats | float = 0.0) -> Floats:
@@ -19,8 +22,21 @@ def resizing(factor: float, offset: Floats | float = 0.0) -> Floats:
     return matrix
 
 
+def from_homography(homography: Floats) -> Floats:
+    """The same mapping for (x, 0, y, 1) as a row."""
+    matrix = np.eye(4)
+    matrix[np.ix_([0, 2, 3], [0, 2, 3])] = homography.T / homography[2, 2]
+    return matrix
+
+
+def pixel_size(matrix: Floats, at: Floats) -> float:
+    """How wide the pixel at a place becomes."""
+    point = np.append(lifted(at, 0), 1) @ matrix
+    return float(np.linalg.norm(matrix[0, :3] - point[:3] / point[3] * matrix[0, 3]) / point[3].round(12))
+
+
 def moved(pixel: Floats, matrix: Floats) -> Floats:
-    return transform(lifted(pixel, 0), matrix)[XZ]
+    return project(lifted(pixel, 0), matrix)[XZ]
 
 
 def moved_back(ends: Ends, matrix: Floats) -> Ends:
@@ -30,7 +46,7 @@ def moved_back(ends: Ends, matrix: Floats) -> Ends:
 def cropped(walls: Pixels, margin: int) -> tuple[Pixels, Floats]:
     rows, columns = np.flatnonzero((walls > 127).any(axis=1)), np.flatnonzero((walls > 127).any(axis=0))
     if not len(rows):
-        raise MazeError(NOT_A_MAZE)
+        raise NotAMazeError
     core = np.pad(np.pad(walls, 1)[rows[0] : rows[-1] + 3, columns[0] : columns[-1] + 3], margin)
     return core, resizing(1, np.array([columns[0], rows[0]]) - 1.0 - margin)
 

@@ -3,48 +3,73 @@
 import base64
 import math
 import re
+from dataclasses import replace
 from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, SubElement
 
-import numpy as np
 import resvg_py
 from PIL import Image
 
-from maze.arrays import XZ
 from maze.errors import MazeError
 from maze.formats.limits import check_tree
 from maze.formats.marks import role_of_name
 from maze.formats.markup import local_name, parse_xml
 from maze.formats.options import Options
 from maze.formats.picture import bitmap
-from maze.formats.picture.cleaning import LETTERS
-from maze.formats.picture.reader import read_image
+from maze.formats.picture.flat.cleaning import LETTERS
+from maze.formats.picture.original import Original
+from maze.formats.picture.reader import read_picture
+from maze.formats.picture.vector import drawn_finely
 from maze.formats.source import Source
 from maze.layout.layout import Layout
 
 NAMESPACE = "http://www.w3.org/2000/svg"
 PIXELS_PER_UNIT = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96}
-FIRST_SIDE, LARGEST_SIDE = 1400, 6000
+FIRST_SIDE = 1400
 _PICTURE_DATA = re.compile(r"\s*data:image/(?:png|jpe?g|gif|webp);base64,", re.I)
 
 
 def read(source: Source, options: Options) -> Layout:
-    root = parse_xml(source.markup)
+    root = _parsed(source, options.first_release)
+    labels = [_spot_for_label(element) for element in [*root.iter()] if local_name(element) == "text"]
+    width, height = _frame(root)
+    image, zoom = drawn_finely(
+        lambda zoom: bitmap.opaque(_draw(root, width, height, zoom)), max(width, height), FIRST_SIDE
+    )
+    return read_picture(replace(Original.drawn(image, zoom), has_spots_for_labels=any(labels)), options)
+
+
+def picture_of(source: Source) -> Image.Image:
+    """With its transparency."""
+    root = _parsed(source)
+    width, height = _frame(root)
+    return _draw(root, width, height, FIRST_SIDE / max(width, height))
+
+
+def _parsed(source: Source, as_it_stands: bool = False) -> Element:
+    root = parse_xml(source.markup if as_it_stands else _without_variables(source.markup))
     if local_name(root) != "svg":
         raise MazeError("its outermost element is not <svg>")
     _make_safe(root, source)
-    width, height = _frame(root)
-    zoom = FIRST_SIDE / max(width, height)
-    image = _draw(root, width, height, zoom)
-    grey = np.asarray(image.convert("L"))
-    dark = grey <= bitmap.otsu(grey)
-    thinner, wider = sorted((bitmap.stroke(dark), bitmap.stroke(~dark)))
-    if (finer := min(max(14 / wider, 2 / thinner), LARGEST_SIDE / FIRST_SIDE)) > 1.1:
-        zoom *= finer
-        image = _draw(root, width, height, zoom)
-    to_file = np.diag([1 / zoom, 1, 1 / zoom, 1])
-    to_file[3, XZ] = 0.5 / zoom
-    return read_image(image, options, to_file)
+    if not as_it_stands:
+        # Shadows and glows are no walls. An element whose filter is merely missing would not be drawn at all.
+        style = "filter: none !important;"
+        if "non-scaling-stroke" in source.markup and (units := _units_a_pixel(root)) < 0.5:  # which resvg lacks
+            style += f"stroke-width: {2 * units} !important;"
+        SubElement(root, f"{{{NAMESPACE}}}style").text = f"* {{{style}}}"
+    return root
+
+
+def _without_variables(markup: str) -> str:
+    """resvg does not know CSS's. Where one is set twice, the first is the light theme's."""
+    values = dict(reversed(re.findall(r"(--[\w-]{1,80}) ?:([^;}\"<]{1,80})", markup)))
+    return re.sub(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)", lambda use: str(values.get(use[1], use[2] or "")), markup)
+
+
+def _units_a_pixel(root: Element) -> float:
+    shown = _length(root.get("width")) or 800  # without a width, it fills a browser's window
+    box = re.split(r"[\s,]+", root.get("viewBox", "").strip())
+    return (_length(box[2]) or shown) / shown if len(box) == 4 else 1.0
 
 
 def _make_safe(root: Element, source: Source) -> None:
@@ -63,8 +88,6 @@ def _make_safe(root: Element, source: Source) -> None:
             elif target in by_id:
                 element.set("href", target)
                 children[element] += [by_id[target]] if local_name(element) == "use" else []
-        if local_name(element) == "text":
-            _spot_for_label(element)
     check_tree([root], children, {}, most_nodes=3_000_000)
 
 
@@ -78,12 +101,12 @@ def _embedded(target: str, source: Source) -> str:
     return "data:;base64," + base64.b64encode(data).decode()
 
 
-def _spot_for_label(element: Element) -> None:
+def _spot_for_label(element: Element) -> bool:
     """No fonts are loaded, so captions vanish. A label that marks an end becomes the coloured spot for that end."""
     label = "".join(element.itertext()).strip()
     role = LETTERS.get(label.upper()) or role_of_name(label)
     if role is None:
-        return
+        return False
     style = " ".join(f"{key}:{value}" for key, value in element.attrib.items())
     size = float(match[1]) if (match := re.search(r"font-size:\s*(\d+\.?\d*)", style)) else 12.0
     x, y = (_length(element.get(key) or next((span.get(key, "0") for span in element), "0")) or 0 for key in "xy")
@@ -98,6 +121,7 @@ def _spot_for_label(element: Element) -> None:
         "transform": element.get("transform", ""),
     }
     element.tag, element.text, element[:] = f"{{{NAMESPACE}}}circle", None, []
+    return True
 
 
 def _length(text: str | None) -> float | None:
@@ -130,4 +154,4 @@ def _draw(root: Element, width: float, height: float, zoom: float) -> Image.Imag
         raise
     except BaseException as error:  # a panic in resvg is no Exception
         raise MazeError(f"the SVG cannot be drawn ({str(error)[:100]})") from None
-    return bitmap.opaque(bitmap.decode(bytes(png)))
+    return bitmap.decode(bytes(png))

@@ -5,11 +5,10 @@ from PIL import Image
 from scipy import ndimage
 
 from maze import stages
-from maze.arrays import Bools, Floats, Pixels
+from maze.arrays import Floats, Pixels
 from maze.errors import MazeError
-from maze.formats.options import Options
 from maze.formats.picture import bitmap
-from maze.formats.picture.framing import NOT_A_MAZE, cropped, moved_back, resizing
+from maze.formats.picture.framing import NotAMazeError, cropped, moved_back, resizing
 from maze.layout.drawing import Drawing
 from maze.layout.layout import Ends, mapped
 from maze.layout.outline import Outline, find_outline, hull, typical_width
@@ -19,14 +18,13 @@ TRACED_CORRIDOR = 22  # pixels
 MOST_TRACED_PIXELS = 16_000_000
 
 
-def traced(walls: Pixels, ends: Ends, options: Options) -> Drawing:
+def traced(walls: Pixels, ends: Ends, pixel_metres: float | None, corridor: float | None = None) -> Drawing:
     stages.begin("tracing the walls")
     mask = walls > 127
-    half_tones = ndimage.minimum_filter((walls > 50) & (walls < 205), 3).sum() / mask.sum()
-    strict = half_tones > 0.015 and options.wall is None and not options.invert
-    corridor = typical_width(~mask, hull(mask))
-    if corridor < 2.5 or pieces(mask, diagonal=True)[1] < 0.07:
-        raise MazeError(NOT_A_MAZE)
+    if corridor is None:
+        corridor = typical_width(~mask, hull(mask))
+        if corridor < 2.5 or pieces(mask, diagonal=True)[1] < 0.07:
+            raise NotAMazeError
     walls, to_before = cropped(walls, int(1.5 * corridor) + 3)
     zoom = min(TRACED_CORRIDOR / corridor, np.sqrt(MOST_TRACED_PIXELS / walls.size))
     if corridor * zoom < 6:
@@ -41,9 +39,8 @@ def traced(walls: Pixels, ends: Ends, options: Options) -> Drawing:
     to_before = resizing(1 / zoom) @ to_before
 
     outline = find_outline(field > 0.5, corridor * zoom)
-    _check_is_maze(field > 0.5, outline, strict)
     ends = mapped(moved_back(ends, to_before), lambda spot: _at_gap(spot, outline))
-    return Drawing(field, outline, ends=ends, scale=options.scale and options.scale / zoom, to_file=(to_before,))
+    return Drawing(field, outline, ends=ends, scale=pixel_metres and pixel_metres / zoom, to_file=(to_before,))
 
 
 def _resized(walls: Pixels, zoom: float) -> Pixels:
@@ -56,21 +53,6 @@ def _thickened(walls: Pixels, by: float) -> Pixels:
     if by < 0.5:
         return walls
     return ((by / 2 + 1 - ndimage.distance_transform_edt(walls < 115)).clip(0, 1) * 255).astype(np.uint8)
-
-
-def _check_is_maze(walls: Bools, outline: Outline, strict: bool) -> None:
-    """A photograph or a page of text has dark parts too, but they do not make a web of corridors."""
-    regions, count = ndimage.label(outline.inside & ~walls)
-    areas = np.bincount(regions.ravel())[1:]
-    if not count or areas.max() < max(0.15 * areas.sum(), 2.5 * outline.corridor**2):
-        raise MazeError(NOT_A_MAZE)
-    longest = max(max(walls[box].shape) for box in ndimage.find_objects(ndimage.label(walls)[0]))
-    if longest < max(2.5 * outline.corridor, 0.3 * np.sqrt(outline.inside.sum())):
-        raise MazeError(NOT_A_MAZE)
-    if strict:  # it is shaded like a photograph, and passes only with an outer wall and even corridors
-        floor = regions == areas.argmax() + 1
-        if outline.walled < 0.87 or typical_width(floor, share=0.6) > 1.6 * typical_width(floor, share=0.2):
-            raise MazeError(NOT_A_MAZE)
 
 
 def _at_gap(spot: Floats, outline: Outline) -> Floats:

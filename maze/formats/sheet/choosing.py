@@ -1,5 +1,6 @@
 """Reads a sheet by its borders, its values and its fills, and keeps the reading that is most like a maze."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from maze.formats.sheet.ends import add_missing_ends
 from maze.formats.sheet.finding import WALLED, left_out
 from maze.formats.sheet.sheet import Sheet
 from maze.layout.grid import HORIZONTAL_WALLS, VERTICAL_WALLS, Grid
+from maze.layout.layout import Doubt
 from maze.layout.regions import border, pieces
 
 _WAYS = {"borders": borders.read, "values": values.read, "fills": fills.read}  # of equally good ones, the first
@@ -72,7 +74,9 @@ def read_sheet(sheet: Sheet, options: Options) -> Reading:
     best = sound[0] if sound else max(large, key=lambda reading: (reading.is_walled, reading.area.size))
     drawn = {"borders": sheet.ruled, "values": sheet.written, "fills": sheet.filled}[best.way]
     if other := left_out(drawn, best.area):
-        best.grid.warnings.append(f"took {best.area.name} as the maze, and left out {other.name}")
+        return best._replace(
+            grid=replace(best.grid, doubts=(Doubt(f"took {best.area.name} as the maze, and left out {other.name}"),))
+        )
     return best
 
 

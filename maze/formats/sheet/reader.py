@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from maze.errors import MazeError, located
 from maze.formats.options import Options
@@ -11,6 +12,7 @@ from maze.formats.sheet.choosing import Reading, read_sheet
 from maze.formats.sheet.sheet import assemble
 from maze.formats.source import Source
 from maze.layout.grid import Grid
+from maze.layout.layout import Doubt
 
 Workbook = xlsx.Workbook | ods.Workbook
 MOST_SEARCHED = 20  # sheets
@@ -60,7 +62,8 @@ def _read(workbook: Workbook, options: Options) -> Grid:
     if others:
         grid.warnings.append(f"read sheet {name!r}; there are also mazes in {_listed(others)} (--sheet names one)")
     if not readings[name].is_sound:
-        grid.warnings.append(f"took the {way} in {area.name} of sheet {name!r} as the maze")
+        unlike = Doubt(f"took the {way} in {area.name} of sheet {name!r} as the maze, though they look little like one")
+        return replace(grid, doubts=(*grid.doubts, unlike))
     return grid
 
 

@@ -9,7 +9,7 @@ from scipy import ndimage
 
 from maze.arrays import Bools, Floats, Ints, Pixels
 from maze.formats.picture.bitmap import colour_steps
-from maze.formats.picture.ink import Ink, green_and_red
+from maze.formats.picture.flat.ink import Ink, green_and_red
 from maze.formats.picture.squaring import evenly_spaced, has_corridors_one_wide, peaks
 from maze.layout.regions import border, count_breaks, pieces, rim_of
 

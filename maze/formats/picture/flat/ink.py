@@ -36,7 +36,7 @@ def separate(image: Image.Image, wall_colour: str | None, invert: bool) -> Ink:
         if _is_route(sample, paper, ink):
             ink = _main_ink(sample, paper, without=ink)
     else:
-        ink = _parse_colour(wall_colour)
+        ink = parse_colour(wall_colour)
         paper = _peak(counts * (np.linalg.norm(PALETTE - ink, axis=1) > 1.5 * LEAST_CONTRAST))
 
     dark, light = sorted((paper, ink), key=lambda colour: float(colour @ _LUMA))
@@ -89,7 +89,7 @@ def _unbroken(walls: Pixels) -> Pixels:
     return thickened.astype(np.uint8) * 255 if joined else walls
 
 
-def _parse_colour(name: str) -> Floats:
+def parse_colour(name: str) -> Floats:
     try:
         return np.array(ImageColor.getrgb({"0": "black", "1": "white", "255": "white"}.get(name, name))[:3], float)
     except ValueError:

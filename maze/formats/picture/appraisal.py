@@ -1,0 +1,141 @@
+"""How much a bitmap of walls looks like a maze. Every reading of a picture is judged by this one measure."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from maze.arrays import Bools, Floats, Ints, runs
+from maze.formats.picture import masks
+
+JUDGED_CORRIDOR = 13  # pixels; a larger bitmap is shrunk first
+LEAST_CORRIDOR = 3.0
+ALLOWED_HALLS = 0.08  # of the floor
+# In corridors:
+SQUEEZE = 0.19  # the radius of what can pass
+BAY = 2.0  # the radius of a dent in the outline that counts as outside
+WAY_IN = 0.5
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """Each share is 1 in a perfect maze. Places and lengths are in the bitmap's pixels."""
+
+    corridor: float = 0.0
+    rooms: float = 0.0  # the floor's area, in square corridors
+    enclosed: float = 0.0  # the share of the outline that is wall
+    joined: float = 0.0  # the share of the floor that hangs together
+    even: float = 0.0  # the share of the floor that is neither a sliver nor a hall
+    slender: float = 0.0  # the share of the walls that is no blot
+    winding: float = 0.0  # the length of wall that faces the floor, over that of the outline
+    alone: float = 0.0  # how plain its surroundings are; a part of some pattern has more of the same beside it
+    attached: float = 0.0  # the share of the walls that hangs together with the outer one
+    loops: int = 0  # islands of wall that can be walked round
+    sealed: int = 0  # rooms that cannot be reached
+    breaks: int = 0  # pieces of wall that all but touch another
+    gaps: tuple[Floats, ...] = ()  # in the outer wall
+
+    @property
+    def intricate(self) -> float:
+        return float((1 - np.exp(-self.rooms / 5)) * np.clip(self.winding - 1, 0.05, 1))
+
+    @property
+    def likeness(self) -> float:
+        """From 0 to 1. Printed mazes come to about 0.9, and other things seldom to 0.5."""
+        enclosed = min(1.0, self.enclosed + 0.08) ** 2
+        walls = self.slender * (0.75 + 0.25 * self.attached)
+        return float(self.intricate * enclosed * walls * self.joined * self.even * (0.4 + 0.6 * self.alone))
+
+    @property
+    def score(self) -> float:
+        """To choose between readings: a missed wall makes a loop, and a false one seals a room."""
+        odd_gaps = {0: 0.2, 1: 0.2}.get(len(self.gaps), len(self.gaps) - 2)
+        flaws = self.loops + self.sealed + odd_gaps + 0.12 * self.breaks
+        return self.likeness * (0.7 + 0.3 / (1 + 0.12 * flaws))
+
+    @property
+    def topology(self) -> tuple[int, int, int]:
+        return self.loops, self.sealed, len(self.gaps)
+
+
+def appraise(walls: Bools, ink: Bools, corridor: float) -> Appraisal:
+    """`ink` is all that is as dark as the walls, in and around them."""
+    if corridor < LEAST_CORRIDOR or not walls.any():
+        return Appraisal()
+    points = masks.hull_round(walls)
+    box = masks.box_about(points, corridor)
+    zoom = min(1.0, JUDGED_CORRIDOR / corridor)
+    width, margin = corridor * zoom, int(BAY * corridor * zoom) + 2
+    if np.ptp(points, axis=0).min() < 1.5 * corridor:
+        return Appraisal()
+    walls, ink = (np.pad(masks.resized(mask[box], zoom), margin) for mask in (walls, ink))
+
+    clearance = masks.distance_from(walls)
+    inside = inside_of(walls, clearance, width)
+    floor = inside & ~walls
+    passable = masks.pieces_of(inside & (clearance > SQUEEZE * width), connectivity=4)
+    if not passable.count:
+        return Appraisal()
+    main = passable.labels == passable.areas[1:].argmax() + 1
+    # A sealed hall, such as the hub of a round maze, is as good as solid.
+    is_hub = passable.overlap(clearance > 1.1 * width) > 0
+    is_hub &= passable.overlap(masks.grown(clearance > 1.1 * width, 1.1 * width)) > 0.8 * passable.areas
+    hubs = passable.mask(is_hub) & ~main
+    if hubs.sum() < main.sum():
+        floor &= ~masks.grown(hubs, SQUEEZE * width + 1)
+    slivers = floor & ~masks.grown(clearance > 0.25 * width, 0.45 * width)
+    halls = floor & masks.grown(inside & (clearance > 1.1 * width), 1.1 * width)
+
+    rim = masks.outline_of(inside)
+    is_open = clearance[rim[:, 1], rim[:, 0]] > 0.12 * width + 1
+    barriers = masks.pieces_of(~main & masks.grown(inside, 1))
+    is_outer = np.bincount(barriers.labels[rim[:, 1], rim[:, 0]], minlength=barriers.count + 1) > 0
+    lengths = barriers.overlap(masks.edge_of(walls))
+    gaps = _gaps(rim, is_open & masks.grown(main, 1)[rim[:, 1], rim[:, 0]], clearance, width)
+    unwalled = clearance[rim[:, 1], rim[:, 0]] > 0.3 * width
+    return Appraisal(
+        corridor,
+        rooms=floor.sum() / width**2,
+        enclosed=1 - unwalled.mean(),
+        joined=main.sum() / (floor & (passable.labels > 0)).sum(),
+        even=min(1, 1.06 - slivers[masks.edge_of(floor)].mean()) - max(0, halls.sum() / floor.sum() - ALLOWED_HALLS),
+        slender=_slenderness(walls, inside, width),
+        winding=(masks.edge_of(walls) & masks.grown(main, 0.3 * width + 1)).sum() / len(rim),
+        alone=_aloneness(ink, inside, width),
+        attached=lengths[is_outer].sum() / lengths.sum(),
+        loops=int((~is_outer[1:]).sum()),
+        sealed=int((passable.overlap(clearance > 0.3 * width)[1:] > 0).sum()) - 1,
+        breaks=max(0, masks.pieces_of(walls).count - barriers.count),
+        gaps=tuple((gap - margin + 0.5) / zoom - 0.5 + masks.corner_of(box) for gap in gaps),
+    )
+
+
+def inside_of(walls: Bools, clearance: Floats, corridor: float) -> Bools:
+    """The hull of the walls, less the bays that a large disc can roll into from outside."""
+    spaces = masks.pieces_of(np.pad(clearance > BAY * corridor, 1, constant_values=True)).labels
+    outside = masks.grown(spaces[1:-1, 1:-1] == spaces[0, 0], BAY * corridor)
+    return masks.within_hull(walls) & ~outside | walls
+
+
+def _slenderness(walls: Bools, inside: Bools, corridor: float) -> float:
+    """A thick frame, or the solid corners round a shaped maze, hardly count as blots."""
+    depth = masks.distance_from(~walls)
+    thickest = np.clip(2.2 * masks.usual_width(depth, walls, share=0.1), 0.5 * corridor, 2.2 * corridor)
+    blots = masks.pieces_of(walls & masks.grown(depth > thickest / 2 + 0.5, thickest / 2 + 1))
+    is_outer = blots.overlap(masks.grown(~inside, 2)) > 0
+    inner, outer = blots.areas[1:][~is_outer[1:]].sum(), blots.areas[1:][is_outer[1:]].sum()
+    return float((1 - inner / max(1, walls.sum() - outer)) * (1 - 0.15 * outer / walls.sum()))
+
+
+def _aloneness(ink: Bools, inside: Bools, corridor: float) -> float:
+    """By how seldom a walk round the outside crosses ink. A frame runs beside it, and is not crossed."""
+    x, y = masks.outline_of(masks.grown(inside, 0.6 * corridor)).T
+    crossings = len(runs(ink[y, x])[0])
+    return float(np.clip(1.3 - crossings * 4 * corridor / len(x), 0, 1))
+
+
+def _gaps(rim: Ints, is_open: Bools, clearance: Floats, corridor: float) -> list[Floats]:
+    first = int(is_open.argmin())
+    rim, is_open = np.roll(rim, -first, axis=0), np.roll(is_open, -first)
+    stretches = [rim[start:end] for start, end in zip(*runs(is_open), strict=True)]
+    widest = [stretch[clearance[stretch[:, 1], stretch[:, 0]].argmax()] for stretch in stretches]
+    return [at.astype(float) for at in widest if clearance[at[1], at[0]] > WAY_IN / 2 * corridor + 0.5]

@@ -1,0 +1,52 @@
+"""A picture in flat colours, as a layout. The first release read every picture in just this way."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from maze.arrays import Floats
+from maze.formats.options import Options
+from maze.formats.picture.flat import walls as flat
+from maze.formats.picture.framing import moved, moved_back, straightened
+from maze.formats.picture.original import Original
+from maze.formats.picture.shaping import shaped
+from maze.layout.drawing import Drawing
+from maze.layout.grid import Grid
+from maze.layout.layout import Ends, Layout
+
+
+class FlatPicture:
+    def __init__(self, original: Original, options: Options) -> None:
+        self._original, self._options = original, options
+        self.image, self.factor, self.ink = flat.inked(original.image, options)
+
+    @cached_property
+    def pixel_grid(self) -> Grid | None:
+        is_whole = self.factor == 1 and self._original.to_file is None
+        return flat.pixel_grid(self.ink) if is_whole and flat.is_one_pixel_a_tile(self.ink) else None
+
+    @cached_property
+    def walls(self) -> flat.Walls:
+        return flat.walls_of(self.ink)
+
+    @property
+    def has_light_walls(self) -> bool:
+        grey, is_wall = np.asarray(self.image.convert("L")), self.ink.walls > 127
+        return bool(is_wall.any() and not is_wall.all() and grey[is_wall].mean() > grey[~is_wall].mean())
+
+    def layout(self, marks: tuple[list[Floats], list[Floats]] | None = None) -> Layout:
+        """`marks` take the place of the starts and goals that were found with the walls."""
+        if self.pixel_grid:
+            return self.pixel_grid
+        options, to_file = self._options, self._original.file_from(self.factor)
+        starts, goals = marks or (self.walls.starts, self.walls.goals)
+        given = [
+            [moved(spot, np.linalg.inv(to_file)) for spot in spots] for spots in self._original.given_ends(options)
+        ]
+        ends: Ends = {"given": (given[0], given[1]), "marked": ([] if given[0] else starts, [] if given[1] else goals)}
+        walls, to_before = straightened(self.walls.coverage, self.walls.corridor)
+        layout = shaped(walls, moved_back(ends, to_before), to_before @ to_file, options.scale)
+        if isinstance(layout, Drawing):
+            flat.check_is_maze(layout, walls, is_told=options.wall is not None or options.invert)
+        return replace(layout, warnings=self.ink.warnings)

@@ -1,0 +1,38 @@
+"""Pictures with no corridors: an arena, or anything whose wall colour and ends the user has named."""
+
+import numpy as np
+
+from maze.arrays import Bools, Pixels
+from maze.formats.picture import masks
+from maze.formats.picture.appraisal import appraise
+from maze.formats.picture.reading import Reading, scaling
+
+ACROSS = 8  # corridors, for its scale
+
+
+def as_it_is(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
+    pieces = masks.pieces_of(ink)
+    if not pieces.count:
+        return None
+    walls = pieces.mask(pieces.sizes.max(axis=1) > 0.02 * pieces.sizes[1:].max())
+    points = masks.hull_round(walls)
+    width = masks.usual_width(masks.distance_from(walls), masks.filled(points, walls.shape))
+    corridor = max(3.0, min(width, np.ptp(points, axis=0).max() / ACROSS))
+    return Reading(walls, ink, pixels, scaling(factor), appraise(walls, ink, corridor))
+
+
+def arena(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
+    """What lies within the widest piece of ink, if that is a thin wall round one open floor."""
+    pieces = masks.pieces_of(ink)
+    if not pieces.count:
+        return None
+    inside = masks.filled(pieces.hull(int(pieces.sizes[1:].prod(axis=1).argmax()) + 1), ink.shape)
+    reading = as_it_is(ink & inside, pixels, factor)
+    if (
+        reading is None
+        or inside.mean() < 0.15
+        or ink[inside].mean() > 0.3
+        or (pieces.overlap(inside)[1:] > 0).sum() > 12
+    ):
+        return None
+    return reading if reading.appraisal.enclosed > 0.85 and reading.appraisal.joined > 0.9 else None

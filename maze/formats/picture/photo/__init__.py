@@ -1,0 +1,1 @@
+"""Reads photographs and scans: many candidate readings are scored, and the best is kept."""

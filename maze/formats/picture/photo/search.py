@@ -1,0 +1,167 @@
+"""Tries many readings of a photograph: first to find where the maze lies, then, from above, to find its walls."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from maze.arrays import Bools, Floats, Pixels
+from maze.formats.picture import masks
+from maze.formats.picture.appraisal import appraise
+from maze.formats.picture.photo import light
+from maze.formats.picture.photo.grouping import floor_groups, groups
+from maze.formats.picture.photo.tidying import dots_in, walls_in
+from maze.formats.picture.photo.view import from_above
+from maze.formats.picture.reading import Reading, scaling, warped_points
+
+
+class Look(NamedTuple):
+    """What kind of wall to look for. Widths are in pixels, with the picture's longer side made `side`."""
+
+    side: int
+    finest: int
+    widest: int
+    light_walls: bool
+
+
+# Lines, bold strokes and blocks, each dark and light.
+LOOKS = [Look(*sizes, light) for sizes in ((1000, 1, 27), (500, 3, 27), (200, 5, 81)) for light in (False, True)]
+DARKNESSES = (75, 45, 120, 34, 25, 58, 18)  # of 255: how faint a line still counts, the likeliest first
+STRENGTHS = (120, 142, 95, 165, 70, 190)  # the same, against the walls nearby
+CONVINCING = 0.9  # a score at which the search may stop
+SHARP = 60  # of 255: the least contrast that calls for a wall
+MOST_FOLLOWED = 3  # sightings
+READ_CORRIDOR = 20  # pixels, at least
+
+
+class Sighting(NamedTuple):
+    """A rough reading of the whole picture."""
+
+    reading: Reading
+    look: Look
+
+    @property
+    def merit(self) -> float:
+        """Of two things that look alike, the larger is what the picture is of."""
+        return self.reading.score * self.share**0.15
+
+    @property
+    def share(self) -> float:
+        return self.reading.appraisal.rooms * self.reading.corridor**2 / self.reading.walls.size
+
+
+def readings(picture: Pixels, wall_is_light: bool | None = None) -> list[Reading]:
+    """All in one frame, the best first."""
+    found = sightings(picture, [look for look in LOOKS if wall_is_light in (None, look.light_walls)])
+    best: list[Reading] = []
+    for rough, look in _distinct(found)[:MOST_FOLLOWED]:
+        closer = _look_closer(picture, rough, look)
+        if _has_outgrown(closer[0], rough):  # then its corners were wrong too
+            again = _look_closer(picture, closer[0], look)
+            closer = again if again[0].score > 0.95 * closer[0].score else closer
+        if not best or closer[0].score * closer[0].area ** 0.15 > best[0].score * best[0].area ** 0.15:
+            best = closer
+        if best[0].score > CONVINCING:
+            break
+    return best
+
+
+def _distinct(found: list[Sighting]) -> list[Sighting]:
+    """The best of each thing that was seen, if it is worth a closer look."""
+    kept: list[Sighting] = []
+    for sighting in found:
+        is_new = all(_has_outgrown(sighting.reading, other.reading) for other in kept)
+        if sighting.merit > max(0.05, 0.4 * found[0].merit) and is_new:
+            kept.append(sighting)
+    return kept
+
+
+def sightings(picture: Pixels, looks: list[Look] = LOOKS) -> list[Sighting]:
+    found = []
+    for sighting in _glances(picture, looks):
+        found.append(sighting)
+        if sighting.reading.score > CONVINCING and sighting.share > 0.04:
+            break
+    return sorted(found, key=lambda sighting: -sighting.merit)
+
+
+def _glances(picture: Pixels, looks: list[Look]) -> Iterator[Sighting]:
+    for look in looks:
+        zoom = look.side / max(picture.shape[:2])
+        pixels = masks.resized_picture(picture, zoom)
+        channels, contrast = light.ink_in(pixels, look.widest, look.light_walls), light.contrast_in(pixels)
+        inks = {name: light.without_finer_than(kind(channels), look.finest) for name, kind in light.INKS.items()}
+        for darkness in DARKNESSES:
+            for name, ink in inks.items():
+                frame = Frame(pixels, contrast, scaling(1 / zoom), picture[..., 0].size)
+                for reading in _readings_of(ink > darkness, frame, f"{look} {name} {darkness}"):
+                    yield Sighting(reading, look)
+
+
+class Frame(NamedTuple):
+    pixels: Pixels
+    contrast: Pixels
+    to_picture: Floats
+    picture_area: float
+    least_corridor: float = 0.0
+    allowed: Bools | bool = True  # where walls may lie
+
+
+def _readings_of(ink: Bools, frame: Frame, recipe: str) -> Iterator[Reading]:
+    for group in (*groups(ink & frame.allowed), *floor_groups(ink)):
+        if group.corridor > frame.least_corridor and (walls := walls_in(group.ink, group.corridor)).any():
+            yield _appraised(walls, ink, frame, recipe)
+
+
+def _appraised(walls: Bools, ink: Bools, frame: Frame, recipe: str) -> Reading:
+    points = masks.hull_round(walls)
+    box = masks.box_about(points, 0)
+    hull = masks.filled(points - masks.corner_of(box), walls[box].shape)
+    clearance, contrast = masks.distance_from(walls[box]), frame.contrast[box]
+    beside = (clearance > 0) & (clearance < 5)
+    sharp = max(SHARP, 0.7 * np.median(contrast[beside & (clearance < 1.5)]) if beside.any() else 0)
+    explained = 1 / (1 + (hull & (contrast >= sharp) & (clearance >= 5)).sum() / (0.6 * beside.sum() + 1))
+    appraisal = appraise(walls, ink, masks.usual_width(clearance, hull))
+    return Reading(walls, ink, frame.pixels, frame.to_picture, appraisal, explained, frame.picture_area, recipe)
+
+
+def _look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
+    view = from_above(picture, rough.walls, rough.corridor, rough.to_picture)
+    stroke = masks.usual_width(masks.distance_from(~rough.walls), rough.walls) * view.corridor / rough.corridor
+    in_picture = warped_points(view.region, view.to_picture).astype(np.float32)
+    look_to_view = (
+        np.sqrt(cv2.contourArea(view.region) / cv2.contourArea(in_picture)) * max(picture.shape[:2]) / look.side
+    )
+    widest = 4 * stroke + 0.1 * view.corridor if look.finest == 1 else look.widest * look_to_view
+    channels = light.ink_in(view.pixels, widest, look.light_walls)
+
+    step = max(1, int(view.corridor / READ_CORRIDOR))
+    corridor, contrast = view.corridor / step, _pooled(light.contrast_in(view.pixels), step)
+    region = masks.filled(view.region // step, contrast.shape)
+    frame = Frame(
+        view.pixels, contrast, view.to_picture @ np.diag([step, step, 1.0]), rough.picture_area, 0.3 * corridor
+    )
+    found: list[Reading] = []
+    for name, kind in light.INKS.items():
+        for finest in {1, round(look.finest * look_to_view) if look.finest > 1 else 1}:
+            strengths = _pooled(light.without_finer_than(cv2.GaussianBlur(kind(channels), (3, 3), 0.7), finest), step)
+            strengths = light.against_nearby_walls(strengths, masks.grown(region, 2), corridor)
+            dots = dots_in(strengths, corridor, masks.usual_width(masks.distance_from(strengths < 128), region))
+            frame = frame._replace(allowed=masks.grown(region, 2 * corridor) & ~dots)
+            for strength in STRENGTHS:
+                found += _readings_of(strengths > strength, frame, f"{name} {finest} {strength}")
+    if max((reading.score for reading in found), default=0) < 0.8 * rough.score:
+        to_frame = np.linalg.inv(frame.to_picture) @ rough.to_picture
+        walls, ink = (masks.warped(mask, to_frame, contrast.shape) for mask in (rough.walls, rough.ink))
+        found.append(_appraised(walls, ink, frame, "rough"))
+    return sorted(found, key=lambda reading: -round(reading.score / 0.004))
+
+
+def _pooled(values: Pixels, step: int) -> Pixels:
+    """Shrunk by keeping the greatest in each block, so that a fine line keeps its strength."""
+    return cv2.dilate(values, np.ones((step, step), np.uint8))[::step, ::step]
+
+
+def _has_outgrown(closer: Reading, rough: Reading) -> bool:
+    return not 0.93 < closer.area / rough.area < 1.07

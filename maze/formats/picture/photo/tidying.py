@@ -1,0 +1,50 @@
+"""Leaves the walls alone in a maze's ink: no letters, dots or specks, and no holes in a scribbled stroke."""
+
+import cv2
+import numpy as np
+
+from maze.arrays import Bools, Pixels
+from maze.formats.picture import masks
+from maze.formats.picture.masks import Pieces
+
+MOST_JUDGED = 300
+
+
+def walls_in(ink: Bools, corridor: float) -> Bools:
+    holes = masks.pieces_of(~ink, connectivity=4)
+    ink = ink | holes.mask(holes.areas < 0.06 * corridor**2)
+    pieces = masks.pieces_of(ink)
+    longest = pieces.sizes.max(axis=1)
+    is_wall = longest > 0.22 * corridor
+    is_small = is_wall & (pieces.sizes.min(axis=1) < 0.95 * corridor) & (longest < 4 * corridor)
+    for label in np.flatnonzero(is_small[1:])[:MOST_JUDGED] + 1:
+        is_wall[label] = _is_stroke(pieces, int(label), corridor)
+    # The dashes of a faint line are wall too, if they lead on from one.
+    is_dash = ~is_wall & (pieces.areas < 0.13 * corridor * longest) & (pieces.sizes.min(axis=1) < 0.2 * corridor)
+    chains = masks.pieces_of(masks.grown(pieces.mask(is_wall | is_dash), 0.09 * corridor))
+    anchored = chains.mask(chains.overlap(pieces.mask(is_wall)) > 0)
+    return pieces.mask(is_wall | is_dash) & anchored
+
+
+def _is_stroke(pieces: Pieces, label: int, corridor: float) -> bool:
+    """A bit of wall is straight or has one bend. A letter curls, and a dot is as wide as it is long."""
+    piece = np.pad(pieces.cut_out(label), 1)
+    outline = masks.outline_of(piece)
+    breadth, length = sorted(side + 1 for side in cv2.minAreaRect(outline)[1])
+    thickness = 2 * masks.distance_from(~piece).max() - 1
+    if breadth < max(1.7 * thickness, 0.2 * length):
+        return length > 2 * breadth or (length > 0.8 * corridor and length > 1.7 * breadth)
+    curl = pieces.areas[label] / (2 * pieces.areas[label] / masks.edge_of(piece).sum()) / length
+    return length > 0.75 * corridor and curl < 1.9
+
+
+def dots_in(ink: Pixels, corridor: float, stroke: float) -> Bools:
+    """Blobs that are stouter than the walls and smaller than a room, however pale, and even where they touch a wall."""
+    width = max(2.3 * stroke, 0.22 * corridor, 4)
+    if width > 0.6 * corridor:
+        return np.zeros(ink.shape, bool)
+    weak = ink > 70
+    holes = masks.pieces_of(~weak, connectivity=4)
+    blobs = masks.pieces_of(masks.opened(weak | holes.mask(holes.sizes.max(axis=1) < 0.4 * corridor), width / 2))
+    is_round = blobs.sizes.max(axis=1) < 1.5 * blobs.sizes.min(axis=1)
+    return masks.grown(blobs.mask(is_round & (blobs.sizes.max(axis=1) < 0.9 * corridor)), 1)

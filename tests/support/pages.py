@@ -1,0 +1,186 @@
+"""Pages with a maze on them, as people draw and print them, with the true route known."""
+
+import math
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont
+from scipy import ndimage
+
+from tests.support.mazes import perfect, shortest
+
+WIDTH, HEIGHT = 1400, 1900
+# Each pen's colour, its width in pixels, how much its darkness varies, and how much the hand wanders, in rooms.
+PENS = {
+    "pencil": ((105, 105, 110), 3.5, 0.3, 0.09),
+    "biro": ((35, 45, 140), 4, 0.15, 0.09),
+    "pen": ((25, 25, 30), 6, 0.05, 0.09),
+    "marker": ((25, 20, 25), 19, 0.1, 0.08),
+    "whiteboard": (None, 12, 0.3, 0.09),
+    "chalk": ((235, 235, 228), 10, 0.35, 0.08),
+    "print": ((20, 20, 20), 6, 0.0, 0.0),
+}
+COLOURS = {
+    "green": (30, 150, 60),
+    "red": (205, 35, 35),
+    "blue": (35, 70, 200),
+    "orange": (240, 140, 20),
+    "purple": (140, 50, 170),
+}
+PAPERS = ("plain", "lined", "squared")
+ENDS = ("gaps", "spots", "squares", "arrows", "letters", "words")
+
+
+@dataclass
+class Page:
+    image: Image.Image
+    route: np.ndarray  # pixels, from the start to the goal
+    room: float  # pixels
+    ordered: bool  # whether the page says which end is the start
+
+
+def square_maze(chance, rooms):
+    """Walls as lines, the doorways, and the route, in rooms. The route starts and ends in a room beside a doorway."""
+    columns, rows = rooms, int(np.clip(rooms + chance.integers(-2, 4), 4, 1.25 * rooms))
+    solid = perfect(columns, rows, int(chance.integers(10**6)))
+    first, last = (2 * int(chance.integers(columns)) + 1 for _ in range(2))
+    route = np.array(shortest(solid, (first, 1), (last, 2 * rows - 1)))[::2] / 2
+    doors = [(first, 0), (last, 2 * rows)]
+    sides = {
+        (x, y): np.array([(x - x % 2, y - y % 2), (x + x % 2, y + y % 2)]) / 2
+        for y, x in np.argwhere(solid).tolist()
+        if (x + y) % 2
+    }
+    return [line for at, line in sides.items() if at not in doors], [sides[at] for at in doors], route
+
+
+def round_maze(chance, rooms):
+    """The same maze, with its rows bent into a ring about a solid hub. Both doorways are in the outer wall."""
+    rings = max(3, rooms // 4)
+    spokes, hub = 8 * rings, rings
+    solid = perfect(spokes, rings, int(chance.integers(10**6)))
+    first, last = 2 * (spokes // 4) + 1, 2 * (3 * spokes // 4) + 1
+    turn = chance.uniform(0, math.tau)
+
+    def bent(points):
+        points = np.concatenate([np.linspace(a, b, 6) for a, b in pairwise(points)]) / 2
+        angle, radius = turn + points[:, 0] / spokes * math.tau, hub + rings - points[:, 1]
+        return np.stack([np.cos(angle), np.sin(angle)], axis=1) * radius[:, None] + hub + rings
+
+    sides = {
+        (x, y): bent(np.array([(x - x % 2, y - y % 2), (x + x % 2, y + y % 2)]))
+        for y, x in np.argwhere(solid).tolist()
+        if (x + y) % 2
+    }
+    doors = [(first, 0), (last, 0)]
+    route = bent(np.array(shortest(solid, (first, 1), (last, 1))))
+    return [line for at, line in sides.items() if at not in doors], [sides[at] for at in doors], route
+
+
+def smooth_noise(chance, shape, size):
+    """About -1 to 1, changing over this many pixels."""
+    coarse = chance.normal(0, 0.5, (shape[0] // size + 3, shape[1] // size + 3)).astype(np.float32)
+    return np.asarray(Image.fromarray(coarse).resize(shape[::-1], Image.Resampling.BICUBIC))
+
+
+def draw_page(chance, pen, paper, ends, shape="square", worksheet=False, solution=False):
+    colour, width, grain, wander = PENS[pen]
+    colour = colour or [(20, 20, 25), (30, 60, 170), (180, 35, 40), (25, 120, 70)][chance.integers(4)]
+    rooms = int(chance.integers(8, 22) if pen == "print" else chance.integers(5, 9 if width > 11 else 11))
+    walls, doors, route = (square_maze if shape == "square" else round_maze)(chance, rooms)
+    extent = np.concatenate(walls).max(axis=0)
+    room = float((np.array([0.7 * WIDTH, 0.62 * HEIGHT]) / extent).min() * chance.uniform(0.85, 1))
+    corner = (np.array([WIDTH, HEIGHT]) - extent * room) / 2
+    drift = chance.normal(0, wander, (2, *(extent.astype(int) + 5)))
+
+    def on_page(points):
+        return corner + room * (points + np.stack([ndimage.map_coordinates(d, points.T + 2) for d in drift], axis=1))
+
+    ground = (38, 52, 46) if pen == "chalk" else (246, 246, 243)
+    image = Image.new("RGB", (WIDTH, HEIGHT), ground)
+    _rule(ImageDraw.Draw(image), chance, paper)
+    if chance.random() < 0.5:
+        route, doors = route[::-1], doors[::-1]
+    route, gates = on_page(route), on_page(np.array([door.mean(axis=0) for door in doors]))
+    if solution:
+        line = np.vstack([gates[0], route, gates[1]])
+        ImageDraw.Draw(image).line(line.ravel().tolist(), (165, 165, 165), int(0.12 * room) + 2, "curve")
+
+    strokes = Image.new("L", image.size)
+    nib = ImageDraw.Draw(strokes)
+    width = min(width * chance.uniform(0.85, 1.3), 0.2 * room)
+    for wall in walls + (doors if ends in ("spots", "squares", "letters") else []):
+        if len(wall) == 2:
+            falls_short = wander and chance.random() < 0.07
+            wall = np.linspace(wall[0], wall[1] + (wall[0] - wall[1]) * falls_short * chance.uniform(0.1, 0.3), 6)
+        _stroke(nib, on_page(wall), width)
+    ordered = _mark_ends(ImageDraw.Draw(image), nib, chance, ends, route, gates, room, width, colour)
+    if worksheet:
+        _decorate(ImageDraw.Draw(image), nib, chance, corner)
+    pressure = 1 - grain * np.abs(smooth_noise(chance, (HEIGHT, WIDTH), 60) + smooth_noise(chance, (HEIGHT, WIDTH), 3))
+    image.paste(colour, mask=Image.fromarray((np.asarray(strokes) * pressure.clip(0.3, 1)).astype(np.uint8)))
+    return Page(image, route, room, ordered)
+
+
+def _stroke(nib, points, width):
+    nib.line(points.ravel().tolist(), 255, round(width), "curve")
+    for end in points[[0, -1]]:
+        nib.circle(tuple(end), width / 2 - 0.5, 255)
+
+
+def _rule(pen, chance, paper):
+    colour = [(150, 180, 220), (165, 195, 225), (185, 190, 195)][chance.integers(3)]
+    step = int(chance.integers(34, 56))
+    for at in range(step, HEIGHT, step) if paper != "plain" else ():
+        pen.line((0, at, WIDTH, at), colour, 2)
+        if paper == "squared":
+            pen.line((at, 0, at, HEIGHT), colour, 2)
+    if paper == "lined":
+        pen.line((150, 0, 150, HEIGHT), (230, 140, 150), 2)
+
+
+def _mark_ends(paint, nib, chance, ends, route, gates, room, width, ink):
+    """Whether the marks tell the start from the goal."""
+    outward = (gates - route[[0, -1]]) / np.linalg.norm(gates - route[[0, -1]], axis=1, keepdims=True)
+    if ends in ("spots", "squares"):
+        free = [name for name, colour in COLOURS.items() if math.dist(colour, ink) > 90]
+        names = sorted(chance.choice(free, 2, replace=False), key=lambda name: (name == "red") - (name == "green"))
+        for at, name in zip(route[[0, -1]], names, strict=True):
+            box = np.concatenate([at - 0.22 * room, at + 0.22 * room]).tolist()
+            (paint.ellipse if ends == "spots" else paint.rectangle)(box, COLOURS[name])
+        return names == ["green", "red"]
+    if ends == "arrows":
+        for gate, out, sense in zip(gates, outward, (-1, 1), strict=True):
+            length, along = max(0.9 * room, 70), sense * out
+            middle, across = gate + out * (0.25 * room + length / 2), along[::-1] * (1, -1)
+            tip = middle + along * length / 2
+            for tail in (-along, -0.35 * along + 0.25 * across, -0.35 * along - 0.25 * across):
+                _stroke(nib, np.array([tip, tip + tail * length]), min(width, 0.1 * length))
+    if ends == "letters":
+        for at, letter in zip(route[[0, -1]], ("S", chance.choice(["G", "F"])), strict=True):
+            nib.text(tuple(at), letter, 255, ImageFont.load_default(0.55 * room), "mm", stroke_width=1)
+    if ends == "words":
+        font = ImageFont.load_default(chance.uniform(44, 64))
+        for gate, out, word in zip(gates, outward, ("START", chance.choice(["FINISH", "END"])), strict=True):
+            reach = 0.25 * room + 40 + abs(out[0]) * font.getlength(word) / 2
+            nib.text(tuple(gate + out * reach), word, 255, font, "mm", stroke_width=1)
+    return ends != "gaps"
+
+
+def _decorate(paint, nib, chance, corner):
+    nib.text((WIDTH / 2, 130), "Help the mouse find its way", 255, ImageFont.load_default(70), "mm", stroke_width=1)
+    nib.text((110, HEIGHT - 110), "Name: ______________   Date: ________", 255, ImageFont.load_default(44), "lm")
+    if chance.random() < 0.7:
+        nib.rounded_rectangle((45, 45, WIDTH - 45, HEIGHT - 45), int(chance.choice([0, 50])), None, 255, 9)
+    for x, y in ((150, corner[1] - 105), (WIDTH - 150, HEIGHT - corner[1] + 105)):
+        fur = list(COLOURS.values())[chance.integers(len(COLOURS))]
+        for dx, dy, radius, fill in (
+            (-45, -45, 26, fur),
+            (45, -45, 26, fur),
+            (0, 0, 58, fur),
+            (-20, -8, 11, "white"),
+            (20, -8, 11, "white"),
+        ):
+            paint.circle((x + dx, y + dy), radius, fill, "black", 4)
+        paint.arc((x - 28, y, x + 28, y + 36), 20, 160, "black", 4)
