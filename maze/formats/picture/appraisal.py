@@ -13,6 +13,7 @@ ALLOWED_HALLS = 0.08  # of the floor
 # In corridors:
 SQUEEZE = 0.19  # the radius of what can pass
 BAY = 2.0  # the radius of a dent in the outline that counts as outside
+HALL = 1.1  # the radius of a space that is no corridor
 WAY_IN = 0.5
 
 
@@ -24,19 +25,25 @@ class Appraisal:
     rooms: float = 0.0  # the floor's area, in square corridors
     enclosed: float = 0.0  # the share of the outline that is wall
     joined: float = 0.0  # the share of the floor that hangs together
-    even: float = 0.0  # the share of the floor that is neither a sliver nor a hall
+    even: float = 0.0  # how nearly its corridors are of one width, with no slivers and no halls
     slender: float = 0.0  # the share of the walls that is no blot
     winding: float = 0.0  # the length of wall that faces the floor, over that of the outline
     alone: float = 0.0  # how plain its surroundings are; a part of some pattern has more of the same beside it
     attached: float = 0.0  # the share of the walls that hangs together with the outer one
-    loops: int = 0  # islands of wall that can be walked round
+    islands: tuple[Floats, ...] = ()  # the middles of walls that can be walked round
     sealed: int = 0  # rooms that cannot be reached
     breaks: int = 0  # pieces of wall that all but touch another
     gaps: tuple[Floats, ...] = ()  # in the outer wall
 
     @property
+    def loops(self) -> int:
+        return len(self.islands)
+
+    @property
     def intricate(self) -> float:
-        return float((1 - np.exp(-self.rooms / 5)) * np.clip(self.winding - 1, 0.05, 1))
+        """The more rooms it has, the more wall it needs between them."""
+        needed = max(2.0, np.sqrt(self.rooms) / 3.5)
+        return float((1 - np.exp(-self.rooms / 5)) * np.clip((self.winding - 1) / (needed - 1), 0.05, 1))
 
     @property
     def likeness(self) -> float:
@@ -77,13 +84,11 @@ def appraise(walls: Bools, ink: Bools, corridor: float) -> Appraisal:
         return Appraisal()
     main = passable.labels == passable.areas[1:].argmax() + 1
     # A sealed hall, such as the hub of a round maze, is as good as solid.
-    is_hub = passable.overlap(clearance > 1.1 * width) > 0
-    is_hub &= passable.overlap(masks.grown(clearance > 1.1 * width, 1.1 * width)) > 0.8 * passable.areas
+    is_hub = passable.overlap(clearance > HALL * width) > 0
+    is_hub &= passable.overlap(masks.grown(clearance > HALL * width, HALL * width)) > 0.8 * passable.areas
     hubs = passable.mask(is_hub) & ~main
     if hubs.sum() < main.sum():
         floor &= ~masks.grown(hubs, SQUEEZE * width + 1)
-    slivers = floor & ~masks.grown(clearance > 0.25 * width, 0.45 * width)
-    halls = floor & masks.grown(inside & (clearance > 1.1 * width), 1.1 * width)
 
     rim = masks.outline_of(inside)
     is_open = clearance[rim[:, 1], rim[:, 0]] > 0.12 * width + 1
@@ -92,20 +97,24 @@ def appraise(walls: Bools, ink: Bools, corridor: float) -> Appraisal:
     lengths = barriers.overlap(masks.edge_of(walls))
     gaps = _gaps(rim, is_open & masks.grown(main, 1)[rim[:, 1], rim[:, 0]], clearance, width)
     unwalled = clearance[rim[:, 1], rim[:, 0]] > 0.3 * width
+
+    def in_bitmap(place: Floats) -> Floats:
+        return (place - margin + 0.5) / zoom - 0.5 + masks.corner_of(box)
+
     return Appraisal(
         corridor,
         rooms=floor.sum() / width**2,
         enclosed=1 - unwalled.mean(),
         joined=main.sum() / (floor & (passable.labels > 0)).sum(),
-        even=min(1, 1.06 - slivers[masks.edge_of(floor)].mean()) - max(0, halls.sum() / floor.sum() - ALLOWED_HALLS),
+        even=_evenness(floor, clearance, width),
         slender=_slenderness(walls, inside, width),
         winding=(masks.edge_of(walls) & masks.grown(main, 0.3 * width + 1)).sum() / len(rim),
         alone=_aloneness(ink, inside, width),
         attached=lengths[is_outer].sum() / lengths.sum(),
-        loops=int((~is_outer[1:]).sum()),
+        islands=tuple(map(in_bitmap, barriers.middles[1:][~is_outer[1:]])),
         sealed=int((passable.overlap(clearance > 0.3 * width)[1:] > 0).sum()) - 1,
         breaks=max(0, masks.pieces_of(walls).count - barriers.count),
-        gaps=tuple((gap - margin + 0.5) / zoom - 0.5 + masks.corner_of(box) for gap in gaps),
+        gaps=tuple(map(in_bitmap, gaps)),
     )
 
 
@@ -114,6 +123,15 @@ def inside_of(walls: Bools, clearance: Floats, corridor: float) -> Bools:
     spaces = masks.pieces_of(np.pad(clearance > BAY * corridor, 1, constant_values=True)).labels
     outside = masks.grown(spaces[1:-1, 1:-1] == spaces[0, 0], BAY * corridor)
     return masks.within_hull(walls) & ~outside | walls
+
+
+def _evenness(floor: Bools, clearance: Floats, corridor: float) -> float:
+    slivers = floor & ~masks.grown(clearance > 0.25 * corridor, 0.45 * corridor)
+    halls = floor & masks.grown(floor & (clearance > HALL * corridor), HALL * corridor)
+    cramped, open_ = slivers[masks.edge_of(floor)].mean() - 0.06, halls.sum() / floor.sum() - ALLOWED_HALLS
+    widths = clearance[masks.midlines(clearance) & floor & (clearance > 2)]
+    spread = np.divide(*np.quantile(widths, [0.85, 0.15])) if len(widths) else np.inf
+    return float(max(0, 1 - max(0, cramped) - max(0, open_)) * np.clip(1 - (spread - 1.6) / 2.2, 0.3, 1))
 
 
 def _slenderness(walls: Bools, inside: Bools, corridor: float) -> float:
@@ -129,8 +147,8 @@ def _slenderness(walls: Bools, inside: Bools, corridor: float) -> float:
 def _aloneness(ink: Bools, inside: Bools, corridor: float) -> float:
     """By how seldom a walk round the outside crosses ink. A frame runs beside it, and is not crossed."""
     x, y = masks.outline_of(masks.grown(inside, 0.6 * corridor)).T
-    crossings = len(runs(ink[y, x])[0])
-    return float(np.clip(1.3 - crossings * 4 * corridor / len(x), 0, 1))
+    stretches = np.array_split(np.diff(ink[y, x], append=ink[y[0], x[0]]), max(4, int(len(x) / corridor / 1.5)))
+    return float(np.clip(1.5 - 1.7 * np.mean([stretch.any() for stretch in stretches]), 0, 1))
 
 
 def _gaps(rim: Ints, is_open: Bools, clearance: Floats, corridor: float) -> list[Floats]:

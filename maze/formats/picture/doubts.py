@@ -8,7 +8,7 @@ import numpy as np
 
 from maze.arrays import Floats
 from maze.formats.picture import masks
-from maze.formats.picture.appraisal import appraise
+from maze.formats.picture.appraisal import Appraisal, appraise
 from maze.formats.picture.mending import Mended
 from maze.formats.picture.reading import Reading
 from maze.layout.drawing import Drawing
@@ -18,7 +18,7 @@ from maze.layout.regions import border, pieces
 
 Found = list[tuple[str, Floats]]
 NO_MAZE = "it may be no maze, or misread"
-LIKE_A_MAZE = 0.62
+LIKE_A_MAZE = 0.7
 CLOSE = 0.98  # of the best reading's score
 WALKABLE, CLEARLY_A_PASSAGE, CLEARLY_A_GAP = 0.25, 0.33, 0.43  # widths, in corridors
 
@@ -58,6 +58,13 @@ def _difference(one: Reading, other: Reading) -> Floats | None:
     both = appraise(one.walls | other.walls, one.ink, one.corridor)
     is_alike = both.topology == one.appraisal.topology == other.appraisal.topology
     return None if is_alike else only.middles[lengths.argmax() + 1]
+
+
+def of_loops(appraisal: Appraisal) -> Found:
+    """A maze has many loops by design, or none. One or two suggest a line that was too faint to see."""
+    if not 0 < appraisal.loops <= max(2, appraisal.rooms / 60):
+        return []
+    return [("a wall may be missing, as one can walk right round that", appraisal.islands[0])]
 
 
 def of_mending(mended: Mended) -> Found:

@@ -1,9 +1,11 @@
 """The few things that OpenCV is asked about a bitmap, for arrays of bool. Points are (x, y)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from maze.arrays import Bools, Floats, Ints, Pixels, weighted_quantile
 
@@ -61,6 +63,14 @@ def points_of(mask: Bools) -> Ints:
 
 def distance_from(mask: Bools) -> Floats:
     return np.asarray(cv2.distanceTransform(as_bytes(~mask), cv2.DIST_L2, 3), np.float32)
+
+
+def nearest_of(mask: Bools, values: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:
+    """How far each pixel is from the mask, and the value at the nearest pixel of it."""
+    distances, numbers = cv2.distanceTransformWithLabels(
+        as_bytes(~mask), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return distances, values[mask].take(numbers - 1, axis=0)
 
 
 def grown(mask: Bools, radius: float) -> Bools:
@@ -134,8 +144,12 @@ def corner_of(box: Box) -> Ints:
     return np.array([box[1].start, box[0].start])
 
 
+def midlines(depth: Floats) -> Bools:
+    """Where the depth in a region rises little or no further."""
+    return (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.55) & (depth > 0)
+
+
 def usual_width(depth: Floats, within: Bools, share: float = 0.4) -> float:
     """Of a region, from each pixel's depth in it: twice the depth along its midlines, with wide parts counting more."""
-    midlines = (depth >= cv2.dilate(depth, np.ones((3, 3), np.uint8)) - 0.55) & (depth > 0) & within
-    widths = 2 * depth[midlines] - 0.5
+    widths = 2 * depth[midlines(depth) & within] - 0.5
     return weighted_quantile(widths, widths, share) if len(widths) else 0.0

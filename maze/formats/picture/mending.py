@@ -68,25 +68,22 @@ def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARRO
     leads_on = is_room | (np.bincount(np.ravel(sides).astype(int), minlength=len(is_room)) > 1)
     leads_on[0] = False
     is_notch = [index not in outer and not leads_on[[*pair]].all() for index, pair in enumerate(sides)]
-    shut = [neck for index, neck in enumerate(necks) if index not in kept and not is_notch[index]]
+    midlines = np.zeros_like(walls)
+    for index in kept:
+        midlines[necks[index].midline[:, 1], necks[index].midline[:, 0]] = True
+    passages = masks.grown(midlines, PASSABLE / 2 * corridor)
+    shut = [neck for neck, notch in zip(necks, is_notch, strict=True) if not (notch or _at(passages, neck.middle))]
     thickness = masks.usual_width(masks.distance_from(~walls), walls)
     walls = _with_walls_across(walls, shut, min(thickness, 0.12 * corridor))
-    if kept:
-        midlines = np.zeros_like(walls)
-        x, y = np.concatenate([necks[index].midline for index in kept]).T
-        midlines[y, x] = True
-        walls = _carved(walls, midlines, PASSABLE / 2 * corridor)
-    return Mended(walls, shut, [necks[index] for index in kept])
+    return Mended(_carved(walls, midlines, passages), shut, [necks[index] for index in kept])
 
 
 def _necks(walls: Bools, corridor: float, narrow: float) -> list[Neck]:
     """A pixel is in the middle of a neck if its nearest wall, mirrored through it, lands on wall again."""
-    clearance, nearest = cv2.distanceTransformWithLabels(
-        masks.as_bytes(~walls), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )
+    clearance, nearest = masks.nearest_of(walls, np.moveaxis(np.indices(walls.shape, np.int32)[::-1], 0, -1))
     points = masks.points_of((clearance > 0) & (clearance < narrow / 2 * corridor + 0.5))
     depths = clearance[points[:, 1], points[:, 0]]
-    feet = masks.points_of(walls)[nearest[points[:, 1], points[:, 0]] - 1]
+    feet = nearest[points[:, 1], points[:, 0]]
     across = unit(np.subtract(points, feet, dtype=float))
     mirrored = 2 * points - feet + across
     is_middle = _at(clearance, mirrored) <= np.where(depths > 2.5, 1, 0)
@@ -96,7 +93,7 @@ def _necks(walls: Bools, corridor: float, narrow: float) -> list[Neck]:
     points, feet, mirrored, depths = points[is_middle], feet[is_middle], mirrored[is_middle], depths[is_middle]
     middles = np.zeros_like(walls)
     middles[points[:, 1], points[:, 0]] = True
-    labels = masks.pieces_of(middles).labels[points[:, 1], points[:, 0]]
+    labels = masks.pieces_of(masks.grown(middles, 1.5)).labels[points[:, 1], points[:, 0]]
     necks = []
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
@@ -128,9 +125,8 @@ def _spaces_beside(neck: Neck, labels: Ints) -> tuple[int, int]:
     return one, other
 
 
-def _carved(walls: Bools, midlines: Bools, radius: float) -> Bools:
+def _carved(walls: Bools, midlines: Bools, passage: Bools) -> Bools:
     """With the walls beside the midlines pushed back, never broken through."""
-    passage = masks.grown(midlines, radius)
     spaces = masks.pieces_of(masks.grown(passage, 2) & ~walls, connectivity=4)
     ours = spaces.mask(spaces.overlap(midlines) > 0)
     beyond = masks.grown(passage, 2) & ~ours

@@ -67,7 +67,7 @@ class Original:
     def backdrop(self) -> Backdrop:
         return Backdrop(self.reduced, self.file_from(self.size[0] / self.reduced.width))
 
-    @property
+    @cached_property
     def has_flat_colours(self) -> bool:
         """As a program's drawing has, and a photograph has not."""
         draft = self._draft[0]

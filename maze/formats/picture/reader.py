@@ -31,7 +31,7 @@ from maze.layout.layout import Doubt, Ends, Layout
 
 CONVINCING = 0.7  # the likeness at which a flat reading needs no rival
 HEAD_START = 0.15  # by which a rival must beat it
-WORTH_WALKING = 0.33  # the least likeness
+WORTH_WALKING = 0.42  # the least likeness
 HUGE = 12_000_000  # pixels
 MOST_ROOMS = 8000  # a larger maze was drawn by a program, and would take long to judge
 
@@ -81,7 +81,10 @@ class _Contest:
             return fallback
         if likeness < WORTH_WALKING and not (exact and readings):
             raise self._refusal
-        return self._layout_of(readings[0], doubts.of_shape(readings[0]) + doubts.of_rivals(readings[0], readings[1:]))
+        best = readings[0]
+        # Words may be fainter than walls, so they are looked for in the most generous of the good readings.
+        ink = max((other.ink for other in readings if other.score >= 0.95 * best.score), key=np.count_nonzero)
+        return self._layout_of(replace(best, ink=ink), doubts.of_shape(best) + doubts.of_rivals(best, readings[1:]))
 
     def _fallback(self, exact: Exact | None, likeness: float, has_tried: bool) -> Layout | None:
         """For a picture in which no clear maze was found. What the first release walked can still be walked."""
@@ -185,6 +188,8 @@ class _Contest:
             mended = mend(walls, reading.corridor, missing)
             missing -= len(appraise(mended.walls, reading.ink, reading.corridor).gaps) - len(gaps)
         found = found + chosen.doubts + doubts.of_mending(mended)
+        if not self._original.has_flat_colours:
+            found += doubts.of_loops(appraise(mended.walls, reading.ink, reading.corridor))
         if missing > 0 and not self._original.has_flat_colours:
             found.append(
                 (

@@ -85,13 +85,14 @@ def _peeled(pieces: Pieces, labels: Ints, lengths: Ints, corridor: float) -> lis
     hulls = {int(label): pieces.hull(label) for label in labels}
     seed, box = int(labels[0]), masks.box_about(np.concatenate([*hulls.values()]), 0)
     is_member = np.isin(np.arange(pieces.count + 1), labels)
-    clearance = masks.distance_from(is_member.take(pieces.labels[box]))
+    clearance, nearest = masks.nearest_of(is_member.take(pieces.labels[box]), pieces.labels[box])
     corner, total = masks.corner_of(box), lengths[labels].sum()
 
     def judged(members: set[int]) -> Peeled:
         hull = masks.hull_of(np.concatenate([hulls[label] for label in members]))
         x, y = (_along(hull, 200) - corner).T
-        unwalled = (clearance[y, x] / (0.3 * corridor) - 0.5).clip(0, 1).mean()
+        is_kept = np.bincount([*members], minlength=pieces.count + 1).take(nearest[y, x])
+        unwalled = np.where(is_kept, (clearance[y, x] / (0.3 * corridor) - 0.5).clip(0, 1), 1).mean()
         return Peeled(hull, 1 - unwalled, lengths[[*members]].sum() / total)
 
     members = set(hulls)

@@ -51,3 +51,8 @@ def contrast_in(pixels: Pixels) -> Pixels:
     """How sharply the brightness changes at each pixel, either way."""
     grey, block = cv2.blur(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), (2, 2)), np.ones((5, 5), np.uint8)
     return _share_missing(cv2.erode(grey, block), cv2.dilate(grey, block))
+
+
+def tone_of(pixels: Pixels, light_walls: bool) -> Pixels:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    return grey if light_walls else 255 - grey

@@ -1,6 +1,8 @@
 """Tries many readings of a photograph: first to find where the maze lies, then, from above, to find its walls."""
 
 from collections.abc import Iterator
+from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import cv2
@@ -29,6 +31,7 @@ class Look(NamedTuple):
 LOOKS = [Look(*sizes, light) for sizes in ((1000, 1, 27), (500, 3, 27), (200, 5, 81)) for light in (False, True)]
 DARKNESSES = (75, 45, 120, 34, 25, 58, 18)  # of 255: how faint a line still counts, the likeliest first
 STRENGTHS = (120, 142, 95, 165, 70, 190)  # the same, against the walls nearby
+LATEST = 6
 CONVINCING = 0.9  # a score at which the search may stop
 SHARP = 60  # of 255: the least contrast that calls for a wall
 MOST_FOLLOWED = 3  # sightings
@@ -57,12 +60,12 @@ def readings(picture: Pixels, wall_is_light: bool | None = None) -> list[Reading
     best: list[Reading] = []
     for rough, look in _distinct(found)[:MOST_FOLLOWED]:
         closer = _look_closer(picture, rough, look)
-        if _has_outgrown(closer[0], rough):  # then its corners were wrong too
+        if closer[0].score > 0.3 and _has_outgrown(closer[0], rough):  # then its corners were wrong too
             again = _look_closer(picture, closer[0], look)
             closer = again if again[0].score > 0.95 * closer[0].score else closer
-        if not best or closer[0].score * closer[0].area ** 0.15 > best[0].score * best[0].area ** 0.15:
+        if not best or closer[0].score * closer[0].area ** 0.05 > best[0].score * best[0].area ** 0.05:
             best = closer
-        if best[0].score > CONVINCING:
+        if best[0].score > 0.9 * CONVINCING:
             break
     return best
 
@@ -72,7 +75,7 @@ def _distinct(found: list[Sighting]) -> list[Sighting]:
     kept: list[Sighting] = []
     for sighting in found:
         is_new = all(_has_outgrown(sighting.reading, other.reading) for other in kept)
-        if sighting.merit > max(0.05, 0.4 * found[0].merit) and is_new:
+        if sighting.merit > max(0.1, 0.5 * found[0].merit) and is_new:
             kept.append(sighting)
     return kept
 
@@ -86,32 +89,66 @@ def sightings(picture: Pixels, looks: list[Look] = LOOKS) -> list[Sighting]:
     return sorted(found, key=lambda sighting: -sighting.merit)
 
 
-def _glances(picture: Pixels, looks: list[Look]) -> Iterator[Sighting]:
-    for look in looks:
-        zoom = look.side / max(picture.shape[:2])
-        pixels = masks.resized_picture(picture, zoom)
-        channels, contrast = light.ink_in(pixels, look.widest, look.light_walls), light.contrast_in(pixels)
-        inks = {name: light.without_finer_than(kind(channels), look.finest) for name, kind in light.INKS.items()}
-        for darkness in DARKNESSES:
-            for name, ink in inks.items():
-                frame = Frame(pixels, contrast, scaling(1 / zoom), picture[..., 0].size)
-                for reading in _readings_of(ink > darkness, frame, f"{look} {name} {darkness}"):
-                    yield Sighting(reading, look)
-
-
 class Frame(NamedTuple):
+    """The picture as one look shows it."""
+
     pixels: Pixels
     contrast: Pixels
+    tone: Pixels  # how dark each pixel is, or how light if walls are
     to_picture: Floats
     picture_area: float
     least_corridor: float = 0.0
     allowed: Bools | bool = True  # where walls may lie
 
 
+def _glances(picture: Pixels, looks: list[Look]) -> Iterator[Sighting]:
+    @cache
+    def seen_by(look: Look) -> tuple[Frame, dict[str, Pixels]]:
+        zoom = look.side / max(picture.shape[:2])
+        pixels = masks.resized_picture(picture, zoom)
+        channels = light.ink_in(pixels, look.widest, look.light_walls)
+        frame = Frame(
+            pixels,
+            light.contrast_in(pixels),
+            light.tone_of(pixels, look.light_walls),
+            scaling(1 / zoom),
+            picture[..., 0].size,
+        )
+        return frame, {name: light.without_finer_than(kind(channels), look.finest) for name, kind in light.INKS.items()}
+
+    tried: dict[Look, list[Bools]] = {look: [] for look in looks}
+    for look, darkness in sorted(product(looks, DARKNESSES), key=lambda trial: _lateness(*trial)):
+        if _lateness(look, darkness) > LATEST:
+            return
+        frame, inks = seen_by(look)
+        for name, ink in inks.items():
+            if _is_new(mask := ink > darkness, tried[look]):
+                yield from (
+                    Sighting(reading, look) for reading in _readings_of(mask, frame, f"{look} {name} {darkness}")
+                )
+
+
+def _lateness(look: Look, darkness: int) -> float:
+    """Dark lines are the likeliest walls, and only they are worth trying at their faintest."""
+    return DARKNESSES.index(darkness) + 1.5 * look.light_walls + 2.2 * (look.finest > 1)
+
+
+def _is_new(mask: Bools, tried: list[Bools]) -> bool:
+    sample = mask[::3, ::3]
+    is_new = all(np.count_nonzero(sample ^ other) > 0.015 * np.count_nonzero(sample) for other in tried)
+    tried += [sample] * is_new
+    return is_new
+
+
 def _readings_of(ink: Bools, frame: Frame, recipe: str) -> Iterator[Reading]:
     for group in (*groups(ink & frame.allowed), *floor_groups(ink)):
-        if group.corridor > frame.least_corridor and (walls := walls_in(group.ink, group.corridor)).any():
+        if group.corridor > frame.least_corridor and _is_ink(walls := walls_in(group.ink, group.corridor), frame):
             yield _appraised(walls, ink, frame, recipe)
+
+
+def _is_ink(walls: Bools, frame: Frame) -> bool:
+    """And not the halo that sharpening leaves round a line of the opposite tone."""
+    return bool(walls.any() and frame.tone[walls].mean() > frame.tone[masks.grown(walls, 2) & ~walls].mean())
 
 
 def _appraised(walls: Bools, ink: Bools, frame: Frame, recipe: str) -> Reading:
@@ -138,20 +175,23 @@ def _look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
 
     step = max(1, int(view.corridor / READ_CORRIDOR))
     corridor, contrast = view.corridor / step, _pooled(light.contrast_in(view.pixels), step)
+    tone = _pooled(light.tone_of(view.pixels, look.light_walls), step)
     region = masks.filled(view.region // step, contrast.shape)
     frame = Frame(
-        view.pixels, contrast, view.to_picture @ np.diag([step, step, 1.0]), rough.picture_area, 0.3 * corridor
+        view.pixels, contrast, tone, view.to_picture @ np.diag([step, step, 1.0]), rough.picture_area, 0.3 * corridor
     )
     found: list[Reading] = []
+    tried: list[Bools] = []
     for name, kind in light.INKS.items():
         for finest in {1, round(look.finest * look_to_view) if look.finest > 1 else 1}:
             strengths = _pooled(light.without_finer_than(cv2.GaussianBlur(kind(channels), (3, 3), 0.7), finest), step)
             strengths = light.against_nearby_walls(strengths, masks.grown(region, 2), corridor)
-            dots = dots_in(strengths, corridor, masks.usual_width(masks.distance_from(strengths < 128), region))
+            dots = dots_in(strengths > 80, region, corridor)
             frame = frame._replace(allowed=masks.grown(region, 2 * corridor) & ~dots)
             for strength in STRENGTHS:
-                found += _readings_of(strengths > strength, frame, f"{name} {finest} {strength}")
-    if max((reading.score for reading in found), default=0) < 0.8 * rough.score:
+                if _is_new(strengths > strength, tried):
+                    found += _readings_of(strengths > strength, frame, f"{name} {finest} {strength}")
+    if max((reading.score for reading in found), default=0) < 0.93 * rough.score:
         to_frame = np.linalg.inv(frame.to_picture) @ rough.to_picture
         walls, ink = (masks.warped(mask, to_frame, contrast.shape) for mask in (rough.walls, rough.ink))
         found.append(_appraised(walls, ink, frame, "rough"))

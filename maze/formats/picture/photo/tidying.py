@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from maze.arrays import Bools, Pixels
+from maze.arrays import Bools
 from maze.formats.picture import masks
 from maze.formats.picture.masks import Pieces
 
@@ -38,13 +38,13 @@ def _is_stroke(pieces: Pieces, label: int, corridor: float) -> bool:
     return length > 0.75 * corridor and curl < 1.9
 
 
-def dots_in(ink: Pixels, corridor: float, stroke: float) -> Bools:
-    """Blobs that are stouter than the walls and smaller than a room, however pale, and even where they touch a wall."""
-    width = max(2.3 * stroke, 0.22 * corridor, 4)
-    if width > 0.6 * corridor:
+def dots_in(ink: Bools, region: Bools, corridor: float) -> Bools:
+    """Blobs that are stouter than any junction and smaller than a room, even where they touch a wall."""
+    width = max(2.2 * masks.usual_width(masks.distance_from(~ink), region) + 1.5, 0.3 * corridor)
+    if width > 0.65 * corridor:
         return np.zeros(ink.shape, bool)
-    weak = ink > 70
-    holes = masks.pieces_of(~weak, connectivity=4)
-    blobs = masks.pieces_of(masks.opened(weak | holes.mask(holes.sizes.max(axis=1) < 0.4 * corridor), width / 2))
+    ink = masks.closed(ink, 1)
+    holes = masks.pieces_of(~ink, connectivity=4)
+    blobs = masks.pieces_of(masks.opened(ink | holes.mask(holes.sizes.max(axis=1) < 0.5 * corridor), width / 2))
     is_round = blobs.sizes.max(axis=1) < 1.5 * blobs.sizes.min(axis=1)
-    return masks.grown(blobs.mask(is_round & (blobs.sizes.max(axis=1) < 0.9 * corridor)), 1)
+    return masks.grown(blobs.mask(is_round & (blobs.sizes.max(axis=1) < 0.95 * corridor)), 2)
