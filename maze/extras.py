@@ -29,7 +29,13 @@ def has(extra: str) -> bool:
 
 def require(extra: str, what: str) -> None:
     if not has(extra):
-        raise MazeError(f"{what} needs the extra `{extra}`. To add it, run: {install_command(extra)}")
+        raise MazeError(advice(extra, what))
+
+
+def advice(extra: str, what: str) -> str:
+    if getattr(sys, "frozen", False):
+        return f"{what} needs the extra `{extra}`, which this bundle lacks; the README says how to install it all"
+    return f"{what} needs the extra `{extra}`. To add it, run: {install_command(extra)}"
 
 
 def install_command(extra: str) -> str:

@@ -36,6 +36,10 @@ class Options:
         """From a caller's or a level file's values, which may be of any type."""
         return cls(**{name: _CHECKS[name](name, value) for name, value in values.items() if value is not None})
 
+    @property
+    def names_the_walls(self) -> bool:
+        return self.wall is not None or self.invert
+
     def over(self, others: "Options") -> "Options":
         """These options, with the others wherever these say nothing."""
         return replace(others, **self.stated())

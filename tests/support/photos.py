@@ -48,13 +48,16 @@ def photograph(seed, size=(1500, 2000), **chosen):
         "worksheet": pen == "print" and chance.random() < 0.6,
         "solution": pen == "print" and chance.random() < 0.25,
     } | chosen
-    page = draw_page(chance, **style)
+    return shoot(chance, draw_page(chance, **style), size, style)
+
+
+def shoot(chance, page, size, style):
     to_page = _homography(_corners(chance, size), [(0, 0), (WIDTH, 0), (WIDTH, HEIGHT), (0, HEIGHT)])
     soft = page.image.filter(ImageFilter.GaussianBlur(0.7)).convert("RGBA")
     seen = soft.transform(size, Image.Transform.PERSPECTIVE, to_page.ravel()[:8].tolist(), Image.Resampling.BILINEAR)
     scene = _desk(chance, size)
     scene.paste(seen, mask=seen)
-    lit = _lit(chance, np.asarray(scene, np.float32), glossy=pen == "whiteboard")
+    lit = _lit(chance, np.asarray(scene, np.float32), glossy=style.get("pen") == "whiteboard")
     blurred = Image.fromarray(lit).filter(ImageFilter.GaussianBlur(chance.uniform(0.4, 1.7) * size[0] / 1500))
     grain = chance.standard_normal(lit.shape, np.float32) * chance.uniform(2, 6)
     file = io.BytesIO()

@@ -50,6 +50,10 @@ def decode_reduced(data: bytes, side: int | None) -> tuple[Image.Image, tuple[in
     return image if image.mode == mode else image.convert(mode), size
 
 
+def is_lossy(data: bytes) -> bool:
+    return bool(re.match(rb"\xff\xd8|....ftyp|RIFF....WEBPVP8 ", data, re.S))
+
+
 def _heif_decoder() -> str:
     extras.require("heic", "A HEIC picture")
     import pi_heif

@@ -16,7 +16,8 @@ from maze.layout.grid import Grid
 from maze.layout.layout import Doubt, Layout
 from maze.layout.regions import border, pieces
 
-Found = list[tuple[str, Floats]]
+Found = list[tuple[str, Floats | None]]
+SEVERAL = "it seems to show more than one maze (crop it to choose); another is"
 NO_MAZE = "it may be no maze, or misread"
 LIKE_A_MAZE = 0.7
 CLOSE = 0.98  # of the best reading's score
@@ -68,7 +69,7 @@ def of_loops(appraisal: Appraisal) -> Found:
 
 
 def of_mending(mended: Mended) -> Found:
-    found = [
+    found: Found = [
         ("a gap that may be a narrow passage was closed", neck.middle)
         for neck in mended.closed
         if neck.width > CLEARLY_A_GAP

@@ -41,6 +41,7 @@ class Mended(NamedTuple):
 
 def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARROW) -> Mended:
     """This many of the widest gaps in the outer wall stay open, to serve as ends."""
+    walls = without_hollows(walls, corridor)
     clearance = masks.distance_from(walls)
     necks = sorted(_necks(walls, corridor, narrow), key=lambda neck: -neck.width)
     inside = inside_of(walls, clearance, corridor)
@@ -76,6 +77,15 @@ def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARRO
     thickness = masks.usual_width(masks.distance_from(~walls), walls)
     walls = _with_walls_across(walls, shut, min(thickness, 0.12 * corridor))
     return Mended(_carved(walls, midlines, passages), shut, [necks[index] for index in kept])
+
+
+def without_hollows(walls: Bools, corridor: float) -> Bools:
+    """With every sealed space that has no room in it filled: the inside of a double line, or of a scribble."""
+    spaces = masks.pieces_of(~walls, connectivity=4)
+    depth = masks.distance_from(walls)
+    is_hollow = spaces.overlap(depth > ROOM * corridor) < 0.01 * spaces.areas
+    is_hollow &= np.all((spaces.corners > 0) & (spaces.corners + spaces.sizes < walls.shape[::-1]), axis=1)
+    return walls | spaces.mask(is_hollow)
 
 
 def _necks(walls: Bools, corridor: float, narrow: float) -> list[Neck]:

@@ -3,14 +3,28 @@
 import numpy as np
 
 from maze.arrays import Bools, Pixels
-from maze.formats.picture import masks
+from maze.formats.options import Options
+from maze.formats.picture import doubts, masks
 from maze.formats.picture.appraisal import appraise
+from maze.formats.picture.finishing import finished
+from maze.formats.picture.flat.reader import FlatPicture
+from maze.formats.picture.original import Original
 from maze.formats.picture.reading import Reading, scaling
+from maze.layout.layout import Layout
 
 ACROSS = 8  # corridors, for its scale
 
 
-def as_it_is(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
+def read(flat: FlatPicture, original: Original, options: Options) -> Layout | None:
+    has_ends = bool(options.start and options.goal)
+    find = _as_it_is if has_ends and options.names_the_walls else _arena
+    if (reading := find(flat.ink.walls > 127, np.asarray(flat.image), flat.factor)) is None:
+        return None
+    found: doubts.Found = [] if has_ends else [("it has no corridors, and is taken as an open arena", None)]
+    return finished(reading, found, original, options)
+
+
+def _as_it_is(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
     pieces = masks.pieces_of(ink)
     if not pieces.count:
         return None
@@ -21,13 +35,13 @@ def as_it_is(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
     return Reading(walls, ink, pixels, scaling(factor), appraise(walls, ink, corridor))
 
 
-def arena(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
+def _arena(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
     """What lies within the widest piece of ink, if that is a thin wall round one open floor."""
     pieces = masks.pieces_of(ink)
     if not pieces.count:
         return None
     inside = masks.filled(pieces.hull(int(pieces.sizes[1:].prod(axis=1).argmax()) + 1), ink.shape)
-    reading = as_it_is(ink & inside, pixels, factor)
+    reading = _as_it_is(ink & inside, pixels, factor)
     if (
         reading is None
         or inside.mean() < 0.15

@@ -13,7 +13,7 @@ from maze.formats.options import Options
 from maze.formats.picture import bitmap
 from maze.formats.picture.ends.mark import Mark
 from maze.formats.picture.framing import moved, resizing
-from maze.layout.layout import Backdrop
+from maze.layout.layout import Backdrop, Ends
 
 SEARCHED_SIDE = 2000  # pixels; a photograph is reduced until it is less than twice this
 
@@ -85,3 +85,8 @@ class Original:
             if not ((pixel >= -1) & (pixel <= self.size)).all():
                 raise MazeError("--start and --goal take a pixel X,Y inside the picture")
         return starts, goals
+
+    def ends(self, options: Options, starts: list[Floats], goals: list[Floats], to_file: Floats) -> Ends:
+        """Those that the flags give, and else these marks, in the pixels that the matrix leads from."""
+        given = [[moved(spot, np.linalg.inv(to_file)) for spot in spots] for spots in self.given_ends(options)]
+        return {"given": (given[0], given[1]), "marked": ([] if given[0] else starts, [] if given[1] else goals)}

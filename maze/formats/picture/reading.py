@@ -44,7 +44,7 @@ class Reading:
     @property
     def prominent(self) -> float:
         """Any busy picture has some scrap that looks like a small maze."""
-        return float(np.clip(self.area / self.picture_area / 0.06 + max(0, self.appraisal.rooms - 40) / 60, 0.05, 1))
+        return float(np.clip(self.area / self.picture_area / 0.035 + max(0, self.appraisal.rooms - 40) / 60, 0.05, 1))
 
     @property
     def _credit(self) -> float:

@@ -1,19 +1,36 @@
 """A grid drawn in black on whole pixels, as this program prints one. It is read exactly, and quickly at any size."""
 
+from dataclasses import replace
+
 import numpy as np
 from PIL import Image
 
 from maze.arrays import EVEN, ODD, Bools, Floats, Ints
+from maze.formats.options import Options
+from maze.formats.picture import doubts
 from maze.formats.picture.flat.ink import green_and_red
+from maze.formats.picture.framing import pixel_size
+from maze.formats.picture.original import Original
+from maze.formats.picture.shaping import snapped
 from maze.formats.picture.squaring import Squared, has_corridors_one_wide
 from maze.layout.grid import Grid
+from maze.layout.layout import Layout
 from maze.layout.regions import border
 
 BLACK = 50
 BESIDE_LETTER = 0.17  # of a cell: this far from its middle, a badge shows its colour
 
 
-def find(image: Image.Image) -> Squared | None:
+def read(original: Original, options: Options) -> Layout | None:
+    if options.names_the_walls or (squared := _find(original.image)) is None:
+        return None
+    to_file = original.file_from(1)
+    ends = original.ends(options, *_badges(original.image, squared), to_file)
+    layout = snapped(squared, ends, options.scale and options.scale * pixel_size(to_file, squared.origin))
+    return doubts.judged_whole(replace(layout, to_file=(*layout.to_file, to_file)))[0]
+
+
+def _find(image: Image.Image) -> Squared | None:
     walls = np.asarray(image.convert("L")) < BLACK
     ys = np.flatnonzero(np.diff(walls, axis=0, prepend=False, append=False).any(axis=1))
     walls = walls[ys[:-1]]
@@ -45,7 +62,7 @@ def _tiles(solid: Bools, xs: Ints, ys: Ints) -> Squared | None:
     return Squared(Grid(solid), origin, np.full(2, float(size))) if has_corridors_one_wide(solid) else None
 
 
-def badges(image: Image.Image, squared: Squared) -> tuple[list[Floats], list[Floats]]:
+def _badges(image: Image.Image, squared: Squared) -> tuple[list[Floats], list[Floats]]:
     """The middles of the cells that have a green one, and a red one."""
     grid, origin, pitch = squared
     marked = np.zeros((2, *grid.cells[::-1]), bool)

@@ -27,8 +27,8 @@ class Chosen:
     starts: list[Floats] = field(default_factory=list)
     goals: list[Floats] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    doubts: list[tuple[str, Floats]] = field(default_factory=list)
-    spots: list[Spot] = field(default_factory=list)
+    doubts: list[tuple[str, Floats | None]] = field(default_factory=list)
+    covered: Bools = field(default_factory=lambda: np.zeros((), bool))  # by the ends' spots, which are no wall
     are_signed: bool = False  # by words, letters or arrows
     count_inside: int = 0  # how many of the two ends are marked away from any gap
 
@@ -73,12 +73,15 @@ class Surroundings:
 def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Chosen:
     """Words are believed first, then letters and arrows, then colours. `labels` are a file's own text."""
     around = Surroundings(reading)
-    chosen = Chosen(spots=[spot for spot in spots_in(reading, around.inside) if around.may_be_an_end(spot.mark)])
+    spots = [spot for spot in spots_in(reading, around.inside) if around.may_be_an_end(spot.mark)]
+    painted = np.any([np.zeros_like(reading.walls), *(masks.grown(spot.mask, 1) for spot in spots)], axis=0)
     if are_given:
-        return chosen
+        return Chosen(covered=painted & (len(spots) <= MOST_SPOTS))
     scraps = masks.pieces_of(reading.ink & ~masks.grown(reading.walls, 1))
     lone, written = _lone_and_written(scraps, around)
+    lone = {label: mark for label, mark in lone.items() if not painted[scraps.box(label)].any()}
 
+    chosen = Chosen()
     chosen.take([label for label in labels if around.may_be_an_end(label)])
     if written and len(chosen.known) < 2 and extras.has("ocr"):
         chosen.take(words.words_in(reading.pixels, reading.walls))
@@ -87,46 +90,48 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
         if sum(mark.role == role for mark in signed) == 1 and (len(signed) <= 4 or not around.gaps):
             chosen.take([mark for mark in signed if mark.role == role])
     chosen.are_signed = bool(chosen.known)
-    _take_spots(chosen, around)
+    _take_spots(spots, chosen, around)
     if len(chosen.known) + _free_gaps(chosen, around) < 2:
         _guess_from(list(lone.values()), chosen, around)
+    if len(chosen.known) == 1 and not _free_gaps(chosen, around):
+        chosen.doubts.append(("only one end was found", chosen.known[0]))
+    if not chosen.known:
+        chosen.doubts += _unread(written, around)
+
+    for spot in spots:
+        if any(end is spot.mark.at for end in chosen.starts + chosen.goals):
+            chosen.covered = chosen.covered | masks.grown(spot.mask, 1)
     chosen.count_inside = sum(
-        around.is_inside(end) and around.gap_beside(end) is None for end in (Mark(at, 0) for at in chosen.known)
+        around.is_inside(Mark(at, 0)) and around.gap_beside(Mark(at, 0)) is None for at in chosen.known
     )
-    if written and not chosen.known and not extras.has("ocr"):
-        advice = extras.install_command("ocr")
-        chosen.doubts.append(
-            (
-                f"the direction is a guess, as reading words needs the extra `ocr` ({advice}); there is one",
-                written[0].at,
-            )
-        )
     return chosen
 
 
+def _unread(written: list[Mark], around: Surroundings) -> list[tuple[str, Floats]]:
+    if written and not extras.has("ocr"):
+        return [(f"the direction is a guess ({extras.advice('ocr', 'reading words')}); there is a word", written[0].at)]
+    beside = {int(np.argmin([np.linalg.norm(gap - mark.at) for gap in around.gaps])) for mark in written if around.gaps}
+    return [("the direction is a guess, as a word could not be read", written[0].at)] if len(beside) > 1 else []
+
+
 def _lone_and_written(scraps: Pieces, around: Surroundings) -> tuple[dict[int, Mark], list[Mark]]:
-    """Those that stand alone, by label, and those that are letters in a word."""
-    sizes = scraps.sizes.max(axis=1)
-    labels = (
-        np.flatnonzero(
-            (sizes[1:] > max(4, 0.16 * around.corridor))
-            & (sizes[1:] < max(3 * around.corridor, 0.12 * len(scraps.labels)))
-        )
-        + 1
-    )
+    """Those that stand alone, by label, and those that are letters in a word. All are in the maze or by a gap."""
+    sizes, breadths = scraps.sizes.max(axis=1), scraps.sizes.min(axis=1)
+    is_sized = (sizes > max(4, 0.16 * around.corridor)) & (sizes < max(3 * around.corridor, 0.12 * len(scraps.labels)))
+    labels = np.flatnonzero((is_sized & (breadths > 0.12 * sizes) & (breadths > 2))[1:]) + 1
     labels = labels[np.argsort(-scraps.areas[labels])[:MOST_SCRAPS]]
     apart = np.linalg.norm(scraps.middles[labels, None] - scraps.middles[labels], axis=2)
     ratio = sizes[labels] / sizes[labels, None]
     has_neighbour = ((apart < 1.25 * sizes[labels, None]) & (ratio > 0.45) & (ratio < 3)).sum(axis=1) > 1
     lone, written = {}, []
     for label, is_in_word in zip(labels.tolist(), has_neighbour, strict=True):
-        mark = Mark(scraps.middles[label], float(sizes[label]))
-        width, height = scraps.sizes[label]
-        if not around.may_be_an_end(mark._replace(size=mark.size * (3 if is_in_word else 1))):
-            continue
-        if is_in_word or (width > 1.8 * height and height > 4):  # letters may run together
+        mark, breadth = Mark(scraps.middles[label], float(sizes[label])), breadths[label]
+        is_run_together = mark.size > 1.8 * breadth
+        reach = max(1.3 * around.corridor, 3.5 * breadth) + mark.size / 2
+        is_near = around.is_inside(mark) or any(np.linalg.norm(gap - mark.at) < reach for gap in around.gaps)
+        if (is_in_word or is_run_together) and is_near and breadth > max(3, 0.13 * around.corridor):
             written.append(mark)
-        if not is_in_word and min(width, height) > 3:
+        if not is_in_word and breadth > 3 and around.may_be_an_end(mark):
             lone[label] = mark
     return lone, written
 
@@ -137,7 +142,7 @@ def _role_of_sign(scraps: Pieces, label: int, mark: Mark, around: Surroundings) 
     if gap is not None and (direction := signs.arrow_direction(glyph)) is not None:
         inward = direction @ around.inward_at(gap)
         return "start" if inward > 0.4 else "goal" if inward < -0.4 else None
-    letter = signs.letter_of(glyph)
+    letter = signs.letter_of(signs.cut_out_of_disc(glyph))
     if letter is None and len(around.gaps) < 2 and extras.has("ocr"):
         letter = words.letter_in(detail)
     return words.LETTERS.get(letter or "")
@@ -156,17 +161,17 @@ def _in_detail(scraps: Pieces, label: int, reading: Reading) -> tuple[Bools, Pix
     return glyph[masks.box_about(masks.points_of(glyph), 0)] if glyph.any() else own, detail
 
 
-def _take_spots(chosen: Chosen, around: Surroundings) -> None:
+def _take_spots(spots: list[Spot], chosen: Chosen, around: Surroundings) -> None:
     def is_free(mark: Mark) -> bool:
         return all(np.linalg.norm(mark.at - end) > BESIDE * around.corridor for end in chosen.known)
 
-    marks = [spot.mark for spot in chosen.spots if is_free(spot.mark)]
+    marks = [spot.mark for spot in spots if is_free(spot.mark)]
     starts, goals = ([mark for mark in marks if mark.role == role] for role in ("start", "goal"))
     is_plain = len(starts) == 1 and len(marks) == 1 + len(goals)
     if len(chosen.known) == 2 or not marks or (len(marks) > MOST_SPOTS and not is_plain):
         return
     if len(marks) == 2 and not is_plain:
-        if unit(chosen.spots[0].tint) @ unit(chosen.spots[-1].tint) > 0.95 and len(around.gaps) >= 2:
+        if unit(spots[0].tint) @ unit(spots[-1].tint) > 0.95 and len(around.gaps) >= 2:
             return
         first, last = sorted(marks, key=lambda mark: ((mark.role == "goal") - (mark.role == "start"), mark.at.sum()))
         marks = [first._replace(role="start"), last._replace(role="goal")]

@@ -20,6 +20,17 @@ def letter_of(glyph: Bools) -> str | None:
     return letter if likeness > ALIKE and 0.35 < glyph.shape[1] / glyph.shape[0] < 1.4 else None
 
 
+def cut_out_of_disc(glyph: Bools) -> Bools:
+    """The letter that is left blank in a filled disc or square; or the glyph itself, if it is none."""
+    padded = np.pad(glyph, 1)
+    hull = masks.within_hull(padded)
+    blank = masks.shrunk(hull, 0.09 * len(glyph)) & ~padded
+    is_disc = (
+        glyph.sum() > 0.6 * hull.sum() and padded[masks.edge_of(hull)].mean() > 0.8 and blank.sum() > 0.05 * hull.sum()
+    )
+    return blank[masks.box_about(masks.points_of(blank), 0)] if is_disc else glyph
+
+
 def _normalised(glyph: Bools) -> Floats:
     small = cv2.resize(glyph.astype(np.float32), (SIDE, SIDE), interpolation=cv2.INTER_AREA)
     blurred = cv2.GaussianBlur(small, (0, 0), 1.1).ravel()

@@ -8,6 +8,7 @@ from maze.arrays import Bools
 from maze.formats.picture.bitmap import colour_steps, run_lengths
 from maze.layout.outline import EIGHT, hull, is_enclosure
 
+SEVERAL_MAZES = "it seems to show more than one maze; the first is used (crop it to take another)"
 MOST_PIXELS = 12_000_000
 TOGETHER = 1.25  # corridors: the pieces of one maze are never farther apart
 KEPT_AROUND = 3.0  # corridors of margin, where its arrows and letters may stand
@@ -38,7 +39,7 @@ def maze_alone(image: Image.Image, warnings: list[str]) -> Image.Image:
     if not foreign.any() or not is_enclosure(groups == best + 1, 2.5 * corridor, np.inf):
         return image
     if foreign[rivals].any():
-        warnings.append("it seems to show more than one maze; the first is used (crop it to take another)")
+        warnings.append(SEVERAL_MAZES)
 
     away = ndimage.distance_transform_edt(~inside)
     margin = min(KEPT_AROUND * corridor, 0.7 * away[np.append(False, foreign)[groups]].min())

@@ -8,12 +8,12 @@ import numpy as np
 from maze.arrays import Floats
 from maze.formats.options import Options
 from maze.formats.picture.flat import walls as flat
-from maze.formats.picture.framing import moved, moved_back, straightened
+from maze.formats.picture.framing import moved_back, straightened
 from maze.formats.picture.original import Original
 from maze.formats.picture.shaping import shaped
 from maze.layout.drawing import Drawing
 from maze.layout.grid import Grid
-from maze.layout.layout import Ends, Layout
+from maze.layout.layout import Layout
 
 
 class FlatPicture:
@@ -41,12 +41,9 @@ class FlatPicture:
             return self.pixel_grid
         options, to_file = self._options, self._original.file_from(self.factor)
         starts, goals = marks or (self.walls.starts, self.walls.goals)
-        given = [
-            [moved(spot, np.linalg.inv(to_file)) for spot in spots] for spots in self._original.given_ends(options)
-        ]
-        ends: Ends = {"given": (given[0], given[1]), "marked": ([] if given[0] else starts, [] if given[1] else goals)}
+        ends = self._original.ends(options, starts, goals, to_file)
         walls, to_before = straightened(self.walls.coverage, self.walls.corridor)
         layout = shaped(walls, moved_back(ends, to_before), to_before @ to_file, options.scale)
         if isinstance(layout, Drawing):
-            flat.check_is_maze(layout, walls, is_told=options.wall is not None or options.invert)
+            flat.check_is_maze(layout, walls, is_told=options.names_the_walls)
         return replace(layout, warnings=self.ink.warnings)

@@ -54,8 +54,16 @@ class Sighting(NamedTuple):
         return self.reading.appraisal.rooms * self.reading.corridor**2 / self.reading.walls.size
 
 
-def readings(picture: Pixels, wall_is_light: bool | None = None) -> list[Reading]:
-    """All in one frame, the best first."""
+class Seen(NamedTuple):
+    readings: list[Reading]  # of one maze and all in one frame, the best first
+    other_mazes: list[Floats]  # their middles, in that frame
+
+    @property
+    def likeness(self) -> float:
+        return self.readings[0].likeness if self.readings else 0.0
+
+
+def search(picture: Pixels, wall_is_light: bool | None = None) -> Seen:
     found = sightings(picture, [look for look in LOOKS if wall_is_light in (None, look.light_walls)])
     best: list[Reading] = []
     for rough, look in _distinct(found)[:MOST_FOLLOWED]:
@@ -67,7 +75,19 @@ def readings(picture: Pixels, wall_is_light: bool | None = None) -> list[Reading
             best = closer
         if best[0].score > 0.9 * CONVINCING:
             break
-    return best
+    return Seen(best, _other_mazes(best[0], found) if best else [])
+
+
+def _other_mazes(best: Reading, found: list[Sighting]) -> list[Floats]:
+    hull = masks.hull_round(best.walls)
+    for other, _ in found:
+        if other.score > 0.9 * best.score and other.area > 0.3 * best.area:
+            middle = warped_points(
+                masks.hull_round(other.walls), np.linalg.inv(best.to_picture) @ other.to_picture
+            ).mean(axis=0)
+            if cv2.pointPolygonTest(hull, middle.tolist(), False) < 0:
+                return [middle]
+    return []
 
 
 def _distinct(found: list[Sighting]) -> list[Sighting]:
@@ -81,10 +101,10 @@ def _distinct(found: list[Sighting]) -> list[Sighting]:
 
 
 def sightings(picture: Pixels, looks: list[Look] = LOOKS) -> list[Sighting]:
-    found = []
-    for sighting in _glances(picture, looks):
-        found.append(sighting)
-        if sighting.reading.score > CONVINCING and sighting.share > 0.04:
+    found: list[Sighting] = []
+    for glance in _glances(picture, looks):
+        found += glance
+        if any(sighting.reading.score > CONVINCING and sighting.share > 0.03 for sighting in glance):
             break
     return sorted(found, key=lambda sighting: -sighting.merit)
 
@@ -101,7 +121,7 @@ class Frame(NamedTuple):
     allowed: Bools | bool = True  # where walls may lie
 
 
-def _glances(picture: Pixels, looks: list[Look]) -> Iterator[Sighting]:
+def _glances(picture: Pixels, looks: list[Look]) -> Iterator[list[Sighting]]:
     @cache
     def seen_by(look: Look) -> tuple[Frame, dict[str, Pixels]]:
         zoom = look.side / max(picture.shape[:2])
@@ -123,9 +143,7 @@ def _glances(picture: Pixels, looks: list[Look]) -> Iterator[Sighting]:
         frame, inks = seen_by(look)
         for name, ink in inks.items():
             if _is_new(mask := ink > darkness, tried[look]):
-                yield from (
-                    Sighting(reading, look) for reading in _readings_of(mask, frame, f"{look} {name} {darkness}")
-                )
+                yield [Sighting(reading, look) for reading in _readings_of(mask, frame, f"{look} {name} {darkness}")]
 
 
 def _lateness(look: Look, darkness: int) -> float:
@@ -148,7 +166,8 @@ def _readings_of(ink: Bools, frame: Frame, recipe: str) -> Iterator[Reading]:
 
 def _is_ink(walls: Bools, frame: Frame) -> bool:
     """And not the halo that sharpening leaves round a line of the opposite tone."""
-    return bool(walls.any() and frame.tone[walls].mean() > frame.tone[masks.grown(walls, 2) & ~walls].mean())
+    beside = masks.grown(walls, 2) & ~walls
+    return bool(beside.any() and np.quantile(frame.tone[walls], 0.8) > np.quantile(frame.tone[beside], 0.8))
 
 
 def _appraised(walls: Bools, ink: Bools, frame: Frame, recipe: str) -> Reading:

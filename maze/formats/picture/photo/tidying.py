@@ -6,13 +6,13 @@ import numpy as np
 from maze.arrays import Bools
 from maze.formats.picture import masks
 from maze.formats.picture.masks import Pieces
+from maze.formats.picture.mending import without_hollows
 
 MOST_JUDGED = 300
 
 
 def walls_in(ink: Bools, corridor: float) -> Bools:
-    holes = masks.pieces_of(~ink, connectivity=4)
-    ink = ink | holes.mask(holes.areas < 0.06 * corridor**2)
+    ink = without_hollows(ink, corridor)
     pieces = masks.pieces_of(ink)
     longest = pieces.sizes.max(axis=1)
     is_wall = longest > 0.22 * corridor

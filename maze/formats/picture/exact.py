@@ -1,0 +1,106 @@
+"""Judges the reading of a picture by its flat colours. One that holds up keeps its geometry to the last digit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from maze.arrays import Bools, Floats
+from maze.formats.options import Options
+from maze.formats.picture import doubts, masks
+from maze.formats.picture.appraisal import appraise
+from maze.formats.picture.ends.choosing import Chosen
+from maze.formats.picture.finishing import ends_in, finished, with_notes
+from maze.formats.picture.flat.finding import SEVERAL_MAZES
+from maze.formats.picture.flat.reader import FlatPicture
+from maze.formats.picture.flat.walls import Walls
+from maze.formats.picture.mending import mend
+from maze.formats.picture.original import Original
+from maze.formats.picture.photo.grouping import groups
+from maze.formats.picture.photo.tidying import walls_in
+from maze.formats.picture.reading import Reading, scaling
+from maze.layout.grid import Grid
+from maze.layout.layout import Doubt, Layout
+
+MOST_ROOMS = 8000  # a larger maze was drawn by a program, and would take long to judge
+FLAWLESS = 0.95  # the score at which a lossy picture, which may be a very even photograph, is believed
+
+
+class Exact(NamedTuple):
+    layout: Layout
+    likeness: float
+    is_convincing: bool
+
+
+def read_exactly(flat: FlatPicture, original: Original, options: Options) -> Exact:
+    exact = _judged(flat, original, options)
+    if SEVERAL_MAZES not in flat.ink.warnings:
+        return exact
+    warnings = [warning for warning in exact.layout.warnings if warning != SEVERAL_MAZES]
+    return exact._replace(
+        layout=replace(exact.layout, warnings=warnings, doubts=(Doubt(SEVERAL_MAZES), *exact.layout.doubts))
+    )
+
+
+def _judged(flat: FlatPicture, original: Original, options: Options) -> Exact:
+    if flat.pixel_grid or flat.walls.corridor < 4 or flat.walls.coverage.size > MOST_ROOMS * flat.walls.corridor**2:
+        return _judged_whole(flat.layout())
+    reading, to_file = _reading(flat.walls.coverage > 127, flat), original.file_from(flat.factor)
+    if not reading.corridor:
+        return _judged_whole(flat.layout())
+    chosen = _with_first_marks(ends_in(reading, to_file, original, options), flat.walls, reading, original)
+    layout = with_notes(flat.layout((chosen.starts, chosen.goals)), chosen.warnings, chosen.doubts, to_file)
+    if isinstance(layout, Grid):
+        return _judged_whole(layout)
+    if reading.likeness >= doubts.LIKE_A_MAZE and (better := _improved(reading, flat)):
+        reading, layout = better, finished(better, [], original, options)
+    is_convincing = reading.likeness >= doubts.LIKE_A_MAZE and (original.is_lossless or reading.score >= FLAWLESS)
+    return Exact(with_notes(layout, [], doubts.of_shape(reading), to_file), reading.likeness, is_convincing)
+
+
+def _judged_whole(layout: Layout) -> Exact:
+    layout, likeness = doubts.judged_whole(layout)
+    return Exact(layout, likeness, likeness >= doubts.LIKE_A_MAZE)
+
+
+def _reading(walls: Bools, flat: FlatPicture) -> Reading:
+    ink = flat.ink.walls > 127
+    appraisal = appraise(walls, ink, masks.usual_width(masks.distance_from(walls), masks.within_hull(walls)))
+    return Reading(walls, ink, np.asarray(flat.image), scaling(flat.factor), appraisal)
+
+
+def _improved(reading: Reading, flat: FlatPicture) -> Reading | None:
+    """For a drawing by hand, whose loose strokes were taken for clutter, or whose gaps would let a body through."""
+    if not reading.appraisal.loops and len(reading.appraisal.gaps) <= 2 and not reading.appraisal.breaks:
+        return None
+    tidied = [walls_in(group.ink, group.corridor) for group in groups(reading.ink, most=1)]
+    best = max(
+        (_reading(walls, flat) for walls in tidied if walls.any()), key=lambda other: other.score, default=reading
+    )
+    if best.score > reading.score + 0.03:
+        return best
+    leaks = any(neck.width > doubts.WALKABLE for neck in mend(reading.walls, reading.corridor).closed)
+    return (best if best.score > reading.score - 0.02 else reading) if leaks else None
+
+
+def _with_first_marks(chosen: Chosen, first: Walls, reading: Reading, original: Original) -> Chosen:
+    """The marks that came with the walls stand, unless they are pictures beside the maze or others say more."""
+    is_as_good = bool(first.starts) + bool(first.goals) >= len(chosen.known) + chosen.are_signed
+    if original.has_spots_for_labels or (is_as_good and _are_within(first.starts + first.goals, reading)):
+        is_whole = bool(first.starts and first.goals) or original.has_spots_for_labels
+        return Chosen(first.starts, first.goals, doubts=[] if is_whole else chosen.doubts)
+    starts = [_nearest(first.starts, start, reading.corridor) for start in chosen.starts]
+    return replace(
+        chosen, starts=starts, goals=[_nearest(first.goals, goal, reading.corridor) for goal in chosen.goals]
+    )
+
+
+def _are_within(places: Sequence[Floats], reading: Reading) -> bool:
+    hull, slack = masks.hull_round(reading.walls), 0.3 * reading.corridor
+    return bool(places) and all(cv2.pointPolygonTest(hull, at.tolist(), True) > -slack for at in places)
+
+
+def _nearest(known: Sequence[Floats], place: Floats, corridor: float) -> Floats:
+    return next((other for other in known if np.linalg.norm(other - place) < 0.5 * corridor), place)

@@ -1,0 +1,63 @@
+"""From the reading that was kept to a layout: with its ends found, its gaps mended, and its doubts placed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from maze import stages
+from maze.arrays import Bools, Floats
+from maze.formats.options import Options
+from maze.formats.picture import doubts, masks
+from maze.formats.picture.appraisal import appraise
+from maze.formats.picture.ends.choosing import Chosen, choose_ends
+from maze.formats.picture.ends.mark import Mark
+from maze.formats.picture.framing import from_homography, moved, pixel_size
+from maze.formats.picture.mending import Mended, mend
+from maze.formats.picture.original import Original
+from maze.formats.picture.reading import Reading
+from maze.formats.picture.shaping import shaped
+from maze.layout.layout import Doubt, Layout
+
+
+def finished(reading: Reading, found: doubts.Found, original: Original, options: Options) -> Layout:
+    to_file, corridor = from_homography(reading.to_picture) @ original.file_from(1), reading.corridor
+    chosen = ends_in(reading, to_file, original, options)
+    walls = reading.walls & ~chosen.covered
+    doorways = 2 - max(chosen.count_inside, bool(options.start) + bool(options.goal))
+    mended = mend(walls, corridor)
+    after = appraise(mended.walls, reading.ink, corridor)
+    if len(after.gaps) < doorways:
+        mended = mend(walls, corridor, doorways - len(after.gaps))
+        after = appraise(mended.walls, reading.ink, corridor)
+
+    found = found + chosen.doubts + doubts.of_mending(mended)
+    if not (original.has_flat_colours and original.is_lossless):
+        found += doubts.of_loops(after)
+        found += [("too few marks or doorways were seen to settle its ends", None)] * (len(after.gaps) < doorways)
+    ends = original.ends(options, chosen.starts, chosen.goals, to_file)
+    layout = shaped(masks.as_bytes(_unbreakable(mended.walls, corridor)) * 255, ends, to_file, options.scale, corridor)
+    return with_notes(layout, chosen.warnings + _repairs(mended, to_file), found, to_file)
+
+
+def ends_in(reading: Reading, to_file: Floats, original: Original, options: Options) -> Chosen:
+    stages.begin("finding the ends")
+    from_file = np.linalg.inv(to_file)
+    labels = [Mark(moved(at, from_file), size * pixel_size(from_file, at), role) for at, size, role in original.labels]
+    return choose_ends(reading, labels, are_given=bool(options.start and options.goal))
+
+
+def with_notes(layout: Layout, warnings: list[str], found: doubts.Found, to_file: Floats) -> Layout:
+    placed = tuple(Doubt(text, None if at is None else tuple(moved(at, to_file).tolist())) for text, at in found)
+    return replace(layout, warnings=layout.warnings + warnings, doubts=layout.doubts + placed)
+
+
+def _repairs(mended: Mended, to_file: Floats) -> list[str]:
+    places = "; ".join(Doubt.label(moved(neck.middle, to_file)) for neck in mended.closed[:4])
+    more = f" and {len(mended.closed) - 4} more places" * (len(mended.closed) > 4)
+    return [f"closed small gaps in the walls at {places}{more}"] if places else []
+
+
+def _unbreakable(walls: Bools, corridor: float) -> Bools:
+    """With the finest strokes thickened, or smoothing the outline would part them."""
+    radius = max(1, 0.05 * corridor)
+    return walls | masks.grown(walls & ~masks.opened(walls, radius), radius)
