@@ -6,6 +6,7 @@ import numpy as np
 
 from maze.arrays import Bools, Floats, Ints, runs
 from maze.formats.picture import masks
+from maze.formats.picture.masks import Pieces
 
 JUDGED_CORRIDOR = 13  # pixels; a larger bitmap is shrunk first
 LEAST_CORRIDOR = 3.0
@@ -78,25 +79,19 @@ def appraise(walls: Bools, ink: Bools, corridor: float) -> Appraisal:
 
     clearance = masks.distance_from(walls)
     inside = inside_of(walls, clearance, width)
-    floor = inside & ~walls
     passable = masks.pieces_of(inside & (clearance > SQUEEZE * width), connectivity=4)
     if not passable.count:
         return Appraisal()
     main = passable.labels == passable.areas[1:].argmax() + 1
-    # A sealed hall, such as the hub of a round maze, is as good as solid.
-    is_hub = passable.overlap(clearance > HALL * width) > 0
-    is_hub &= passable.overlap(masks.grown(clearance > HALL * width, HALL * width)) > 0.8 * passable.areas
-    hubs = passable.mask(is_hub) & ~main
-    if hubs.sum() < main.sum():
-        floor &= ~masks.grown(hubs, SQUEEZE * width + 1)
+    beside = _no_floor(passable, inside, clearance, width) & ~main
+    floor = inside & ~walls & ~masks.grown(beside, SQUEEZE * width + 1) | main
 
     rim = masks.outline_of(inside)
-    is_open = clearance[rim[:, 1], rim[:, 0]] > 0.12 * width + 1
+    rim_clearance = clearance[rim[:, 1], rim[:, 0]] * ~beside[rim[:, 1], rim[:, 0]]
     barriers = masks.pieces_of(~main & masks.grown(inside, 1))
     is_outer = np.bincount(barriers.labels[rim[:, 1], rim[:, 0]], minlength=barriers.count + 1) > 0
     lengths = barriers.overlap(masks.edge_of(walls))
-    gaps = _gaps(rim, is_open & masks.grown(main, 1)[rim[:, 1], rim[:, 0]], clearance, width)
-    unwalled = clearance[rim[:, 1], rim[:, 0]] > 0.3 * width
+    gaps = _gaps(rim, (rim_clearance > 0.12 * width + 1) & masks.grown(main, 1)[rim[:, 1], rim[:, 0]], clearance, width)
 
     def in_bitmap(place: Floats) -> Floats:
         return (place - margin + 0.5) / zoom - 0.5 + masks.corner_of(box)
@@ -104,7 +99,7 @@ def appraise(walls: Bools, ink: Bools, corridor: float) -> Appraisal:
     return Appraisal(
         corridor,
         rooms=floor.sum() / width**2,
-        enclosed=1 - unwalled.mean(),
+        enclosed=float((rim_clearance <= 0.3 * width).mean()),
         joined=main.sum() / (floor & (passable.labels > 0)).sum(),
         even=_evenness(floor, clearance, width),
         slender=_slenderness(walls, inside, width),
@@ -112,7 +107,7 @@ def appraise(walls: Bools, ink: Bools, corridor: float) -> Appraisal:
         alone=_aloneness(ink, inside, width),
         attached=lengths[is_outer].sum() / lengths.sum(),
         islands=tuple(map(in_bitmap, barriers.middles[1:][~is_outer[1:]])),
-        sealed=int((passable.overlap(clearance > 0.3 * width)[1:] > 0).sum()) - 1,
+        sealed=int((passable.overlap(floor & (clearance > 0.3 * width))[1:] > 0).sum()) - 1,
         breaks=max(0, masks.pieces_of(walls).count - barriers.count),
         gaps=tuple(map(in_bitmap, gaps)),
     )
@@ -123,6 +118,15 @@ def inside_of(walls: Bools, clearance: Floats, corridor: float) -> Bools:
     spaces = masks.pieces_of(np.pad(clearance > BAY * corridor, 1, constant_values=True)).labels
     outside = masks.grown(spaces[1:-1, 1:-1] == spaces[0, 0], BAY * corridor)
     return masks.within_hull(walls) & ~outside | walls
+
+
+def _no_floor(passable: Pieces, inside: Bools, clearance: Floats, corridor: float) -> Bools:
+    """Dents in a zigzag outer wall, and sealed halls such as a round maze's hub, which are as good as solid."""
+    is_dent = (passable.overlap(masks.edge_of(inside)) > 0) & (passable.overlap(clearance > 0.7 * corridor) == 0)
+    is_dent &= passable.areas < 1.2 * corridor**2
+    halls = masks.grown(clearance > HALL * corridor, HALL * corridor)
+    is_hub = (passable.overlap(halls) > 0.8 * passable.areas) & (passable.areas < passable.areas[1:].max())
+    return passable.mask(is_dent | is_hub)
 
 
 def _evenness(floor: Bools, clearance: Floats, corridor: float) -> float:

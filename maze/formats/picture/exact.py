@@ -50,7 +50,8 @@ def _judged(flat: FlatPicture, original: Original, options: Options) -> Exact:
     reading, to_file = _reading(flat.walls.coverage > 127, flat), original.file_from(flat.factor)
     if not reading.corridor:
         return _judged_whole(flat.layout())
-    chosen = _with_first_marks(ends_in(reading, to_file, original, options), flat.walls, reading, original)
+    bare = replace(reading, walls=walls) if (walls := walls_in(reading.walls, reading.corridor)).any() else reading
+    chosen = _with_first_marks(ends_in(bare, to_file, original, options), flat.walls, reading, original)
     layout = with_notes(flat.layout((chosen.starts, chosen.goals)), chosen.warnings, chosen.doubts, to_file)
     if isinstance(layout, Grid):
         return _judged_whole(layout)
@@ -79,10 +80,10 @@ def _improved(reading: Reading, flat: FlatPicture) -> Reading | None:
     best = max(
         (_reading(walls, flat) for walls in tidied if walls.any()), key=lambda other: other.score, default=reading
     )
-    if best.score > reading.score + 0.03:
+    if best.score > reading.score + 0.03 and (best.walls & ~reading.walls).sum() > (reading.walls & ~best.walls).sum():
         return best
     leaks = any(neck.width > doubts.WALKABLE for neck in mend(reading.walls, reading.corridor).closed)
-    return (best if best.score > reading.score - 0.02 else reading) if leaks else None
+    return replace(reading, walls=walls_in(reading.walls, reading.corridor)) if leaks else None
 
 
 def _with_first_marks(chosen: Chosen, first: Walls, reading: Reading, original: Original) -> Chosen:

@@ -120,9 +120,15 @@ def _lone_and_written(scraps: Pieces, around: Surroundings) -> tuple[dict[int, M
     is_sized = (sizes > max(4, 0.16 * around.corridor)) & (sizes < max(3 * around.corridor, 0.12 * len(scraps.labels)))
     labels = np.flatnonzero((is_sized & (breadths > 0.12 * sizes) & (breadths > 2))[1:]) + 1
     labels = labels[np.argsort(-scraps.areas[labels])[:MOST_SCRAPS]]
-    apart = np.linalg.norm(scraps.middles[labels, None] - scraps.middles[labels], axis=2)
-    ratio = sizes[labels] / sizes[labels, None]
-    has_neighbour = ((apart < 1.25 * sizes[labels, None]) & (ratio > 0.45) & (ratio < 3)).sum(axis=1) > 1
+    middles, halves = scraps.corners[labels] + scraps.sizes[labels] / 2, scraps.sizes[labels] / 2
+    apart = (np.abs(middles[:, None] - middles) - halves[:, None] - halves).max(axis=2)
+    ratio = breadths[labels] / sizes[labels, None]
+    has_neighbour = (
+        (apart < 0.5 * sizes[labels, None].clip(0, around.corridor))
+        & (ratio > 0.3)
+        & (ratio < 2)
+        & ~np.eye(len(labels), dtype=bool)
+    ).any(axis=1)
     lone, written = {}, []
     for label, is_in_word in zip(labels.tolist(), has_neighbour, strict=True):
         mark, breadth = Mark(scraps.middles[label], float(sizes[label])), breadths[label]
