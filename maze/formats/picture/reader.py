@@ -101,7 +101,7 @@ class Contest:
         best, *rivals = seen.readings
         found = doubts.of_shape(best) + doubts.of_rivals(best, rivals)
         found += [(doubts.SEVERAL, place) for place in seen.other_mazes]
-        # Words may be fainter than walls, so they are looked for in the most generous of the good readings.
-        ink = max((other.ink for other in seen.readings if other.score >= 0.95 * best.score), key=np.count_nonzero)
         to_picture = scaling(self._original.size[0] / self._original.reduced.width) @ best.to_picture
-        return finished(replace(best, ink=ink, to_picture=to_picture), found, self._original, self._options)
+        return finished(
+            replace(best, ink=seen.generous_ink, to_picture=to_picture), found, self._original, self._options
+        )

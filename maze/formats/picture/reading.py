@@ -48,7 +48,7 @@ class Reading:
 
     @property
     def _credit(self) -> float:
-        return (0.3 + 0.7 * self.explained) * self.prominent
+        return (0.2 + 0.8 * self.explained) * self.prominent
 
 
 def warped_points(points: Floats | Ints, homography: Floats) -> Floats:

@@ -48,9 +48,8 @@ def _engine() -> Any:
 def words_in(pixels: Pixels, walls: Bools) -> list[Mark]:
     """The walls are painted out first, or they would be read as letters."""
     pixels = masks.resized_picture(pixels, min(1.0, SIDE / max(pixels.shape[:2])))
-    hidden = cv2.resize(masks.as_bytes(masks.grown(walls, 1)) * 255, pixels.shape[1::-1]) > 40
-    floor = np.median(pixels[masks.grown(hidden, 3) & ~hidden], axis=0).astype(np.uint8)
-    result = _engine()(np.where(hidden[..., None], floor, pixels), use_det=True, use_cls=True, use_rec=True)
+    hidden = cv2.resize(masks.as_bytes(masks.grown(walls, 2)) * 255, pixels.shape[1::-1]) > 40
+    result = _engine()(masks.nearest_of(~hidden, pixels)[1], use_det=True, use_cls=True, use_rec=True)
     zoom = len(walls) / len(pixels)
     found = (
         [(box * zoom, role_of_label(text)) for box, text in zip(result.boxes, result.txts, strict=True)]

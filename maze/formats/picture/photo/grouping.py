@@ -34,24 +34,27 @@ class Peeled(NamedTuple):
         return float(self.walled * self.kept**0.4)
 
 
-def groups(ink: Bools, most: int = 2) -> Iterator[Group]:
+def groups(ink: Bools, most: int = 3) -> Iterator[Group]:
     """About the longest pieces of ink. Titles, pictures and frames round them are peeled off."""
     pieces = masks.pieces_of(ink)
     lengths = pieces.overlap(masks.edge_of(ink))
     winds = lengths > 1.7 * pieces.sizes.sum(axis=1)
     is_seed = winds & (pieces.sizes.min(axis=1) > LEAST_SIDE * min(ink.shape))
     is_seed[0] = False
-    for _ in range(most):
+    is_desk = (pieces.sizes >= np.array(ink.shape[::-1]) - 2).any(axis=1)
+    excess = (lengths - 3 * pieces.sizes.sum(axis=1)).clip(0) + 0.2 * lengths  # over a plain frame's length
+    airy = (1 - pieces.areas / pieces.sizes.prod(axis=1).clip(1)) ** 8  # unlike the grain of a desk
+    for attempt in range(most):
         if not is_seed.any():
             return
-        seed = int(np.argmax(np.where(is_seed, lengths - 3 * pieces.sizes.sum(axis=1), -np.inf)))
+        seed = int(np.argmax(np.where(is_seed, excess * airy if attempt else excess, -1)))
         is_seed[seed] = False
         if (corridor := _corridor_within(pieces, seed)) < LEAST_CORRIDOR:
             continue
         is_long = pieces.sizes.max(axis=1) > SHORTEST_WALL * corridor
         for hull in _peeled(pieces, _neighbours(pieces, is_long, seed, corridor), lengths, corridor):
             is_within = pieces.overlap(masks.grown(masks.filled(hull, ink.shape), 2) & ink) > 0.6 * pieces.areas
-            is_seed &= ~is_within
+            is_seed &= ~is_within | is_desk[seed]
             yield Group(pieces.mask(is_within), corridor)
 
 

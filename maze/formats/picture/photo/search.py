@@ -30,7 +30,7 @@ class Look(NamedTuple):
 # Lines, bold strokes and blocks, each dark and light.
 LOOKS = [Look(*sizes, light) for sizes in ((1000, 1, 27), (500, 3, 27), (200, 5, 81)) for light in (False, True)]
 DARKNESSES = (75, 45, 120, 34, 25, 58, 18)  # of 255: how faint a line still counts, the likeliest first
-STRENGTHS = (120, 142, 95, 165, 70, 190)  # the same, against the walls nearby
+STRENGTHS = (120, 142, 95, 165, 70, 190, 50)  # the same, against the walls nearby
 LATEST = 6
 CONVINCING = 0.9  # a score at which the search may stop
 SHARP = 60  # of 255: the least contrast that calls for a wall
@@ -61,6 +61,17 @@ class Seen(NamedTuple):
     @property
     def likeness(self) -> float:
         return self.readings[0].likeness if self.readings else 0.0
+
+    @property
+    def generous_ink(self) -> Bools:
+        """Words may be fainter than walls. This is the most ink that any reading has, short of rules and solutions."""
+        best = self.readings[0]
+        floor = masks.within_hull(best.walls) & ~masks.grown(best.walls, 2)
+        allowed = np.count_nonzero(best.ink & floor) + 0.012 * np.count_nonzero(floor)
+        return max(
+            (other.ink for other in self.readings if np.count_nonzero(other.ink & floor) <= allowed),
+            key=np.count_nonzero,
+        )
 
 
 def search(picture: Pixels, wall_is_light: bool | None = None) -> Seen:
@@ -167,7 +178,7 @@ def _readings_of(ink: Bools, frame: Frame, recipe: str) -> Iterator[Reading]:
 def _is_ink(walls: Bools, frame: Frame) -> bool:
     """And not the halo that sharpening leaves round a line of the opposite tone."""
     beside = masks.grown(walls, 2) & ~walls
-    return bool(beside.any() and np.quantile(frame.tone[walls], 0.8) > np.quantile(frame.tone[beside], 0.8))
+    return bool(beside.any() and frame.tone[walls].mean() > frame.tone[beside].mean() + 2)
 
 
 def _appraised(walls: Bools, ink: Bools, frame: Frame, recipe: str) -> Reading:
@@ -178,6 +189,7 @@ def _appraised(walls: Bools, ink: Bools, frame: Frame, recipe: str) -> Reading:
     beside = (clearance > 0) & (clearance < 5)
     sharp = max(SHARP, 0.7 * np.median(contrast[beside & (clearance < 1.5)]) if beside.any() else 0)
     explained = 1 / (1 + (hull & (contrast >= sharp) & (clearance >= 5)).sum() / (0.6 * beside.sum() + 1))
+    explained *= 1 - (ink[box] & hull & (clearance > 2)).sum() / max(1, (hull & (clearance > 2)).sum())
     appraisal = appraise(walls, ink, masks.usual_width(clearance, hull))
     return Reading(walls, ink, frame.pixels, frame.to_picture, appraisal, explained, frame.picture_area, recipe)
 
