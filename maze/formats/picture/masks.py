@@ -105,7 +105,7 @@ def resized_picture(pixels: Pixels, zoom: float) -> Pixels:
 
 
 def warped(mask: Bools, homography: Floats, shape: tuple[int, ...]) -> Bools:
-    return cv2.warpPerspective(as_bytes(mask) * 255, homography, shape[1::-1]) > 90
+    return cv2.warpPerspective(as_bytes(mask) * 255, homography, shape[1::-1]) > 50
 
 
 def edge_of(mask: Bools) -> Bools:

@@ -211,11 +211,12 @@ def _look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
     frame = Frame(
         view.pixels, contrast, tone, view.to_picture @ np.diag([step, step, 1.0]), rough.picture_area, 0.3 * corridor
     )
+    blur = float(np.clip(0.4 * stroke, 0.7, 0.025 * view.corridor + 0.7))  # grain and rules are finer than walls
     found: list[Reading] = []
     tried: list[Bools] = []
     for name, kind in light.INKS.items():
         for finest in {1, round(look.finest * look_to_view) if look.finest > 1 else 1}:
-            strengths = _pooled(light.without_finer_than(cv2.GaussianBlur(kind(channels), (3, 3), 0.7), finest), step)
+            strengths = _pooled(light.without_finer_than(cv2.GaussianBlur(kind(channels), (0, 0), blur), finest), step)
             strengths = light.against_nearby_walls(strengths, masks.grown(region, 2), corridor)
             dots = dots_in(strengths > 80, region, corridor)
             frame = frame._replace(allowed=masks.grown(region, 2 * corridor) & ~dots)
