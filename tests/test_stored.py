@@ -6,10 +6,13 @@ from pathlib import Path
 
 import platformdirs
 import pytest
+import shapely
 
 import maze
 from maze.app.settings import BestTimes, Settings
 from maze.resources import LEVELS
+from maze.runs.recording import read_recording
+from maze.runs.rereading import carried_over
 from tests.support.mazes import run
 
 STORED = Path(__file__).parent / "stored"
@@ -44,3 +47,26 @@ def test_settings_and_best_times():
 def test_bundled_levels_keep_the_hashes_that_recordings_and_best_times_know_them_by():
     for name, digest in json.loads((STORED / "bundled-1.json").read_text()).items():
         assert maze.load(LEVELS / name).provenance.digest == digest, "add the changed level under a new name instead"
+
+
+def test_a_run_in_a_photograph_stays_where_it_was_walked_though_the_picture_is_now_read_differently(tmp_path):
+    status, out, _ = run("replay", STORED / "photo-1.csv", "--verify", "--json", "-o", tmp_path / "plot.png")
+    report = json.loads(out)
+    assert (status, report["verified"], report["finished"], report["efficiency"] > 0.9) == (0, True, True, True)
+    assert "the picture is now read differently" in report["warnings"][0]
+
+
+def test_a_run_in_a_clean_drawing_is_read_as_it_was():
+    status, out, _ = run("replay", STORED / "drawing-1.csv", "--verify", "--json")
+    assert (status, json.loads(out)["verified"], json.loads(out)["warnings"]) == (0, True, [])
+
+
+def test_a_later_run_is_carried_over_by_the_pixels_of_its_picture():
+    """This one was made in a reading with another scale and no perspective."""
+    status, out, _ = run("replay", STORED / "photo-2.csv", "--verify", "--json")
+    report = json.loads(out)
+    assert (status, report["verified"], report["finished"]) == (0, None, True)
+    assert "read differently" in report["warnings"][0]
+    level, recording = maze.load(STORED / "photo.jpg"), read_recording(STORED, (STORED / "photo-2.csv").read_text())
+    walked = shapely.LineString(carried_over(recording, level).positions[:, ::2])
+    assert shapely.hausdorff_distance(walked, shapely.LineString(level.route_line[:, ::2])) < 1.5

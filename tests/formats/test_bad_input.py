@@ -43,7 +43,7 @@ BAD = {
     "prose.txt": ("Dear reader,\nthis is a letter, and it is not\nany kind of maze at all.\n", "no maze was found"),
     "code.py": ("import os\n\ndef main():\n    for x in range(10):\n        print(x, os.name)\n", "no maze was found"),
     "sales.csv": ("name,price,count\napples,1.5,30\npears,2.25,12\nplums,4,7\n", "no maze was found"),
-    "page.pdf": ("%PDF-1.4\n1 0 obj\n", "export the page"),
+    "page.pdf": ("%PDF-1.4\n1 0 obj\n", "damaged or cut off"),
     "noise.bin": (random.Random(0).randbytes(3000), "cannot be read"),
     "all-wall.txt": ("#####\n#####\n#####\n", "wall"),
     "cut.txt": (block(SOLID)[:-18], "cut off"),

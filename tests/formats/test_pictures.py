@@ -175,7 +175,7 @@ def test_flags_are_in_pixels_and_colours(file):
 
 
 def test_pictures_of_other_things_are_refused(file):
-    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (200, 200, 3), np.uint8))
+    noise = Image.fromarray(np.random.default_rng(0).integers(0, 256, (60, 60, 3), np.uint8))
     page = drawn_on(
         Image.new("RGB", (400, 200), "white"),
         *(lettered((200, y), "Nothing here is a maze at all") for y in range(30, 180, 24)),

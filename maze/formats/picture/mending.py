@@ -45,7 +45,9 @@ def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARRO
     clearance = masks.distance_from(walls)
     necks = sorted(_necks(walls, corridor, narrow), key=lambda neck: -neck.width)
     inside = inside_of(walls, clearance, corridor)
-    spaces = masks.pieces_of(inside & ~_with_walls_across(walls, necks, 1), connectivity=4)
+    spaces = masks.pieces_of(
+        inside & ~_with_walls_across(masks.closed(walls, 0.07 * corridor), necks, 1), connectivity=4
+    )
     is_room = spaces.overlap(clearance > ROOM * corridor) > 0
     sides = [_spaces_beside(neck, spaces.labels) for neck in necks]
     depth = masks.distance_from(~inside)
@@ -108,13 +110,13 @@ def _necks(walls: Bools, corridor: float, narrow: float) -> list[Neck]:
     for label in np.unique(labels):
         members = np.flatnonzero(labels == label)
         narrowest = members[depths[members].argmin()]
-        ends = np.array([feet[narrowest], mirrored[narrowest]], float)
+        ends = np.array([feet[narrowest], _at(nearest, mirrored[narrowest])], float)
         necks.append(Neck(ends, float(np.linalg.norm(ends[1] - ends[0]) - 1) / corridor, points[members]))
     return necks
 
 
 def _at(values: NDArray[Any], points: Floats) -> NDArray[Any]:
-    x, y = np.moveaxis(np.rint(points).astype(int).clip(0, np.array(values.shape[::-1]) - 1), -1, 0)
+    x, y = np.moveaxis(np.rint(points).astype(int).clip(0, np.array(values.shape[1::-1]) - 1), -1, 0)
     return values[y, x]
 
 

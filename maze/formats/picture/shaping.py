@@ -15,9 +15,12 @@ from maze.layout.layout import Ends, Layout, mapped
 
 
 def shaped(walls: Pixels, ends: Ends, to_file: Floats, scale: float | None, corridor: float | None = None) -> Layout:
-    """The ends are in the bitmap's pixels, and `scale` is the metres of one of the file's."""
+    """The ends are in the bitmap's pixels, and `scale` is the metres of one of the file's.
+
+    Walls that come with their corridor's width are a hand's or a camera's, and are always traced.
+    """
     metres = scale and scale * pixel_size(to_file, np.array(walls.shape[::-1]) / 2)
-    squared = squaring.find_grid(walls > 127)
+    squared = squaring.find_grid(walls > 127) if corridor is None else None
     layout = snapped(squared, ends, metres) if squared else traced(walls, ends, metres, corridor)
     return replace(layout, to_file=(*layout.to_file, to_file))
 

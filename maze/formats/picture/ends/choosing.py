@@ -86,6 +86,8 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
     if written and len(chosen.known) < 2 and extras.has("ocr"):
         chosen.take(words.words_in(reading.pixels, reading.walls))
     signed = [mark._replace(role=_role_of_sign(scraps, label, mark, around)) for label, mark in lone.items()]
+    if len(spots) == 2 and len({mark.role for mark in signed} - {None}) < 2:  # a stray stroke may look like a letter
+        signed = []
     for role in ("start", "goal"):  # one letter twice is a coincidence, or a scale along an axis
         if sum(mark.role == role for mark in signed) == 1 and (len(signed) <= 4 or not around.gaps):
             chosen.take([mark for mark in signed if mark.role == role])

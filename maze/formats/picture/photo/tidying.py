@@ -12,7 +12,7 @@ MOST_JUDGED = 300
 
 
 def walls_in(ink: Bools, corridor: float) -> Bools:
-    ink = without_hollows(ink, corridor)
+    ink = without_hollows(masks.closed(ink, 1) if corridor > 14 else ink, corridor)
     pieces = masks.pieces_of(ink)
     longest = pieces.sizes.max(axis=1)
     is_wall = longest > 0.22 * corridor
@@ -20,7 +20,8 @@ def walls_in(ink: Bools, corridor: float) -> Bools:
     for label in np.flatnonzero(is_small[1:])[:MOST_JUDGED] + 1:
         is_wall[label] = _is_stroke(pieces, int(label), corridor)
     # The dashes of a faint line are wall too, if they lead on from one.
-    is_dash = ~is_wall & (pieces.areas < 0.13 * corridor * longest) & (pieces.sizes.min(axis=1) < 0.2 * corridor)
+    outlines, spans = pieces.overlap(masks.edge_of(ink)), np.linalg.norm(pieces.sizes, axis=1)
+    is_dash = ~is_wall & (pieces.areas < 0.17 * corridor * spans) & (outlines < 3 * spans)
     chains = masks.pieces_of(masks.grown(pieces.mask(is_wall | is_dash), 0.09 * corridor))
     anchored = chains.mask(chains.overlap(pieces.mask(is_wall)) > 0)
     return pieces.mask(is_wall | is_dash) & anchored
@@ -34,8 +35,8 @@ def _is_stroke(pieces: Pieces, label: int, corridor: float) -> bool:
     thickness = 2 * masks.distance_from(~piece).max() - 1
     if breadth < max(1.7 * thickness, 0.2 * length):
         return length > 2 * breadth or (length > 0.8 * corridor and length > 1.7 * breadth)
-    curl = pieces.areas[label] / (2 * pieces.areas[label] / masks.edge_of(piece).sum()) / length
-    return length > 0.75 * corridor and curl < 1.9
+    curl = masks.edge_of(piece).sum() / 2 / length
+    return length > 0.7 * corridor and curl < (2.7 if length > 0.9 * corridor else 1.9)
 
 
 def dots_in(ink: Bools, region: Bools, corridor: float) -> Bools:

@@ -1,0 +1,135 @@
+"""PDF, robots' maps, SVG as drawing programs write it, and this program's own prints."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from scipy import ndimage
+
+import maze
+from maze.export import paper
+from maze.generate.recipe import Recipe
+from tests.formats.test_pictures import ROUTE, SOLID, assert_follows, svg
+from tests.support.mazes import check, refusal, run
+from tests.support.pictures import encoded
+
+IN_POINTS = ROUTE * 25 + (70, 200)
+
+
+def pdf(*pages, rotation=0):
+    """A4, from the drawing commands of each page."""
+    kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    for commands in pages:
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Rotate {rotation}/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>"
+        )
+        objects.append(f"<</Length {len(commands)}>>\nstream\n{commands}\nendstream")
+    return (
+        "%PDF-1.4\n"
+        + "".join(f"{n} 0 obj\n{body}\nendobj\n" for n, body in enumerate(objects, 1))
+        + "trailer\n<</Root 1 0 R>>\n%%EOF\n"
+    )
+
+
+def text(x, y, words):
+    return f"BT /F 16 Tf {x} {842 - y} Td ({words}) Tj ET "
+
+
+def lines(solid):
+    ends = [(x - x % 2, y - y % 2, x + x % 2, y + y % 2) for y, x in np.argwhere(solid) if (x + y) % 2]
+    return "2 w 2 J " + "".join(
+        f"{70 + 25 * a} {642 - 25 * b} m {70 + 25 * c} {642 - 25 * d} l S " for a, b, c, d in ends
+    )
+
+
+def test_the_first_page_with_a_maze_is_read_in_points_from_its_top_left(file):
+    path = file(pdf(text(200, 100, "A book of mazes"), lines(SOLID), lines(SOLID[:, ::-1])))
+    report = check(path)
+    assert (report["format"], report["sure"], report["warnings"]) == (
+        "pdf",
+        True,
+        ["page 2 of 3 is used (--page names another)"],
+    )
+    assert_follows(report, IN_POINTS, 3)
+    assert_follows(check(path, "--page", "3"), IN_POINTS * (-1, 1) + (590, 0), 3)
+    assert "page 1: " in refusal(path, "--page", "1")
+    assert "past its last, which is 3" in refusal(path, "--page", "4")
+
+
+@pytest.mark.parametrize(("rotation", "start"), [(0, (495, 525)), (90, (842 - 525, 495))])
+def test_the_words_of_a_pdf_need_no_ocr(rotation, start, file, monkeypatch):
+    monkeypatch.setitem(maze.extras.EXTRAS, "ocr", {"absent_module": "rapidocr"})
+    report = check(file(pdf(lines(SOLID) + text(475, 580, "Start") + text(70, 185, "Finish"), rotation=rotation)))
+    assert (report["ends"], report["sure"]) == ("marked", True)
+    assert report["route"][0] == pytest.approx(start, abs=3)
+
+
+def robot_map(negated=False):
+    """A room, 10 cm a pixel, with an unexplored patch that reaches in from its left wall."""
+    grey = np.full((120, 100), 205, np.uint8)
+    grey[9:111, 9:91], grey[10:110, 10:90], grey[50:70, 9:65] = 0, 254, 205
+    return encoded(Image.fromarray(255 - grey if negated else grey), "PPM")
+
+
+@pytest.mark.parametrize(
+    "about", [None, "negate: 0\nfree_thresh: 0.196", "negate: 1", "mode: trinary\nfree_thresh: 0.25"]
+)
+def test_grey_in_a_ros_map_is_not_floor(about, file):
+    path = file(robot_map(negated=about == "negate: 1"), "room.pgm")
+    if about:
+        path = file(f"image: room.pgm\nresolution: 0.1\norigin: [-1.0, -2.0, 0.0]\n{about}\n", "room.yaml")
+        assert maze.load(path, start=(20, 25), goal=(70, 25)).route_length == pytest.approx(5, abs=0.4)
+    report = check(path, "--start", "20,30", "--goal", "20,90", "--walk")
+    assert (report["walked"], report["sure"], max(x for x, _ in report["route"]) > 65) == (True, True, True)
+
+
+def test_a_ros_map_names_what_is_wrong(file):
+    assert "it needs room.pgm" in refusal(file("image: room.pgm\nresolution: 0.1\n"))
+    assert "resolution" in refusal(file("image: room.pgm\nresolution: fine\n"))
+
+
+SHADOW = '<filter id="f"><feDropShadow dx=".3" dy=".3" stdDeviation=".2"/></filter>'
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda plain: plain.replace("</style>", f'</style>{SHADOW}<g filter="url(#f)">').replace(
+            "</svg>", "</g></svg>"
+        ),
+        lambda plain: plain.replace("</style>", f"line {{filter: url(#f)}}</style>{SHADOW}"),
+        lambda plain: plain.replace("line {stroke: #123", ":root {--wall: #123} line {stroke: var(--wall)"),
+        lambda plain: plain.replace("stroke-width: .2", "stroke-width: 3; vector-effect: non-scaling-stroke"),
+    ],
+    ids=["shadow", "shadow in CSS", "variable", "non-scaling stroke"],
+)
+def test_svg_effects(change, file):
+    assert_follows(check(file(change(svg("")))), ROUTE + 2.5, 0.3)
+
+
+def test_an_svg_serves_as_a_shape(file, tmp_path):
+    shape = file('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V3H3V9H0Z"/></svg>', "l.svg")
+    assert run("generate", "--shape", shape, "--cells", "9x9", "-o", tmp_path / "l.png")[0] == 0
+    rooms = np.asarray(Image.open(tmp_path / "l.png").convert("L"))[160::120, 160::120][:9, :9] > 50
+    assert (rooms.sum(), rooms[3:, 3:].any()) == (45, False)
+
+
+@pytest.mark.parametrize("cells", [(2, 2), (3, 3), (316, 120), (1000, 30)])
+def test_our_own_png_reads_back(cells, file):
+    made = Recipe(cells, seed=1).level(gates=True)
+    read = maze.load(file(paper.png(made)))
+    assert (read.sure, read.ends.origin) == (True, "marked")
+    assert read.route_length == pytest.approx(made.route_length, rel=0.001 if cells[0] > 3 else 0.3)
+
+
+def test_converting_our_hexagonal_svg_keeps_its_openings(file):
+    read = maze.load(file(paper.svg(Recipe((6, 6), shape="hexagonal", seed=1).level(gates=True))))
+    again = maze.load(file(paper.svg(read), "again.svg"))
+    floors, _ = ndimage.label(again.layout.walls < 0.5)
+    x, _, y = (np.array(again.start) / again.world[0, 0]).astype(int)
+    assert floors[y, x] == floors[0, 0], "its floor does not reach the margin"
+    assert again.route_length == pytest.approx(read.route_length, rel=0.1)
