@@ -46,7 +46,7 @@ def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARRO
     necks = sorted(_necks(walls, corridor, narrow), key=lambda neck: -neck.width)
     inside = inside_of(walls, clearance, corridor)
     spaces = masks.pieces_of(
-        inside & ~_with_walls_across(masks.closed(walls, 0.07 * corridor), necks, 1), connectivity=4
+        inside & ~_with_walls_across(masks.grown(walls, 1), necks, 1), connectivity=4
     )
     is_room = spaces.overlap(clearance > ROOM * corridor) > 0
     sides = [_spaces_beside(neck, spaces.labels) for neck in necks]
@@ -132,7 +132,7 @@ def _with_walls_across(walls: Bools, necks: list[Neck], thickness: float) -> Boo
 def _spaces_beside(neck: Neck, labels: Ints) -> tuple[int, int]:
     """Zero for a side on which there is only wall."""
     along = unit(neck.ends[1] - neck.ends[0])[::-1] * (1, -1)
-    found = _at(labels, neck.middle + np.multiply.outer([[2, 3, 4], [-2, -3, -4]], along))
+    found = _at(labels, neck.middle + np.multiply.outer([[2, 3, 4, 5], [-2, -3, -4, -5]], along))
     one, other = (int(next(filter(None, side), 0)) for side in found)
     return one, other
 
