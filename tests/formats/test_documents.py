@@ -47,7 +47,7 @@ def lines(solid):
 
 
 def test_the_first_page_with_a_maze_is_read_in_points_from_its_top_left(file):
-    path = file(pdf(text(200, 100, "A book of mazes"), lines(SOLID), lines(SOLID[:, ::-1])))
+    path = file(pdf("3 w 40 40 515 762 re S " + text(200, 100, "A book"), lines(SOLID), lines(SOLID[:, ::-1])))
     report = check(path)
     assert (report["format"], report["sure"], report["warnings"]) == (
         "pdf",
@@ -56,7 +56,7 @@ def test_the_first_page_with_a_maze_is_read_in_points_from_its_top_left(file):
     )
     assert_follows(report, IN_POINTS, 3)
     assert_follows(check(path, "--page", "3"), IN_POINTS * (-1, 1) + (590, 0), 3)
-    assert "page 1: " in refusal(path, "--page", "1")
+    assert not check(path, "--page", "1")["sure"]
     assert "past its last, which is 3" in refusal(path, "--page", "4")
 
 

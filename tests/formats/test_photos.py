@@ -12,8 +12,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 import maze
 from maze import extras
-from tests.formats.test_pictures import CLOSED, IN_PIXELS, SOLID, assert_follows, drawn_on, spot
-from tests.support.mazes import check, run
+from tests.formats.test_pictures import CLOSED, IN_PIXELS, SOLID, assert_follows, drawn_on, lettered, spot
+from tests.support.mazes import check, refusal, run
 from tests.support.pages import Page, draw_page
 from tests.support.photos import Photo, photograph, shoot
 from tests.support.pictures import encoded, line_drawing, tile_picture
@@ -88,6 +88,52 @@ def test_without_ocr_the_direction_is_called_a_guess(file, monkeypatch):
     report = check(file(photo.jpeg))
     assert (photo.fault(report, direction=False), report["sure"]) == (None, False)
     assert re.match("the direction is a guess .*install rapidocr", report["warnings"][0])
+
+
+def on_page(*strokes):
+    """With room for labels. Its gaps are at 166,190 and 550,526."""
+    page = Image.new("RGB", (720, 720), "white")
+    page.paste(line_drawing(SOLID, pitch=48, width=3, margin=60), (82, 130))
+    return drawn_on(page, *strokes)
+
+
+def label(at, text, colour, **box):
+    def draw(pen):
+        if box:
+            pen.rectangle((at[0] - 75, at[1] - 24, at[0] + 75, at[1] + 24), width=3, **box)
+        pen.text(at, text, colour, ImageFont.load_default(34), "mm", stroke_width=1)
+
+    return draw
+
+
+@pytest.mark.parametrize(
+    ("texts", "colour", "box"),
+    [
+        (("START", "FINISH"), "blue", {}),
+        (("S", "F"), "orange", {}),
+        (("START", "FINISH"), "white", {"fill": "purple"}),
+        (("START", "FINISH"), "black", {"outline": "black"}),
+    ],
+    ids=["blue words", "orange letters", "banners", "boxes"],
+)
+def test_labels_in_any_style_give_the_direction(texts, colour, box, file):
+    report = check(
+        file(encoded(on_page(label((550, 575), texts[0], colour, **box), label((166, 140), texts[1], colour, **box))))
+    )
+    assert report["sure"]
+    assert max(math.dist(report["route"][0], (550, 510)), math.dist(report["route"][-1], (166, 205))) < 25
+
+
+def test_numbers_to_collect_are_no_ends(file):
+    along = (IN_PIXELS[[8, 20, 30]] * 2 + (82, 130)).tolist()
+    numbers = [lettered(tuple(at), digit, 26) for at, digit in zip(along, "356", strict=True)]
+    assert_follows(check(file(encoded(on_page(*numbers)))), IN_PIXELS * 2 + (82, 130), 5)
+
+
+def test_a_strip_is_refused(file):
+    assert "does not look like a maze" in refusal(
+        file(encoded(Image.linear_gradient("L").rotate(90).resize((5000, 4)), "JPEG"))
+    )
 
 
 def test_coloured_corners_are_no_ends(file):

@@ -51,12 +51,13 @@ def _judged(flat: FlatPicture, original: Original, options: Options) -> Exact:
     if not reading.corridor:
         return _judged_whole(flat.layout())
     bare = replace(reading, walls=walls) if (walls := walls_in(reading.walls, reading.corridor)).any() else reading
+    bare = replace(bare, ink=_all_ink(bare))
     chosen = _with_first_marks(ends_in(bare, to_file, original, options), flat.walls, reading, original)
     layout = with_notes(flat.layout((chosen.starts, chosen.goals)), chosen.warnings, chosen.doubts, to_file)
     if isinstance(layout, Grid):
         return _judged_whole(layout)
-    if reading.likeness >= doubts.LIKE_A_MAZE and (better := _improved(reading, flat)):
-        reading, layout = better, finished(better, [], original, options)
+    if (better := _improved(reading, flat)) and better.likeness >= doubts.LIKE_A_MAZE:
+        reading, layout = better, finished(replace(better, ink=_all_ink(better)), [], original, options)
     is_convincing = reading.likeness >= doubts.LIKE_A_MAZE and (original.is_lossless or reading.score >= FLAWLESS)
     return Exact(with_notes(layout, [], doubts.of_shape(reading), to_file), reading.likeness, is_convincing)
 
@@ -72,15 +73,24 @@ def _reading(walls: Bools, flat: FlatPicture) -> Reading:
     return Reading(walls, ink, np.asarray(flat.image), scaling(flat.factor), appraisal)
 
 
+def _all_ink(reading: Reading) -> Bools:
+    """Words and arrows may be in any colour."""
+    floor = reading.pixels[masks.within_hull(reading.walls) & ~reading.walls][::7]
+    if not len(floor):
+        return reading.ink
+    return reading.ink | (np.abs(reading.pixels - np.median(floor, axis=0).astype(np.int16)) > 60).any(axis=2)
+
+
 def _improved(reading: Reading, flat: FlatPicture) -> Reading | None:
-    """For a drawing by hand, whose loose strokes were taken for clutter, or whose gaps would let a body through."""
-    if not reading.appraisal.loops and len(reading.appraisal.gaps) <= 2 and not reading.appraisal.breaks:
+    """Where loose strokes were taken for clutter, a label's box for wall, or gaps would let a body through."""
+    if reading.score >= FLAWLESS and not reading.appraisal.loops and not reading.appraisal.breaks:
         return None
     tidied = [walls_in(group.ink, group.corridor) for group in groups(reading.ink, most=1)]
     best = max(
         (_reading(walls, flat) for walls in tidied if walls.any()), key=lambda other: other.score, default=reading
     )
-    if best.score > reading.score + 0.03 and (best.walls & ~reading.walls).sum() > (reading.walls & ~best.walls).sum():
+    gained, lost = best.walls & ~reading.walls, reading.walls & ~best.walls & masks.within_hull(best.walls)
+    if best.score > reading.score + 0.03 and gained.sum() >= lost.sum():
         return best
     leaks = any(neck.width > doubts.WALKABLE for neck in mend(reading.walls, reading.corridor).closed)
     return replace(reading, walls=walls_in(reading.walls, reading.corridor)) if leaks else None
@@ -89,9 +99,14 @@ def _improved(reading: Reading, flat: FlatPicture) -> Reading | None:
 def _with_first_marks(chosen: Chosen, first: Walls, reading: Reading, original: Original) -> Chosen:
     """The marks that came with the walls stand, unless they are pictures beside the maze or others say more."""
     is_as_good = bool(first.starts) + bool(first.goals) >= len(chosen.known) + chosen.are_signed
+    is_as_good &= first.are_spots or len(reading.appraisal.gaps) < 2
     if original.has_spots_for_labels or (is_as_good and _are_within(first.starts + first.goals, reading)):
         is_whole = bool(first.starts and first.goals) or original.has_spots_for_labels
         return Chosen(first.starts, first.goals, doubts=[] if is_whole else chosen.doubts)
+    if (
+        first.are_spots and first.starts and first.goals and chosen.doubts and not chosen.known
+    ):  # such as green and red words, unread
+        return replace(chosen, starts=first.starts, goals=first.goals)
     starts = [_nearest(first.starts, start, reading.corridor) for start in chosen.starts]
     return replace(
         chosen, starts=starts, goals=[_nearest(first.goals, goal, reading.corridor) for goal in chosen.goals]

@@ -62,7 +62,8 @@ def points_of(mask: Bools) -> Ints:
 
 
 def distance_from(mask: Bools) -> Floats:
-    return np.asarray(cv2.distanceTransform(as_bytes(~mask), cv2.DIST_L2, 3), np.float32)
+    distances = cv2.distanceTransform(as_bytes(~mask), cv2.DIST_L2, 3)
+    return distances if mask.any() else np.full(mask.shape, sum(mask.shape), np.float32)
 
 
 def nearest_of(mask: Bools, values: NDArray[Any]) -> tuple[Floats, NDArray[Any]]:

@@ -46,10 +46,10 @@ def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARRO
     necks = sorted(_necks(walls, corridor, narrow), key=lambda neck: -neck.width)
     inside = inside_of(walls, clearance, corridor)
     spaces = masks.pieces_of(
-        inside & ~_with_walls_across(masks.grown(walls, 1), necks, 1), connectivity=4
+        inside & ~_with_walls_across(masks.grown(walls, max(1, 0.09 * corridor)), necks, 1), connectivity=4
     )
     is_room = spaces.overlap(clearance > ROOM * corridor) > 0
-    sides = [_spaces_beside(neck, spaces.labels) for neck in necks]
+    sides = [_spaces_beside(neck, spaces.labels, corridor) for neck in necks]
     depth = masks.distance_from(~inside)
     outer = [index for index, neck in enumerate(necks) if _at(depth, neck.middle) < 0.15 * corridor + 1]
 
@@ -129,10 +129,10 @@ def _with_walls_across(walls: Bools, necks: list[Neck], thickness: float) -> Boo
     return drawn.view(bool)
 
 
-def _spaces_beside(neck: Neck, labels: Ints) -> tuple[int, int]:
+def _spaces_beside(neck: Neck, labels: Ints, corridor: float) -> tuple[int, int]:
     """Zero for a side on which there is only wall."""
     along = unit(neck.ends[1] - neck.ends[0])[::-1] * (1, -1)
-    found = _at(labels, neck.middle + np.multiply.outer([[2, 3, 4, 5], [-2, -3, -4, -5]], along))
+    found = _at(labels, neck.middle + np.multiply.outer(np.outer([1, -1], np.arange(2, 4 + 0.2 * corridor)), along))
     one, other = (int(next(filter(None, side), 0)) for side in found)
     return one, other
 

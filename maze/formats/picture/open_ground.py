@@ -1,5 +1,7 @@
 """Pictures with no corridors: an arena, or anything whose wall colour and ends the user has named."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from maze.arrays import Bools, Pixels
@@ -20,7 +22,7 @@ def read(flat: FlatPicture, original: Original, options: Options) -> Layout | No
     find = _as_it_is if has_ends and options.names_the_walls else _arena
     if (reading := find(flat.ink.walls > 127, np.asarray(flat.image), flat.factor)) is None:
         return None
-    found: doubts.Found = [] if has_ends else [("it has no corridors, and is taken as an open arena", None)]
+    found: doubts.Found = [] if has_ends else [(f"{doubts.NO_MAZE}: it is taken as an open arena", None)]
     return finished(reading, found, original, options)
 
 
@@ -32,7 +34,7 @@ def _as_it_is(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
     points = masks.hull_round(walls)
     width = masks.usual_width(masks.distance_from(walls), masks.filled(points, walls.shape))
     corridor = max(3.0, min(width, np.ptp(points, axis=0).max() / ACROSS))
-    return Reading(walls, ink, pixels, scaling(factor), appraise(walls, ink, corridor))
+    return Reading(walls, ink, pixels, scaling(factor), replace(appraise(walls, ink, corridor), corridor=corridor))
 
 
 def _arena(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:

@@ -79,18 +79,18 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
         return Chosen(covered=painted & (len(spots) <= MOST_SPOTS))
     scraps = masks.pieces_of(reading.ink & ~masks.grown(reading.walls, 1))
     lone, written = _lone_and_written(scraps, around)
-    lone = {label: mark for label, mark in lone.items() if not painted[scraps.box(label)].any()}
+    is_blob = scraps.areas > 0.62 * scraps.sizes.prod(axis=1)
+    lone = {label: mark for label, mark in lone.items() if not (is_blob[label] and painted[scraps.box(label)].any())}
 
     chosen = Chosen()
     chosen.take([label for label in labels if around.may_be_an_end(label)])
-    if written and len(chosen.known) < 2 and extras.has("ocr"):
-        chosen.take(words.words_in(reading.pixels, reading.walls))
     signed = [mark._replace(role=_role_of_sign(scraps, label, mark, around)) for label, mark in lone.items()]
-    if len(spots) == 2 and len({mark.role for mark in signed} - {None}) < 2:  # a stray stroke may look like a letter
-        signed = []
-    for role in ("start", "goal"):  # one letter twice is a coincidence, or a scale along an axis
-        if sum(mark.role == role for mark in signed) == 1 and (len(signed) <= 4 or not around.gaps):
-            chosen.take([mark for mark in signed if mark.role == role])
+    # A banner or a cartoon by a gap may have a word in it.
+    written += [mark for mark in signed if not mark.role and not around.is_inside(mark) and mark.size > around.corridor]
+    may_have_words = written or not all(around.is_inside(spot.mark) for spot in spots)
+    if may_have_words and len(chosen.known) < 2 and extras.has("ocr"):
+        chosen.take(words.words_in(reading.pixels, reading.walls))
+    _take_signs(signed, chosen, around, has_two_spots=len(spots) == 2)
     chosen.are_signed = bool(chosen.known)
     _take_spots(spots, chosen, around)
     if len(chosen.known) + _free_gaps(chosen, around) < 2:
@@ -109,17 +109,38 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
     return chosen
 
 
+def _take_signs(signed: list[Mark], chosen: Chosen, around: Surroundings, has_two_spots: bool) -> None:
+    """A letter twice is a coincidence, and one alone may be a stray stroke, or a number to collect on the way."""
+    roles = [mark.role for mark in signed]
+    marks = [mark for mark in signed if mark.role and roles.count(mark.role) == 1]
+    if len(chosen.known) == 2 or (len(marks) < 2 and has_two_spots):
+        return
+    if len(around.gaps) >= 2 and not (len(marks) == len(signed) == 2):
+        chosen.doubts += [
+            ("the gaps are taken as the ends, and not the letter", mark.at)
+            for mark in marks
+            if around.gap_beside(mark) is None and len(signed) < 3
+        ]
+        marks = [mark for mark in marks if around.gap_beside(mark) is not None]
+    chosen.take(marks)
+
+
 def _unread(written: list[Mark], around: Surroundings) -> list[tuple[str, Floats]]:
     if written and not extras.has("ocr"):
-        return [(f"the direction is a guess ({extras.advice('ocr', 'reading words')}); there is a word", written[0].at)]
-    beside = {int(np.argmin([np.linalg.norm(gap - mark.at) for gap in around.gaps])) for mark in written if around.gaps}
-    return [("the direction is a guess, as a word could not be read", written[0].at)] if len(beside) > 1 else []
+        return [
+            (f"the direction is a guess ({extras.advice('ocr', 'reading words')}); there may be one", written[0].at)
+        ]
+    outside = [mark for mark in written if around.gaps and not around.is_inside(mark)]
+    beside = {int(np.argmin([np.linalg.norm(gap - mark.at) for gap in around.gaps])) for mark in outside}
+    return (
+        [("the direction is a guess, as a word or picture could not be read", outside[0].at)] if len(beside) > 1 else []
+    )
 
 
 def _lone_and_written(scraps: Pieces, around: Surroundings) -> tuple[dict[int, Mark], list[Mark]]:
     """Those that stand alone, by label, and those that are letters in a word. All are in the maze or by a gap."""
     sizes, breadths = scraps.sizes.max(axis=1), scraps.sizes.min(axis=1)
-    is_sized = (sizes > max(4, 0.16 * around.corridor)) & (sizes < max(3 * around.corridor, 0.12 * len(scraps.labels)))
+    is_sized = (sizes > max(4, 0.16 * around.corridor)) & (sizes < max(5 * around.corridor, 0.2 * len(scraps.labels)))
     labels = np.flatnonzero((is_sized & (breadths > 0.12 * sizes) & (breadths > 2))[1:]) + 1
     labels = labels[np.argsort(-scraps.areas[labels])[:MOST_SCRAPS]]
     middles, halves = scraps.corners[labels] + scraps.sizes[labels] / 2, scraps.sizes[labels] / 2
@@ -131,23 +152,34 @@ def _lone_and_written(scraps: Pieces, around: Surroundings) -> tuple[dict[int, M
         & (ratio < 2)
         & ~np.eye(len(labels), dtype=bool)
     ).any(axis=1)
-    lone, written = {}, []
+    lone: dict[int, Mark] = {}
+    written: list[Mark] = []
+    farther: list[Mark] = []
     for label, is_in_word in zip(labels.tolist(), has_neighbour, strict=True):
         mark, breadth = Mark(scraps.middles[label], float(sizes[label])), breadths[label]
         is_run_together = mark.size > 1.8 * breadth
         reach = max(1.3 * around.corridor, 3.5 * breadth) + mark.size / 2
         is_near = around.is_inside(mark) or any(np.linalg.norm(gap - mark.at) < reach for gap in around.gaps)
-        if (is_in_word or is_run_together) and is_near and breadth > max(3, 0.13 * around.corridor):
-            written.append(mark)
+        if (is_in_word or is_run_together) and breadth > max(3, 0.13 * around.corridor):
+            (written if is_near else farther).append(mark)
         if not is_in_word and breadth > 3 and around.may_be_an_end(mark):
             lone[label] = mark
-    return lone, written
+    return lone, written + [mark for gap in around.gaps for mark in _word_near(gap, farther, around.corridor)]
+
+
+def _word_near(gap: Floats, letters: list[Mark], corridor: float) -> list[Mark]:
+    """Farther off, as beyond an arrow or a picture, it takes a row of like letters to make a word."""
+    near = [mark for mark in letters if np.linalg.norm(mark.at - gap) < 4 * corridor]
+    size = np.median([mark.size for mark in near]) if near else 0
+    alike = [mark for mark in near if 0.7 * size < mark.size < 1.4 * size and size < 1.5 * corridor]
+    return alike if len(alike) >= 3 and np.ptp([mark.at for mark in alike], axis=0).min() < 0.7 * size else []
 
 
 def _role_of_sign(scraps: Pieces, label: int, mark: Mark, around: Surroundings) -> Role | None:
     glyph, detail = _in_detail(scraps, label, around.reading)
     gap = around.gap_beside(mark)
-    if gap is not None and (direction := signs.arrow_direction(glyph)) is not None:
+    may_be_arrow = signs.letter_of(glyph, signs.PLAINLY) in (None, "T")
+    if gap is not None and may_be_arrow and (direction := signs.arrow_direction(glyph)) is not None:
         inward = direction @ around.inward_at(gap)
         return "start" if inward > 0.4 else "goal" if inward < -0.4 else None
     letter = signs.letter_of(signs.cut_out_of_disc(glyph))

@@ -10,14 +10,14 @@ from maze.arrays import Bools, Floats, unit
 from maze.formats.picture import masks
 
 SIDE = 20  # pixels, at which letters are compared
-ALIKE = 0.62
+ALIKE, PLAINLY = 0.62, 0.78  # how well a glyph matches a letter
 BANDS = 8
 
 
-def letter_of(glyph: Bools) -> str | None:
+def letter_of(glyph: Bools, least: float = ALIKE) -> str | None:
     shape = _normalised(glyph)
     likeness, letter = max((float(shape @ template), letter) for letter, template in _templates())
-    return letter if likeness > ALIKE and 0.35 < glyph.shape[1] / glyph.shape[0] < 1.4 else None
+    return letter if likeness > least and 0.35 < glyph.shape[1] / glyph.shape[0] < 1.4 else None
 
 
 def cut_out_of_disc(glyph: Bools) -> Bools:

@@ -15,7 +15,7 @@ from maze.formats.picture.ends.mark import Mark, Role
 
 LETTERS: dict[str, Role] = {"S": "start", "A": "start", "E": "goal", "G": "goal", "F": "goal", "B": "goal", "X": "goal"}
 _STARTS = "START BEGIN ENTER ENTRY ENTRANCE IN DEPART ENTREE INICIO ENTRADA EINGANG СТАРТ ВХОД スタート 入口 起点"
-_GOALS = "FINISH END EXIT GOAL OUT HOME ARRIVEE SORTIE FIN META ZIEL AUSGANG ФИНИШ ВЫХОД ゴール 出口 终点"
+_GOALS = "FINISH END EXIT GOAL OUT ARRIVEE SORTIE FIN META ZIEL AUSGANG ФИНИШ ВЫХОД ゴール 出口 终点"
 WORDS: dict[str, Role] = {
     word: "start" if word in _STARTS.split() else "goal" for word in f"{_STARTS} {_GOALS}".split()
 }

@@ -32,6 +32,7 @@ class Walls(NamedTuple):
     corridor: float
     starts: list[Floats]  # green and red spots, or else letters and arrows
     goals: list[Floats]
+    are_spots: bool
 
 
 def inked(image: Image.Image, options: Options) -> Inked:
@@ -55,7 +56,7 @@ def walls_of(ink: Ink) -> Walls:
     green, red = cleaning.spots(ink.green, corridor), cleaning.spots(ink.red, corridor)
     lettered = [[sign.at for sign in signs if sign.role == role] for role in ("start", "goal")]
     starts, goals = green or lettered[0][:1] * (len(lettered[0]) == 1), red or lettered[1] * (len(lettered[1]) <= 4)
-    return Walls(walls, corridor, starts, goals)
+    return Walls(walls, corridor, starts, goals, bool(green or red))
 
 
 def is_one_pixel_a_tile(ink: Ink) -> bool:

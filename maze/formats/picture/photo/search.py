@@ -34,6 +34,7 @@ STRENGTHS = (120, 142, 95, 165, 70, 190, 50)  # the same, against the walls near
 LATEST = 6
 CONVINCING = 0.9  # a score at which the search may stop
 SHARP = 60  # of 255: the least contrast that calls for a wall
+LARGE = 600_000  # pixels
 MOST_FOLLOWED = 3  # sightings
 READ_CORRIDOR = 20  # pixels, at least
 
@@ -75,6 +76,8 @@ class Seen(NamedTuple):
 
 
 def search(picture: Pixels, wall_is_light: bool | None = None) -> Seen:
+    if min(picture.shape[:2]) < 0.02 * max(picture.shape[:2]):
+        return Seen([], [])
     found = sightings(picture, [look for look in LOOKS if wall_is_light in (None, look.light_walls)])
     best: list[Reading] = []
     for rough, look in _distinct(found)[:MOST_FOLLOWED]:
@@ -220,7 +223,10 @@ def _look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
             strengths = light.against_nearby_walls(strengths, masks.grown(region, 2), corridor)
             dots = dots_in(strengths > 80, region, corridor)
             frame = frame._replace(allowed=masks.grown(region, 2 * corridor) & ~dots)
-            for strength in STRENGTHS:
+            is_plain = (
+                contrast.size > LARGE and rough.score > CONVINCING
+            )  # each reading is then slow, and few are needed
+            for strength in STRENGTHS[: 2 if is_plain else None]:
                 if _is_new(strengths > strength, tried):
                     found += _readings_of(strengths > strength, frame, f"{name} {finest} {strength}")
     if max((reading.score for reading in found), default=0) < 0.93 * rough.score:

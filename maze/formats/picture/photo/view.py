@@ -36,7 +36,8 @@ def from_above(picture: Pixels, walls: Bools, corridor: float, to_picture: Float
     flat_hull = warped_points(hull, flatten)
     corridor *= np.sqrt(cv2.contourArea(flat_hull.astype(np.float32)) / cv2.contourArea(hull))
 
-    margin = max(2.5 * corridor, 0.2 * np.ptp(flat_hull, axis=0).min())  # where words and arrows stand
+    side = np.ptp(flat_hull, axis=0).min()
+    margin = max(2.5 * corridor, 0.2 * side, min(4 * corridor, 0.4 * side))  # where words and arrows stand
     low, extent = flat_hull.min(axis=0) - margin, np.ptp(flat_hull, axis=0) + 2 * margin
     most = np.sqrt(MOST_PIXELS * max(1, (extent.max() / corridor / 70) ** 2) / extent.prod())
     fit = min(max(1 / zoom, LEAST_CORRIDOR / corridor), most)
