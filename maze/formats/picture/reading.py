@@ -20,7 +20,6 @@ class Reading:
     appraisal: Appraisal
     explained: float = 1.0  # the share of the sharp edges within the maze that belong to its walls
     picture_area: float = 1.0
-    recipe: str = ""
 
     @property
     def corridor(self) -> float:

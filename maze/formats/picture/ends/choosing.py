@@ -3,23 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import cv2
 import numpy as np
 
 from maze import extras
-from maze.arrays import Bools, Floats, Pixels, unit
+from maze.arrays import Bools, Floats, unit
 from maze.formats.picture import masks
-from maze.formats.picture.bitmap import otsu
-from maze.formats.picture.ends import signs, words
+from maze.formats.picture.ends import words
 from maze.formats.picture.ends.mark import Mark, Role
+from maze.formats.picture.ends.scraps import lone_and_written, role_of_sign
 from maze.formats.picture.ends.spots import Spot, spots_in
-from maze.formats.picture.masks import Pieces
+from maze.formats.picture.ends.surroundings import BESIDE, Surroundings
 from maze.formats.picture.reading import Reading
 
-BESIDE = 2.0  # corridors between a gap and the edge of a mark that belongs to it
 MOST_SPOTS = 4  # more are decoration
-MOST_SCRAPS = 400
-DETAIL = 48  # pixels, at least, across a sign that is to be read
 
 
 @dataclass
@@ -42,34 +38,6 @@ class Chosen:
         return self.starts[:1] + self.goals[:1]
 
 
-class Surroundings:
-    """The ink that is no wall, and whether a place is in the maze or beside a gap."""
-
-    def __init__(self, reading: Reading) -> None:
-        self.reading, self.corridor, self.gaps = reading, reading.corridor, reading.appraisal.gaps
-        self.inside = masks.within_hull(reading.walls)
-        self._outside_by = masks.distance_from(self.inside)
-
-    def is_inside(self, mark: Mark) -> bool:
-        return self._distance(mark) == 0
-
-    def gap_beside(self, mark: Mark) -> Floats | None:
-        gap = min(self.gaps, key=lambda gap: float(np.linalg.norm(gap - mark.at)), default=None)
-        reach = 0.7 * self.corridor if self.is_inside(mark) else max(BESIDE * self.corridor, 0.6 * mark.size)
-        return gap if gap is not None and np.linalg.norm(gap - mark.at) < reach + mark.size / 2 else None
-
-    def may_be_an_end(self, mark: Mark) -> bool:
-        return self.is_inside(mark) or self.gap_beside(mark) is not None
-
-    def inward_at(self, gap: Floats) -> Floats:
-        box = masks.box_about(gap.astype(int)[None], 1.5 * self.corridor)
-        return unit(masks.points_of(self.inside[box]).mean(axis=0) + masks.corner_of(box) - gap)
-
-    def _distance(self, mark: Mark) -> float:
-        x, y = np.rint(mark.at).astype(int).clip(0, np.array(self.inside.shape[::-1]) - 1)
-        return float(self._outside_by[y, x])
-
-
 def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Chosen:
     """Words are believed first, then letters and arrows, then colours. `labels` are a file's own text."""
     around = Surroundings(reading)
@@ -78,13 +46,13 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
     if are_given:
         return Chosen(covered=painted & (len(spots) <= MOST_SPOTS))
     scraps = masks.pieces_of(reading.ink & ~masks.grown(reading.walls, 1))
-    lone, written = _lone_and_written(scraps, around)
+    lone, written = lone_and_written(scraps, around)
     is_blob = scraps.areas > 0.62 * scraps.sizes.prod(axis=1)
     lone = {label: mark for label, mark in lone.items() if not (is_blob[label] and painted[scraps.box(label)].any())}
 
     chosen = Chosen()
     chosen.take([label for label in labels if around.may_be_an_end(label)])
-    signed = [mark._replace(role=_role_of_sign(scraps, label, mark, around)) for label, mark in lone.items()]
+    signed = [mark._replace(role=role_of_sign(scraps, label, mark, around)) for label, mark in lone.items()]
     # A banner or a cartoon by a gap may have a word in it.
     written += [mark for mark in signed if not mark.role and not around.is_inside(mark) and mark.size > around.corridor]
     may_have_words = written or not all(around.is_inside(spot.mark) for spot in spots)
@@ -127,78 +95,13 @@ def _take_signs(signed: list[Mark], chosen: Chosen, around: Surroundings, has_tw
 
 def _unread(written: list[Mark], around: Surroundings) -> list[tuple[str, Floats]]:
     if written and not extras.has("ocr"):
-        return [
-            (f"the direction is a guess ({extras.advice('ocr', 'reading words')}); there may be one", written[0].at)
-        ]
+        advice = extras.advice("ocr", "reading words")
+        return [(f"the direction is a guess ({advice}); there may be one", written[0].at)]
     outside = [mark for mark in written if around.gaps and not around.is_inside(mark)]
-    beside = {int(np.argmin([np.linalg.norm(gap - mark.at) for gap in around.gaps])) for mark in outside}
-    return (
-        [("the direction is a guess, as a word or picture could not be read", outside[0].at)] if len(beside) > 1 else []
-    )
-
-
-def _lone_and_written(scraps: Pieces, around: Surroundings) -> tuple[dict[int, Mark], list[Mark]]:
-    """Those that stand alone, by label, and those that are letters in a word. All are in the maze or by a gap."""
-    sizes, breadths = scraps.sizes.max(axis=1), scraps.sizes.min(axis=1)
-    is_sized = (sizes > max(4, 0.16 * around.corridor)) & (sizes < max(5 * around.corridor, 0.2 * len(scraps.labels)))
-    labels = np.flatnonzero((is_sized & (breadths > 0.12 * sizes) & (breadths > 2))[1:]) + 1
-    labels = labels[np.argsort(-scraps.areas[labels])[:MOST_SCRAPS]]
-    middles, halves = scraps.corners[labels] + scraps.sizes[labels] / 2, scraps.sizes[labels] / 2
-    apart = (np.abs(middles[:, None] - middles) - halves[:, None] - halves).max(axis=2)
-    ratio = breadths[labels] / sizes[labels, None]
-    has_neighbour = (
-        (apart < 0.5 * sizes[labels, None].clip(0, around.corridor))
-        & (ratio > 0.3)
-        & (ratio < 2)
-        & ~np.eye(len(labels), dtype=bool)
-    ).any(axis=1)
-    lone: dict[int, Mark] = {}
-    written: list[Mark] = []
-    farther: list[Mark] = []
-    for label, is_in_word in zip(labels.tolist(), has_neighbour, strict=True):
-        mark, breadth = Mark(scraps.middles[label], float(sizes[label])), breadths[label]
-        is_run_together = mark.size > 1.8 * breadth
-        reach = max(1.3 * around.corridor, 3.5 * breadth) + mark.size / 2
-        is_near = around.is_inside(mark) or any(np.linalg.norm(gap - mark.at) < reach for gap in around.gaps)
-        if (is_in_word or is_run_together) and breadth > max(3, 0.13 * around.corridor):
-            (written if is_near else farther).append(mark)
-        if not is_in_word and breadth > 3 and around.may_be_an_end(mark):
-            lone[label] = mark
-    return lone, written + [mark for gap in around.gaps for mark in _word_near(gap, farther, around.corridor)]
-
-
-def _word_near(gap: Floats, letters: list[Mark], corridor: float) -> list[Mark]:
-    """Farther off, as beyond an arrow or a picture, it takes a row of like letters to make a word."""
-    near = [mark for mark in letters if np.linalg.norm(mark.at - gap) < 4 * corridor]
-    size = np.median([mark.size for mark in near]) if near else 0
-    alike = [mark for mark in near if 0.7 * size < mark.size < 1.4 * size and size < 1.5 * corridor]
-    return alike if len(alike) >= 3 and np.ptp([mark.at for mark in alike], axis=0).min() < 0.7 * size else []
-
-
-def _role_of_sign(scraps: Pieces, label: int, mark: Mark, around: Surroundings) -> Role | None:
-    glyph, detail = _in_detail(scraps, label, around.reading)
-    gap = around.gap_beside(mark)
-    may_be_arrow = signs.letter_of(glyph, signs.PLAINLY) in (None, "T")
-    if gap is not None and may_be_arrow and (direction := signs.arrow_direction(glyph)) is not None:
-        inward = direction @ around.inward_at(gap)
-        return "start" if inward > 0.4 else "goal" if inward < -0.4 else None
-    letter = signs.letter_of(signs.cut_out_of_disc(glyph))
-    if letter is None and len(around.gaps) < 2 and extras.has("ocr"):
-        letter = words.letter_in(detail)
-    return words.LETTERS.get(letter or "")
-
-
-def _in_detail(scraps: Pieces, label: int, reading: Reading) -> tuple[Bools, Pixels]:
-    """A scrap's shape, taken afresh from the picture, and the picture of it."""
-    zoom = round(len(reading.pixels) / len(scraps.labels))
-    rows, columns = box = masks.box_about(scraps.hull(label), 2)
-    detail = reading.pixels[rows.start * zoom : rows.stop * zoom, columns.start * zoom : columns.stop * zoom]
-    detail = masks.resized_picture(detail, max(1, DETAIL / max(detail.shape[:2])))
-    own = cv2.resize(masks.as_bytes(masks.grown(scraps.labels[box] == label, 1)), detail.shape[1::-1]) > 0
-    grey = cv2.cvtColor(detail, cv2.COLOR_RGB2GRAY)
-    is_dark = grey <= otsu(grey[own])
-    glyph = own & (is_dark if is_dark[masks.edge_of(np.pad(own, 1))[1:-1, 1:-1]].mean() < 0.5 else ~is_dark)
-    return glyph[masks.box_about(masks.points_of(glyph), 0)] if glyph.any() else own, detail
+    nearest_gaps = {int(np.argmin([np.linalg.norm(gap - mark.at) for gap in around.gaps])) for mark in outside}
+    if len(nearest_gaps) < 2:
+        return []
+    return [("the direction is a guess, as a word or picture could not be read", outside[0].at)]
 
 
 def _take_spots(spots: list[Spot], chosen: Chosen, around: Surroundings) -> None:
