@@ -12,7 +12,7 @@ from timing import measured_run, report
 from tests.support.mazes import run
 from tests.support.photos import photograph
 
-FIRST_SEED = 5000  # the reader was developed on lower ones
+FIRST_SEED = 6000  # the reader was developed on lower ones
 
 
 def outcome(seed):

@@ -61,9 +61,10 @@ def _difference(one: Reading, other: Reading) -> Floats | None:
     return None if is_alike else only.middles[lengths.argmax() + 1]
 
 
-def of_loops(appraisal: Appraisal) -> Found:
-    """A maze has many loops by design, or none. One or two suggest a line that was too faint to see."""
-    if not 0 < appraisal.loops <= max(2, appraisal.rooms / 60):
+def of_loops(appraisal: Appraisal, mended: Mended) -> Found:
+    """A maze has many loops by design, or none. One or two, or broken walls besides, suggest a missed line."""
+    is_by_design = appraisal.loops > max(2, appraisal.rooms / 60) and len(mended.closed) < 4
+    if not appraisal.loops or is_by_design:
         return []
     return [("a wall may be missing, as one can walk right round that", appraisal.islands[0])]
 

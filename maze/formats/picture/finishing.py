@@ -32,7 +32,7 @@ def finished(reading: Reading, found: doubts.Found, original: Original, options:
 
     found = found + chosen.doubts + doubts.of_mending(mended)
     if not (original.has_flat_colours and original.is_lossless):
-        found += doubts.of_loops(after)
+        found += doubts.of_loops(after, mended)
         found += [("too few marks or doorways were seen to settle its ends", None)] * (len(after.gaps) < doorways)
     ends = original.ends(options, chosen.starts, chosen.goals, to_file)
     layout = shaped(masks.as_bytes(_unbreakable(mended.walls, corridor)) * 255, ends, to_file, options.scale, corridor)

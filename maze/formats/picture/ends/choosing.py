@@ -10,7 +10,7 @@ from maze.arrays import Bools, Floats, unit
 from maze.formats.picture import masks
 from maze.formats.picture.ends import words
 from maze.formats.picture.ends.mark import Mark, Role
-from maze.formats.picture.ends.scraps import lone_and_written, role_of_sign
+from maze.formats.picture.ends.scraps import lone_and_written, role_of_sign, scraps_in
 from maze.formats.picture.ends.spots import Spot, spots_in
 from maze.formats.picture.ends.surroundings import BESIDE, Surroundings
 from maze.formats.picture.reading import Reading
@@ -45,7 +45,7 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
     painted = np.any([np.zeros_like(reading.walls), *(masks.grown(spot.mask, 1) for spot in spots)], axis=0)
     if are_given:
         return Chosen(covered=painted & (len(spots) <= MOST_SPOTS))
-    scraps = masks.pieces_of(reading.ink & ~masks.grown(reading.walls, 1))
+    scraps = scraps_in(reading)
     lone, written = lone_and_written(scraps, around)
     is_blob = scraps.areas > 0.62 * scraps.sizes.prod(axis=1)
     lone = {label: mark for label, mark in lone.items() if not (is_blob[label] and painted[scraps.box(label)].any())}

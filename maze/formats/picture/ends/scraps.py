@@ -17,6 +17,12 @@ MOST_SCRAPS = 400
 DETAIL = 48  # pixels, at least, across a sign that is to be read
 
 
+def scraps_in(reading: Reading) -> Pieces:
+    """The ink that is neither wall nor the pale fringe of one."""
+    beyond = masks.grown(reading.ink & ~masks.grown(reading.walls, 0.12 * reading.corridor + 1), 2)
+    return masks.pieces_of(reading.ink & beyond & ~masks.grown(reading.walls, 1))
+
+
 def lone_and_written(scraps: Pieces, around: Surroundings) -> tuple[dict[int, Mark], list[Mark]]:
     """Those that stand alone, by label, and those that are letters in a word. All are in the maze or by a gap."""
     sizes, breadths = scraps.sizes.max(axis=1), scraps.sizes.min(axis=1)

@@ -42,7 +42,7 @@ def look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
         for finest in {1, round(look.finest * look_to_view) if look.finest > 1 else 1}:
             strengths = _pooled(light.without_finer_than(cv2.GaussianBlur(kind(channels), (0, 0), blur), finest), step)
             strengths = light.against_nearby_walls(strengths, masks.grown(region, 2), corridor)
-            dots = dots_in(strengths > 80, region, corridor)
+            dots = dots_in(strengths > 125, region, corridor)
             frame = frame._replace(allowed=masks.grown(region, 2 * corridor) & ~dots)
             for strength in STRENGTHS[: 2 if is_plain else None]:
                 if is_new(strengths > strength, tried):

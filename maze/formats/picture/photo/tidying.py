@@ -21,7 +21,7 @@ def walls_in(ink: Bools, corridor: float) -> Bools:
         is_wall[label] = _is_stroke(pieces, int(label), corridor)
     # The dashes of a faint line are wall too, if they lead on from one.
     outlines, spans = pieces.overlap(masks.edge_of(ink)), np.linalg.norm(pieces.sizes, axis=1)
-    is_dash = ~is_wall & (pieces.areas < 0.17 * corridor * spans) & (outlines < 3 * spans)
+    is_dash = ~is_wall & (pieces.areas < 0.15 * corridor * spans) & (outlines < 3 * spans)
     chains = masks.pieces_of(masks.grown(pieces.mask(is_wall | is_dash), 0.09 * corridor))
     anchored = chains.mask(chains.overlap(pieces.mask(is_wall)) > 0)
     return pieces.mask(is_wall | is_dash) & anchored
@@ -44,8 +44,14 @@ def dots_in(ink: Bools, region: Bools, corridor: float) -> Bools:
     width = max(2.2 * masks.usual_width(masks.distance_from(~ink), region) + 1.5, 0.3 * corridor)
     if width > 0.65 * corridor:
         return np.zeros(ink.shape, bool)
-    ink = masks.closed(ink, 1)
     holes = masks.pieces_of(~ink, connectivity=4)
-    blobs = masks.pieces_of(masks.opened(ink | holes.mask(holes.sizes.max(axis=1) < 0.5 * corridor), width / 2))
-    is_round = blobs.sizes.max(axis=1) < 1.5 * blobs.sizes.min(axis=1)
-    return masks.grown(blobs.mask(is_round & (blobs.sizes.max(axis=1) < 0.95 * corridor)), 2)
+    blobs = masks.pieces_of(masks.opened(ink | holes.mask(holes.areas < 0.2 * corridor**2), width / 2))
+    longest, inked = blobs.sizes.max(axis=1), blobs.overlap(ink) / blobs.areas.clip(1)
+    is_lettered = inked < 0.97  # a disc with a letter in it may fill its room; a room that is plain black is wall
+    is_dot = (longest < 1.5 * blobs.sizes.min(axis=1)) & (longest < np.where(is_lettered, 1.7, 0.95) * corridor)
+    return masks.grown(blobs.mask(is_dot & (inked > 0.65)), 2) & ~_straight_lines(ink, int(1.7 * corridor) | 1)
+
+
+def _straight_lines(ink: Bools, length: int) -> Bools:
+    rulers = (np.ones((1, length), np.uint8), np.ones((length, 1), np.uint8))
+    return np.any([cv2.morphologyEx(masks.as_bytes(ink), cv2.MORPH_OPEN, ruler) for ruler in rulers], axis=0)
