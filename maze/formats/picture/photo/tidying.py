@@ -41,11 +41,13 @@ def _is_stroke(pieces: Pieces, label: int, corridor: float) -> bool:
 
 def dots_in(ink: Bools, region: Bools, corridor: float) -> Bools:
     """Blobs that are stouter than any junction and smaller than a room, even where they touch a wall."""
-    width = max(2.2 * masks.usual_width(masks.distance_from(~ink), region) + 1.5, 0.3 * corridor)
+    stroke = masks.usual_width(masks.distance_from(~ink), region)
+    width = max(2.2 * stroke + 1.5, 0.3 * corridor)
     if width > 0.65 * corridor:
         return np.zeros(ink.shape, bool)
-    holes = masks.pieces_of(~ink, connectivity=4)
-    blobs = masks.pieces_of(masks.opened(ink | holes.mask(holes.areas < 0.2 * corridor**2), width / 2))
+    joined = masks.closed(ink, 1) if stroke > 3 else ink  # a letter may cut a disc open
+    holes = masks.pieces_of(~joined, connectivity=4)
+    blobs = masks.pieces_of(masks.opened(joined | holes.mask(holes.areas < 0.2 * corridor**2), width / 2))
     longest, inked = blobs.sizes.max(axis=1), blobs.overlap(ink) / blobs.areas.clip(1)
     is_lettered = inked < 0.97  # a disc with a letter in it may fill its room; a room that is plain black is wall
     is_dot = (longest < 1.5 * blobs.sizes.min(axis=1)) & (longest < np.where(is_lettered, 1.7, 0.95) * corridor)
