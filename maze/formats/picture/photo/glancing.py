@@ -25,7 +25,7 @@ class Look(NamedTuple):
 LOOKS = [Look(*sizes, light) for sizes in ((1000, 1, 27), (500, 3, 27), (200, 5, 81)) for light in (False, True)]
 DARKNESSES = (75, 45, 120, 34, 25, 58, 18)  # of 255: how faint a line still counts, the likeliest first
 LATEST = 6  # see `_lateness`
-CONVINCING = 0.9  # a score at which the search may stop
+CONVINCING = 0.85  # a score at which the search may stop
 
 
 class Sighting(NamedTuple):

@@ -46,7 +46,7 @@ def search(picture: Pixels, wall_is_light: bool | None = None) -> Seen:
             closer = again if again[0].score > 0.95 * closer[0].score else closer
         if not best or closer[0].score * closer[0].area ** 0.05 > best[0].score * best[0].area ** 0.05:
             best = closer
-        if best[0].score > 0.9 * CONVINCING:
+        if best[0].score > 0.95 * CONVINCING:
             break
     return Seen(best, _other_mazes(best[0], found) if best else [])
 
