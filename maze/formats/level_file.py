@@ -19,7 +19,7 @@ from maze.formats.source import Source
 from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
-KEYS = ("version", "name", "map", "source", "theme", "textures", "legend", "items", *FLAGS)
+KEYS = ("version", "name", "intro", "map", "source", "theme", "textures", "legend", "items", *FLAGS)
 MOST_NESTED = 8
 Reader = Callable[[Source, Options], Layout]
 
@@ -39,6 +39,7 @@ def read(source: Source, options: Options, read_any: Reader) -> Layout:
     return replace(
         level_items.with_items(layout, source, legend, items),
         name=text("name", document["name"]) if "name" in document else source.path.stem,
+        intro=text("intro", document["intro"]) if "intro" in document else layout.intro,
         look=_look(source, document, layout.look),
     )
 

@@ -1,4 +1,4 @@
-"""What a maze holds besides its walls: keys, doors, gems, checkpoints and hazards."""
+"""What a maze holds besides its walls: keys, doors, gems, checkpoints, hazards and signs."""
 
 import math
 from dataclasses import dataclass
@@ -123,6 +123,15 @@ class Door(Item):
         """Its triangles, before `placing`."""
         ring = np.array([(-1, 1), (1, 1), (1, -1), (-1, -1), (-1, 1)]) * (self.size / 2, self.depth / 2)
         return np.concatenate([upright(ring[:-1], ring[1:], 0, height), flat(ring[3:4], ring[1:2], height)])
+
+
+@dataclass(frozen=True, eq=False)
+class Sign(Item):
+    """Words or a picture on a wall. Its position is at the wall's foot, and it faces along +Z before `placing`."""
+
+    text: str = ""
+    picture: Pixels | None = None
+    path: Path | None = None  # of the picture
 
 
 @dataclass(frozen=True, eq=False)

@@ -74,6 +74,7 @@ class Layout:
     wall_height: float | None = None
     to_file: tuple[Floats, ...] = ()  # the matrices that lead back to a picture's pixels, in turn
     name: str = ""
+    intro: str = ""  # shown at the start
     look: Look = field(default_factory=Look)
     warnings: list[str] = field(default_factory=list)
     doubts: tuple[Doubt, ...] = ()

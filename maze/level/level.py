@@ -57,6 +57,10 @@ class Level:
         return self.layout.name
 
     @property
+    def intro(self) -> str:
+        return self.layout.intro
+
+    @property
     def look(self) -> Look:
         return self.layout.look
 

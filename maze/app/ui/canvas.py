@@ -9,10 +9,11 @@ from PIL import Image
 from slimgui import imgui
 
 from maze.app.ui import style
-from maze.app.ui.fonts import Fonts, system_folders
+from maze.app.ui.fonts import Fonts
 from maze.app.ui.style import BACKING, INK, Colour, packed
 from maze.arrays import Floats
 from maze.console import printable
+from maze.lettering.typefaces import system_folders
 from maze.render.gl import Context
 from maze.render.overlay import Overlay
 

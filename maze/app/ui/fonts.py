@@ -1,9 +1,7 @@
 """Pillow's own font, with one of the system's merged into it whenever a text has a letter that it lacks."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,33 +9,9 @@ from typing import Any
 from PIL import ImageFont
 from slimgui import imgui
 
-# Patterns for file names in lower case, with the most wanted first.
-FALLBACKS = (
-    # Windows: Europe and the Middle East, China, Korea, Japan, South-East Asia, India, and then the rest
-    "segoeui.ttf msyh.tt? msjh.tt? simsun.ttc malgun.ttf yugothr.ttc meiryo.ttc msgothic.ttc leelawui.ttf nirmala.tt? "
-    "mmrtext.ttf ebrima.ttf gadugi.ttf himalaya.ttf monbaiti.ttf seguisym.ttf "
-    # macOS, where the first has most scripts
-    "arial?unicode.ttf helvetica.ttc geezapro.ttc arialhb.ttc hiragino?sans?gb.ttc applesdgothicneo.ttc thonburi.ttc "
-    "kohinoor*.ttc *sangam?mn.tt? kefa*.tt? kailasa.ttc "
-    # Linux, where Noto has a file for each script
-    "dejavusans.ttf notosans-regular.* notosanscjk*-regular.* notosans*-regular.* notosans*wght*.ttf "
-    "notoseriftibetan-regular.* sourcehansans*-regular.* wqy-*.ttc droidsansfallback*.ttf nanumgothic.ttf ipag*.ttf "
-    "lohit-*.ttf loma.?tf garuda.?tf freesans.?tf freeserif.?tf"
-)
+from maze.lettering.typefaces import font_files
+
 NO_LETTER = "\uffff"  # no font has it, and ImGui draws nothing beyond it
-
-
-def system_folders() -> list[Path]:
-    """Those of Windows, macOS and Linux, whether or not they exist."""
-    home, setting = Path(os.path.expanduser("~")), os.environ.get  # noqa: PTH111 (Path.home fails if there is none)
-    shared = (setting("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
-    return [
-        Path(setting("WINDIR", "C:/Windows"), "Fonts"),
-        home / "AppData/Local/Microsoft/Windows/Fonts",
-        *(Path(root, "Library/Fonts") for root in ("/System", "/", home)),
-        *(Path(root, "fonts") for root in (*shared, setting("XDG_DATA_HOME") or home / ".local/share")),
-        home / ".fonts",
-    ]
 
 
 class Fonts:
@@ -71,14 +45,7 @@ class Fonts:
 
     @cached_property
     def _fallbacks(self) -> list[Path]:
-        files = {
-            name.lower(): Path(parent, name)
-            for folder in self._folders
-            for parent, _, names in os.walk(folder)
-            for name in sorted(names)
-        }
-        wanted = (files[name] for pattern in FALLBACKS.split() for name in files if fnmatchcase(name, pattern))
-        return list(dict.fromkeys(wanted))
+        return font_files(self._folders)
 
 
 def _suits_imgui(header: bytes) -> bool:
