@@ -20,6 +20,7 @@ from maze.arrays import Pixels
 from maze.game.command import TICK, Command
 from maze.game.game import Game
 from maze.generate.recipe import Recipe
+from maze.layout.items import Sign
 from maze.level.level import Level
 from maze.loading import load
 from maze.navigation.distances import GoalDistances
@@ -93,7 +94,8 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         else:
             self._view.show(level)
         self._distances = GoalDistances(level.graph, level.ends.goals)
-        walking = level.route_length if level.items else self._distances.at(level.start)
+        has_obstacles = any(not isinstance(item, Sign) for item in level.items)
+        walking = level.route_length if has_obstacles else self._distances.at(level.start)
         self._limit = self._max_steps or math.ceil(
             (60 + 3 * (walking if math.isfinite(walking) else 100)) / (TICK * self._ticks)
         )

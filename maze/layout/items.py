@@ -125,13 +125,17 @@ class Door(Item):
         return np.concatenate([upright(ring[:-1], ring[1:], 0, height), flat(ring[3:4], ring[1:2], height)])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Sign(Item):
     """Words or a picture on a wall. Its position is at the wall's foot, and it faces along +Z before `placing`."""
 
+    size: float = 1.4  # its width
+    height: float = 1.0  # of a picture, or the most that words may take
+    elevation: float = 1.55  # of its middle, above the floor
     text: str = ""
-    picture: Pixels | None = None
+    picture: Pixels | None = None  # RGBA
     path: Path | None = None  # of the picture
+    colour_key: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -192,6 +196,6 @@ class Placement(NamedTuple):
 
     item: Item
     at: Spot
-    degrees: float | None = None  # without them, doors and lava turn to fit their corridor
+    degrees: float | None = None  # without them, doors, signs and lava turn to fit their corridor
     patrol: tuple[Spot, ...] = ()
     label: str = "an item"  # for messages

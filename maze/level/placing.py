@@ -1,14 +1,16 @@
 """Sets a layout's items down in the world, each fitted to the place where it stands."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
 from maze.arrays import XZ, Floats, Point, Spot, as_point
 from maze.errors import MazeError
-from maze.layout.items import Door, Hazard, Item, Placement
+from maze.layout.items import Door, Hazard, Item, Placement, Sign
+from maze.level.hanging import Hanger
 from maze.level.level import Level
 from maze.meshing.geometry import section, sight
 
@@ -23,13 +25,25 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
     """The same walls with these items."""
     if not placements and not level.items:
         return level  # with any route that building it has found
-    items = []
-    for placement in placements:
-        try:
-            items.append(_placed(level, placement))
-        except MazeError as error:
-            raise MisplacedError(f"{placement.label}: {error}") from None
+    items = [placement.item for placement in placements]
+    for index, placement in enumerate(placements):
+        if not isinstance(placement.item, Sign):
+            with _naming(placement):
+                items[index] = _placed(level, placement)
+    hanger = Hanger(level, [item for item in items if isinstance(item, Door)])
+    for index, placement in enumerate(placements):  # signs come last, to make way for the doors
+        if isinstance(placement.item, Sign):
+            with _naming(placement):
+                items[index] = hanger.hung(placement.item, _in_world(level, placement.at), placement.degrees)
     return replace(level, layout=replace(level.layout, items=tuple(placements)), items=tuple(items))
+
+
+@contextmanager
+def _naming(placement: Placement) -> Iterator[None]:
+    try:
+        yield
+    except MazeError as error:
+        raise MisplacedError(f"{placement.label}: {error}") from None
 
 
 def _placed(level: Level, placement: Placement) -> Item:
@@ -41,11 +55,15 @@ def _placed(level: Level, placement: Placement) -> Item:
     return replace(item, position=at, angle=angle, patrol=tuple(_on_floor(level, spot) for spot in placement.patrol))
 
 
-def _on_floor(level: Level, spot: Spot) -> Point:
+def _in_world(level: Level, spot: Spot) -> Point:
     flat = level.space.flat
     if len(spot) != (2 if flat else 3):
         raise MazeError(f"a place here has {'two' if flat else 'three'} numbers")
-    point = level.space.in_world(np.array(spot))
+    return as_point(level.space.in_world(np.array(spot)))
+
+
+def _on_floor(level: Level, spot: Spot) -> Point:
+    point = _in_world(level, spot)
     nearest = level.graph.positions[level.graph.nearest(point)]
     if np.abs(nearest - point)[XZ].max() > max(level.graph.pitch / 2, 0.55) + 1e-6:
         raise MazeError(f"{','.join(f'{value:g}' for value in spot)} is in a wall or outside the maze")

@@ -1,0 +1,155 @@
+"""Hangs signs on the nearest stretch of wall that is flat and free enough to take them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from maze.arrays import XZ, Floats, Ints, Point, apart_on_plan, as_point, unit
+from maze.errors import MazeError
+from maze.layout.items import Door, Sign
+from maze.level.level import Level
+from maze.level.stretches import STAND_OFF, Stretch, stretch_at
+from maze.meshing.geometry import section, sight
+
+READING_HEIGHT = 1.55
+TALLEST = 1.3  # for a sign of the usual width
+REACHES = (3.0, 12.0)  # how far to look for a wall: most are near, and few walls are quick to search
+LOW_WALLS = (1.6, 0.9, 0.5)  # heights to try where no wall is as tall as the room
+DEEPEST_IN_WALL = 1.5
+MOST_WALLS_TRIED = 40
+# The nearest wall wins, once these metres are added to its distance.
+FOR_TURNING_FROM_ANGLE, FOR_TURNING_FROM_WALK, FOR_EACH_METRE_LOST = 10.0, 0.02, 3.0
+READABLE_WIDTH = 1.1  # no wall loses by making a sign this narrow
+
+
+class Hanger:
+    """It remembers what it has hung, so that no sign covers another, and keeps them clear of the doors."""
+
+    def __init__(self, level: Level, doors: Sequence[Door]) -> None:
+        self._level = level
+        self._taken: list[Door | Sign] = list(doors)
+        self._taken_at = np.array([door.position for door in doors]).reshape(-1, 3)
+
+    def hung(self, sign: Sign, point: Point, degrees: float | None) -> Sign:
+        """`degrees` is the way that its reader looks."""
+        looking = None if degrees is None else _ahead(math.radians(degrees))
+        place = self._reading_place(point, looking)
+        reader = as_point(self._level.graph.positions[place])
+        # Lengthened, to weigh as much as it should against the distance.
+        gaze = FOR_TURNING_FROM_WALK * self._arriving(place) if looking is None else FOR_TURNING_FROM_ANGLE * looking
+        headroom = self._level.headroom(reader[1])
+        for wall_height in (headroom, *(height for height in LOW_WALLS if height < headroom)):
+            sized = _under(sign, wall_height)
+            for reach in REACHES:
+                if stretch := self._best_stretch(sized, np.array(point[XZ]), reader, gaze, reach):
+                    return self._hang(sized, stretch, reader[1])
+        raise MazeError(f"there is no free wall within {REACHES[-1]:g} m to hang it on")
+
+    def _hang(self, sign: Sign, stretch: Stretch, floor: float) -> Sign:
+        sign = replace(
+            sign,
+            position=as_point((stretch.middle[0], floor, stretch.middle[1])),
+            angle=math.atan2(*stretch.normal),
+            size=stretch.width,
+            height=sign.height if sign.picture is None else sign.height * stretch.width / sign.size,
+        )
+        self._taken.append(sign)
+        self._taken_at = np.vstack([self._taken_at, sign.position])
+        return sign
+
+    def _reading_place(self, point: Point, looking: Floats | None) -> int:
+        """The floor nearest to the point. A wall tile may have several: the one looked from, or else reached first."""
+        graph = self._level.graph
+        nearest = graph.nearest(point)
+        apart = apart_on_plan(graph.positions[nearest], point)
+        if apart > max(1.5 * graph.pitch, DEEPEST_IN_WALL):
+            raise MazeError(f"{self._level.space.label(point)} is too far from any floor for a sign to be seen")
+        if not self._level.is_grid:
+            return nearest
+        places = graph.within(point, apart + 1e-6)
+        offsets = np.subtract(point, graph.positions[places])
+        equal = np.linalg.norm(offsets, axis=1) <= math.dist(graph.positions[nearest], point) + 1e-6
+        ranks = self._walk[0][places] if looking is None else -offsets[:, XZ] @ looking
+        return int(places[equal][np.argmin(ranks[equal])])
+
+    @cached_property
+    def _walk(self) -> tuple[Ints, Ints]:
+        """For each place, how soon it is reached from the start, and the place before it."""
+        order, before = self._level.graph.explore(self._level.ends.start)
+        soon = np.full(len(before), len(before))
+        soon[order] = np.arange(len(order))
+        return soon, before
+
+    def _arriving(self, place: int) -> Floats:
+        """The way that someone from the start faces here. Only in a grid are walls ever equally near."""
+        level = self._level
+        if not level.is_grid:
+            return np.zeros(2)
+        if (before := self._walk[1][place]) < 0:
+            return _ahead(level.yaw)
+        return unit((level.graph.positions[place] - level.graph.positions[before])[XZ])
+
+    def _best_stretch(self, sign: Sign, point: Floats, reader: Point, gaze: Floats, reach: float) -> Stretch | None:
+        around = reach + sign.size
+        triangles = self._level.triangles_near(reader, around)
+        heights = reader[1] + sign.elevation + np.array([0, -0.5, 0.5]) * sign.height
+        cuts = [_near(section(triangles, height), point, around) for height in heights]
+        close = np.abs(self._taken_at - reader) < (around + 5, 1, around + 5)
+        taken = [self._taken[index] for index in np.flatnonzero(close.all(axis=1))]
+
+        eye, spots = np.array(reader[XZ]), _nearest_points(cuts[0], point)
+        normals = _normals_towards(cuts[0], eye)
+        turning = np.linalg.norm(gaze) + normals @ gaze
+        least_costs = np.linalg.norm(spots - point, axis=1) + turning
+        # Nothing dearer than this is taken, since a better wall may lie just out of reach.
+        best, best_cost = None, reach if reach < REACHES[-1] else math.inf
+        for wall in np.argsort(least_costs, kind="stable")[:MOST_WALLS_TRIED]:
+            if least_costs[wall] >= best_cost - 1e-6:
+                break
+            stretch = stretch_at(cuts, spots[wall], normals[wall], sign.size, taken)
+            if stretch and _is_in_sight(cuts[0], eye, stretch.middle + STAND_OFF * stretch.normal):
+                lost = max(min(sign.size, READABLE_WIDTH) - stretch.width, 0)
+                cost = math.dist(stretch.middle, point) + turning[wall] + FOR_EACH_METRE_LOST * lost
+                if cost < best_cost:
+                    best, best_cost = stretch, cost
+        return best
+
+
+def _under(sign: Sign, wall_height: float) -> Sign:
+    """As tall as it needs to be and a wall of this height allows, and as near eye level as it then can be."""
+    tallest = min(TALLEST * max(sign.size / Sign.size, 1), 0.75 * wall_height)
+    width, height = sign.size, min(0.7 * sign.size, tallest)
+    if sign.picture is not None:
+        rows, columns = sign.picture.shape[:2]
+        width = min(sign.size, tallest * columns / rows)
+        height = width * rows / columns
+    lowest, highest = 0.1 * wall_height + height / 2, 0.92 * wall_height - height / 2
+    return replace(sign, size=width, height=height, elevation=min(max(READING_HEIGHT, lowest), highest))
+
+
+def _ahead(yaw: float) -> Floats:
+    return np.array([-math.sin(yaw), -math.cos(yaw)])
+
+
+def _near(walls: Floats, point: Floats, reach: float) -> Floats:
+    touching = (walls.min(axis=1) <= point + reach).all(axis=1) & (walls.max(axis=1) >= point - reach).all(axis=1)
+    has_length = np.abs(walls[:, 1] - walls[:, 0]).max(axis=1) > 1e-5
+    return walls[touching & has_length]
+
+
+def _nearest_points(walls: Floats, point: Floats) -> Floats:
+    spans = walls[:, 1] - walls[:, 0]
+    shares = np.vecdot(point - walls[:, 0], spans) / np.vecdot(spans, spans)
+    return walls[:, 0] + shares.clip(0, 1)[:, None] * spans
+
+
+def _normals_towards(walls: Floats, eye: Floats) -> Floats:
+    normals = unit(walls[:, 1] - walls[:, 0])[:, ::-1] * (1, -1)
+    return np.where(np.vecdot(eye - walls[:, 0], normals)[:, None] < 0, -normals, normals)
+
+
+def _is_in_sight(walls: Floats, eye: Floats, spot: Floats) -> bool:
+    return bool(sight(walls, eye, unit(spot - eye)) >= math.dist(eye, spot))
