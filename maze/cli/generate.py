@@ -2,22 +2,26 @@
 
 import argparse
 import secrets
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from maze import console
 from maze.arrays import Floats
-from maze.cli import shared
+from maze.cli import shared, writing
 from maze.cli.progress import waiting
 from maze.errors import MazeError
 from maze.export import writer
+from maze.export.options import WritingOptions
 from maze.formats.picture import bitmap
 from maze.formats.source import Source
 from maze.generate.algorithms import ALGORITHMS
 from maze.generate.recipe import Recipe
 from maze.layout.regions import border
+from maze.level.level import Level
 
+MOST_IN_A_BOOKLET = 500
 SHAPE_NAMES = {"square": "square", "hexagonal": "hexagonal", "hex": "hexagonal", "round": "round", "circle": "round"}
 
 
@@ -31,31 +35,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--keys", type=int, nargs="?", default=0, const=1, metavar="N", help="add this many keys, each with its door")
     add("--hazards", type=int, nargs="?", default=0, const=3, metavar="N", help="add this many along the route")
     add("-o", "--output", type=Path, metavar="FILE", help="write it as `maze convert` would, instead of opening it")
-    add("--solution", action="store_true", help="draw the solution in a .png or .svg")
+    add("--count", type=shared.positive, default=1, metavar="N", help="a .pdf booklet, of this seed and those after it")
+    writing.add_flags(parser)
     shared.add_look_flags(parser, window=True)
 
 
 def run(args: argparse.Namespace) -> int:
     suffix = writer.check_suffix(args.output) if args.output else None
+    if args.count > 1 and suffix != ".pdf":
+        raise MazeError("--count makes a booklet, so it needs -o FILE.pdf")
+    if args.count > MOST_IN_A_BOOKLET:
+        raise MazeError(f"a booklet has at most {MOST_IN_A_BOOKLET} mazes, not {args.count}")
     picture = None if args.shape in SHAPE_NAMES else Path(args.shape)
-    seed = secrets.randbelow(10**6) if args.seed is None else args.seed
-    shape, silhouette = SHAPE_NAMES.get(args.shape, "square"), _silhouette(picture) if picture else None
-    recipe = Recipe(
-        args.cells, args.algorithm, shape, seed, args.braid, args.keys, args.hazards, silhouette, args.theme
-    )
+    recipe, options = _recipe(args, picture), writing.options(args)
     with waiting("generating"):
-        level = recipe.level(gates=suffix in writer.ON_PAPER)
-        dropped = writer.write(level, args.output, args.solution, inputs=filter(None, [picture])) if suffix else []
+        seeds = range(recipe.seed, recipe.seed + args.count)
+        levels = [replace(recipe, seed=seed).level(gates=suffix in writer.PRINTED) for seed in seeds]
+        dropped = _write(levels, args.output, options, [picture] if picture else []) if suffix else []
     if args.seed is None:
-        console.mention(f"maze: seed {seed}")
-    for warning in level.warnings + [note for note in dropped if "keys" in note or "solution" in note]:
+        console.mention(f"maze: seed {recipe.seed}")
+    warnings = [warning for level in levels for warning in level.warnings]
+    warnings += [note for note in dropped if "thinness" not in note] + writer.unused(options, suffix)
+    for warning in dict.fromkeys(warnings):
         console.warn(warning)
     if suffix:
         return 0
     from maze.app.modes.play import PlayMode
 
-    app = shared.application(level, args)
+    app = shared.application(levels[0], args)
     return app.run(PlayMode(app, recipe.level))
+
+
+def _recipe(args: argparse.Namespace, picture: Path | None) -> Recipe:
+    seed = secrets.randbelow(10**6) if args.seed is None else args.seed
+    shape, silhouette = SHAPE_NAMES.get(args.shape, "square"), _silhouette(picture) if picture else None
+    return Recipe(args.cells, args.algorithm, shape, seed, args.braid, args.keys, args.hazards, silhouette, args.theme)
+
+
+def _write(levels: list[Level], path: Path, options: WritingOptions, inputs: list[Path]) -> list[str]:
+    if len(levels) > 1:
+        return writer.write_booklet(levels, path, options, inputs)
+    return writer.write(levels[0], path, options, inputs=inputs)
 
 
 def _silhouette(path: Path) -> Floats:

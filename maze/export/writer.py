@@ -1,18 +1,21 @@
 """Picks a writer by the output's suffix, and says what that format drops."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 from maze import console
 from maze.errors import MazeError, located
+from maze.export.options import WritingOptions
 from maze.files import check_not_input, save
 from maze.layout.grid import Grid
 from maze.level.level import Level
 
-SUFFIXES = (".txt", ".toml", ".png", ".svg", ".glb", ".obj", ".stl")
-ON_PAPER = (".png", ".svg", ".stl")
+SUFFIXES = (".txt", ".toml", ".pdf", ".png", ".svg", ".glb", ".obj", ".stl")
+ON_PAPER = (".pdf", ".png", ".svg")
+PRINTED = (*ON_PAPER, ".stl")
+AS_USUAL = WritingOptions()
 
 
 def check_suffix(path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> str:
@@ -22,28 +25,64 @@ def check_suffix(path: Path, suffixes: tuple[str, ...] = SUFFIXES) -> str:
 
 
 def write(
-    level: Level, path: Path, solution: bool = False, theme: str | None = None, inputs: Iterable[Path] = ()
+    level: Level, path: Path, options: WritingOptions = AS_USUAL, theme: str | None = None, inputs: Iterable[Path] = ()
 ) -> list[str]:
     """Returns what was dropped."""
     suffix = check_suffix(path)
     check_not_input(path, [*level.provenance.files, *inputs])
     with located(path):
-        files = _encode(level, path, suffix, solution, theme)
+        files = _encode(level, path, suffix, options, theme)
     for target, data in files.items():
         save(target, data)
+    return _dropped(level, suffix)
+
+
+def write_booklet(
+    levels: Sequence[Level], path: Path, options: WritingOptions, inputs: Iterable[Path] = ()
+) -> list[str]:
+    """One PDF of them all. Returns what was dropped."""
+    check_not_input(path, [*inputs])
+    with located(path):
+        data = _booklet(levels, options)
+    save(path, data)
+    return _dropped(levels[0], ".pdf")
+
+
+def unused(options: WritingOptions, suffix: str | None) -> list[str]:
+    """A warning for each choice that means nothing to the format."""
+    flags = (
+        ("--solution", options.solution, ON_PAPER),
+        ("--paper", options.paper, (".pdf",)),
+        ("--size-mm", options.size_mm, (".stl",)),
+        ("--wall-mm", options.wall_mm, (".stl",)),
+    )
+    return [
+        f"{flag} has no effect except in {' '.join(suffixes)}"
+        for flag, value, suffixes in flags
+        if value and suffix not in suffixes
+    ]
+
+
+def _dropped(level: Level, suffix: str) -> list[str]:
     thin = isinstance(level.layout, Grid) and level.layout.rooms
     dropped = {
-        "keys, doors, hazards and pickups": level.items and suffix != ".toml",
+        "keys, doors, hazards and pickups": level.items and suffix not in (".toml", *ON_PAPER),
         "the thinness of the walls, which become tiles": thin and suffix == ".txt",
-        "the storeys above the first": len(level.storeys) > 1 and suffix in ON_PAPER,
-        "textures and colours": (level.look.textures or level.geometry.has_own_look) and suffix in (".txt", *ON_PAPER),
-        "the start and the goal, unless they are gaps in the outer wall": suffix == ".stl",
-        "the solution": solution and suffix not in (".png", ".svg"),
+        "the storeys above the first": len(level.storeys) > 1 and suffix in PRINTED,
+        "textures and colours": (level.look.textures or level.geometry.has_own_look) and suffix in (".txt", *PRINTED),
     }
     return [f"{suffix} drops {what}" for what, applies in dropped.items() if applies]
 
 
-def _encode(level: Level, path: Path, suffix: str, solution: bool, theme: str | None) -> dict[Path, bytes]:
+def _booklet(levels: Sequence[Level], options: WritingOptions) -> bytes:
+    from maze.export import pdf
+
+    return pdf.pdf(levels, options.paper or pdf.usual_paper(), answers=options.solution is not False)
+
+
+def _encode(level: Level, path: Path, suffix: str, options: WritingOptions, theme: str | None) -> dict[Path, bytes]:
+    if suffix == ".pdf":
+        return {path: _booklet([level], options)}
     if suffix in (".txt", ".toml"):
         from maze.export import text
 
@@ -51,7 +90,7 @@ def _encode(level: Level, path: Path, suffix: str, solution: bool, theme: str | 
     if suffix in (".png", ".svg"):
         from maze.export import paper
 
-        return {path: (paper.png if suffix == ".png" else paper.svg)(level, solution)}
+        return {path: (paper.png if suffix == ".png" else paper.svg)(level, bool(options.solution))}
     from maze.export import solids
 
     if suffix != ".obj":

@@ -1,0 +1,14 @@
+"""What the user may choose about a file that is written."""
+
+from typing import NamedTuple
+
+PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # millimetres
+
+
+class WritingOptions(NamedTuple):
+    """None leaves the choice to the format."""
+
+    solution: bool | None = None
+    paper: str | None = None
+    size_mm: float | None = None  # of a printed model's longer side
+    wall_mm: float | None = None
