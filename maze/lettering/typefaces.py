@@ -1,8 +1,8 @@
 """Finds the system's fonts."""
 
+import fnmatch
 import os
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 
 # Patterns for file names in lower case, with the most wanted first.
@@ -18,6 +18,7 @@ FALLBACKS = (
     "notoseriftibetan-regular.* sourcehansans*-regular.* wqy-*.ttc droidsansfallback*.ttf nanumgothic.ttf ipag*.ttf "
     "lohit-*.ttf loma.?tf garuda.?tf freesans.?tf freeserif.?tf"
 )
+OTHERS = "*emoji*.tt? seguiemj.ttf *regular.?tf *.ttf *.otf *.ttc"
 
 
 def system_folders() -> list[Path]:
@@ -34,12 +35,27 @@ def system_folders() -> list[Path]:
 
 
 def font_files(folders: Sequence[Path]) -> list[Path]:
-    """With the most wanted first."""
-    files = {
+    """The well-known ones, with the most wanted first."""
+    return _matching(_files(folders), FALLBACKS)
+
+
+def other_font_files(folders: Sequence[Path]) -> list[Path]:
+    """All the rest, for emoji and rare scripts. Apple's LastResort claims every letter, but draws only boxes."""
+    files = _files(folders)
+    passed_over = set(_matching(files, FALLBACKS + " lastresort*"))
+    return [path for path in _matching(files, OTHERS) if path not in passed_over]
+
+
+def _files(folders: Sequence[Path]) -> dict[str, Path]:
+    """By their names in lower case."""
+    return {
         name.lower(): Path(parent, name)
         for folder in folders
         for parent, _, names in os.walk(folder)
         for name in sorted(names)
     }
-    wanted = (files[name] for pattern in FALLBACKS.split() for name in files if fnmatchcase(name, pattern))
+
+
+def _matching(files: dict[str, Path], patterns: str) -> list[Path]:
+    wanted = (files[name] for pattern in patterns.split() for name in fnmatch.filter(files, pattern))
     return list(dict.fromkeys(wanted))

@@ -1,8 +1,10 @@
 """Dear ImGui for one GL context, and the shapes, text and pictures that the interface is drawn with, in pixels."""
 
+import math
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image
@@ -17,10 +19,15 @@ from maze.lettering.typefaces import system_folders
 from maze.render.gl import Context
 from maze.render.overlay import Overlay
 
+if TYPE_CHECKING:
+    from maze.lettering.labels import Label
+
 Pixel = Any  # (x, y), as a tuple or an array
 Area = tuple[float, float, float, float]  # left, top, width, height
 LEFT, MIDDLE, RIGHT = (0.0, 0.5), (0.5, 0.5), (1.0, 0.5)
 LINE_HEIGHT = 1.2  # ImGui sizes a font by this, rather than by its em
+# ImGui sets one letter after another, which is enough for Latin, Greek, Cyrillic, punctuation and symbols.
+PLAIN = re.compile("[\0-\u02ff\u0370-\u0482\u048a-\u052f\u2010-\u2027\u2030-\u205e\u2070-\u20cf\u2100-\u25ff]*")
 
 
 class Canvas:
@@ -82,6 +89,8 @@ class Canvas:
         self.pen.add_image_quad(self._overlay.texture_of(picture), a, b, c, d)
 
     def measure(self, text: str, size: float, wrap: float = -1) -> tuple[float, float]:
+        if not PLAIN.fullmatch(text):
+            return _shaped(text, size, wrap).extent
         self.fonts.cover(text)
         imgui.push_font(self.fonts.font, _whole(size))
         extent = imgui.calc_text_size(text, wrap_width=wrap)
@@ -94,7 +103,12 @@ class Canvas:
         """`anchor` is the spot of the text that goes to that pixel, from (0, 0) at its top left to (1, 1)."""
         width, height = self.measure(text, size, wrap)
         corner = round(at[0] - anchor[0] * width), round(at[1] - anchor[1] * height)
-        self.pen.add_text(self.fonts.font, _whole(size), corner, packed(colour), text, max(wrap, 0))
+        if PLAIN.fullmatch(text):
+            self.pen.add_text(self.fonts.font, _whole(size), corner, packed(colour), text, max(wrap, 0))
+        else:
+            label = _shaped(text, size, wrap)
+            area = corner[0] - label.margin, corner[1] - label.margin, *label.picture.size
+            self.pen.add_image(self._overlay.texture_of(label.picture), *_corners(area), col=packed(colour))
 
     def fitted(self, text: str, size: float, width: float) -> str:
         """Users' text on one line, shortened in the middle, where a path matters least."""
@@ -104,6 +118,12 @@ class Canvas:
             keep = min(keep - 1, int(len(shown) / excess / 2))
             shown = f"{text[:keep]}...{text[len(text) - keep :]}"
         return shown
+
+
+def _shaped(text: str, size: float, wrap: float) -> "Label":
+    from maze.lettering.labels import label  # most runs never need HarfBuzz
+
+    return label(text, _whole(size) / LINE_HEIGHT, round(wrap) if wrap > 0 else math.inf)
 
 
 def _corners(area: Area) -> tuple[tuple[float, float], tuple[float, float]]:
