@@ -2,6 +2,7 @@
 #include "common/output.glsl"
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
+#include "common/plaque.glsl"
 
 uniform sampler2DArray colour_maps;
 uniform sampler2DArray relief_maps;  // the normal in xyz, roughness in w
@@ -28,8 +29,13 @@ vec3 bumped(vec3 flat_normal, vec3 bump) {
 }
 
 void main() {
+#if PLAQUE
+    vec3 albedo = to_linear(plaque_colour(uv));
+    vec4 relief = vec4(0.5, 0.5, 1.0, 0.9);  // flat and matt, so that no highlight hides the words
+#else
     vec3 albedo = to_linear(texture(colour_maps, vec3(uv, layer)).rgb) * tint;
     vec4 relief = texture(relief_maps, vec3(uv, layer));
+#endif
     vec4 field = texture(light_field, field_at);
     vec4 in_sight = texture(lamp_field, field_at);
     vec3 flat_normal = normalize(normal);

@@ -3,6 +3,7 @@
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
 #include "common/mip_strip.glsl"
+#include "common/plaque.glsl"
 
 uniform sampler2DArray colour_maps;
 uniform sampler2D light_field;  // openness, fixed light, shadow height, sun on the floor; but see blended_by_hand
@@ -29,8 +30,12 @@ float blended_by_hand(vec2 at) {
 }
 
 void main() {
+#if PLAQUE
+    vec3 albedo = plaque_colour(uv);
+#else
     // Along its slope, a plane shrinks on the screen by eye_above / depth^2, and gl_FragCoord.w is 1 / depth.
     vec3 albedo = from_mip_strip(colour_maps, uv, layer, texel_size * eye_above * gl_FragCoord.w * gl_FragCoord.w);
+#endif
 
     // The carried light is at the eye, so the one cosine, eye_above / distance, gives both diffuse and highlight.
     float distance_squared = dot(from_eye, from_eye);

@@ -27,6 +27,7 @@ SYMBOLS = dict(zip(COLOURS, ("circle", "triangle", "square", "star", "diamond", 
 # Size in metres and spin in degrees a second, unless the level says otherwise.
 HAZARDS = {"lava": (2.3, 0), "pool": (2.0, 0), "blade": (1.9, 80), "ember": (0.7, 0)}
 OWN_HAZARD = (0.7, 0)  # small enough to step round in any corridor, whatever its shape
+FRAME_SHARE = 0.075  # of a sign's shorter side
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,13 +130,27 @@ class Door(Item):
 class Sign(Item):
     """Words or a picture on a wall. Its position is at the wall's foot, and it faces along +Z before `placing`."""
 
-    size: float = 1.4  # its width
-    height: float = 1.0  # of a picture, or the most that words may take
+    size: float = 1.4  # its width, frame and all
+    height: float = 1.0
     elevation: float = 1.55  # of its middle, above the floor
     text: str = ""
     picture: Pixels | None = None  # RGBA
     path: Path | None = None  # of the picture
     colour_key: str = ""
+
+    @property
+    def frame(self) -> float:
+        """The width of its border."""
+        return FRAME_SHARE * min(self.size, self.height)
+
+    @property
+    def natural_shape(self) -> float:
+        """Its height over its width: deeper for more words, or such that a picture just fills the frame."""
+        if self.picture is None:
+            return min(0.26 + 0.035 * math.sqrt(len(self.text)) + 0.05 * self.text.count("\n"), 0.9)
+        rows, columns = self.picture.shape[:2]
+        borders = min(rows, columns) * 2 * FRAME_SHARE / (1 - 2 * FRAME_SHARE)
+        return (rows + borders) / (columns + borders)
 
 
 @dataclass(frozen=True, eq=False)

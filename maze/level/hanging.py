@@ -54,7 +54,7 @@ class Hanger:
             position=as_point((stretch.middle[0], floor, stretch.middle[1])),
             angle=math.atan2(*stretch.normal),
             size=stretch.width,
-            height=sign.height if sign.picture is None else sign.height * stretch.width / sign.size,
+            height=min(sign.height, stretch.width * (1.5 if sign.picture is None else sign.natural_shape)),
         )
         self._taken.append(sign)
         self._taken_at = np.vstack([self._taken_at, sign.position])
@@ -121,11 +121,8 @@ class Hanger:
 def _under(sign: Sign, wall_height: float) -> Sign:
     """As tall as it needs to be and a wall of this height allows, and as near eye level as it then can be."""
     tallest = min(TALLEST * max(sign.size / Sign.size, 1), 0.75 * wall_height)
-    width, height = sign.size, min(0.7 * sign.size, tallest)
-    if sign.picture is not None:
-        rows, columns = sign.picture.shape[:2]
-        width = min(sign.size, tallest * columns / rows)
-        height = width * rows / columns
+    height = min(sign.size * sign.natural_shape, tallest)
+    width = sign.size if sign.picture is None else height / sign.natural_shape
     lowest, highest = 0.1 * wall_height + height / 2, 0.92 * wall_height - height / 2
     return replace(sign, size=width, height=height, elevation=min(max(READING_HEIGHT, lowest), highest))
 

@@ -8,12 +8,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from maze.arrays import XZ, Floats, Point, runs, transform
-from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sprite
+from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sign, Sprite
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan, storey_of
 
 Colour = tuple[int, int, int]
 START, GOAL, ROUTE = (20, 160, 70), (220, 40, 40), (40, 120, 235)
+SIGN = (190, 130, 60)
 
 
 class Palette(NamedTuple):
@@ -96,18 +97,27 @@ def draw_badge(pen: ImageDraw.ImageDraw, at: Floats, radius: float, colour: Colo
 
 
 def draw_item(panel: Image.Image, sheet: Sheet, item: Item, time: float = 0.0) -> None:
-    """Hazards to scale; doors as bars and pickups as icons, each with its key's symbol."""
+    """Hazards and signs to scale; doors as bars and pickups as icons, each with its key's symbol."""
     position, angle = item.pose(time)
     if isinstance(item, Door):
         corners = transform(item.slab(1)[-2:] * (1, 1, max(1, 0.5 / item.depth)), item.placing(time))
         for triangle in sheet.pixels(corners[..., XZ]):
             ImageDraw.Draw(panel).polygon(triangle.ravel().tolist(), COLOURS[item.colour])
         draw_sprite(panel, sheet, Key.of(item.colour).sprite, (position, 0), max(1.0 / sheet.pixel, 9))
+    elif isinstance(item, Sign):
+        corners = sheet.pixels(sign_outline(item, max(0.3, 2 * sheet.pixel)))
+        ImageDraw.Draw(panel).polygon(corners.ravel().tolist(), SIGN)
     elif isinstance(item, Hazard):
         draw_sprite(panel, sheet, item.sprite, (position, angle), item.size / sheet.pixel)
     elif isinstance(item, Decal):
         symbol = item.icon if isinstance(item, Pickup) else item.sprite
         draw_sprite(panel, sheet, symbol, (position, 0), max(1.5 / sheet.pixel, 9))
+
+
+def sign_outline(sign: Sign, thickness: float) -> Floats:
+    """The (x, z) corners of a bar along its wall, clockwise on a chart."""
+    bar = np.array([(-0.5, 0, 0), (0.5, 0, 0), (0.5, 0, 1), (-0.5, 0, 1)]) * (sign.size, 0, thickness)
+    return transform(bar, sign.placing(0))[:, XZ]
 
 
 def draw_sprite(panel: Image.Image, sheet: Sheet, sprite: Sprite, pose: tuple[Point, float], pixels: float) -> None:

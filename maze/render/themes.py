@@ -2,13 +2,23 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 Colour = tuple[float, float, float]
 DEFAULT_THEME = "dungeon"
 LOW_SHARES = (1, 0.42, 0.85, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
+
+
+class Board(NamedTuple):
+    """The paints of a sign, as a picture holds them: from 0 to 255, and not linear."""
+
+    paper: tuple[int, int, int]
+    ink: tuple[int, int, int]
+    frame: tuple[int, int, int]
+    trim: tuple[int, int, int]  # the frame's inner edge
+    grain: float
 
 
 @dataclass(frozen=True)
@@ -23,6 +33,7 @@ class Theme:
     far: float  # metres at which the fog hides everything
     variety: float  # how much the walls' tint drifts from place to place
     vignette: float
+    board: Board
     sky: Colour | None = None  # without one, there is a ceiling
     sun: Colour = (0.0, 0.0, 0.0)
     sun_direction: tuple[float, float, float] = (0.4, 0.865, 0.3)
@@ -66,6 +77,7 @@ THEMES = {
         far=42.0,
         variety=0.2,
         vignette=0.4,
+        board=Board(paper=(226, 208, 168), ink=(38, 22, 12), frame=(104, 66, 38), trim=(196, 150, 62), grain=0.26),
     ),
     "garden": Theme(
         name="garden",
@@ -78,6 +90,7 @@ THEMES = {
         far=70.0,
         variety=0.2,
         vignette=0.25,
+        board=Board(paper=(250, 240, 214), ink=(22, 48, 28), frame=(158, 112, 68), trim=(92, 62, 36), grain=0.14),
         sky=(0.1, 0.27, 0.85),
         sun=(2.3, 1.9, 1.2),
     ),
@@ -92,5 +105,6 @@ THEMES = {
         far=63.0,
         variety=0.0,
         vignette=0.0,
+        board=Board(paper=(252, 252, 250), ink=(20, 26, 38), frame=(58, 62, 70), trim=(170, 174, 180), grain=0.0),
     ),
 }

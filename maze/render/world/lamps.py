@@ -5,12 +5,17 @@ the next crossing. Any square, called a patch, is thus lit by just the four lamp
 """
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import product
+from types import UnionType
 from typing import NamedTuple
 
 import numpy as np
 from cachetools import LRUCache, cachedmethod
 
 from maze.arrays import XZ, Floats, Point, as_point
+from maze.layout.items import Item, Sign
 from maze.level.plan import storey_of
 from maze.render.themes import Colour, Theme
 from maze.render.world.terrain import Terrain
@@ -19,6 +24,7 @@ PATCH = 7.0
 OFFSET = 0.37  # keeps the lines off walls that stand at round coordinates
 LAMP_HEIGHT = 2.0
 OFF_WALL = 0.3
+CLEAR_OF_SIGNS = 0.15
 GOAL_LIGHT = (4.2, 3.3, 1.0)
 Key = tuple[int, int, int]  # column, row, storey
 
@@ -52,6 +58,18 @@ def patch_at(x: float, z: float) -> tuple[int, int]:
     return math.floor((x - OFFSET) / PATCH), math.floor((z - OFFSET) / PATCH)
 
 
+def filed_by_patch(items: Sequence[Item], kind: type[Item] | UnionType) -> dict[tuple[int, int], list[int]]:
+    """For each patch, the numbers of the items of one kind that may reach into it."""
+    filed = defaultdict(list)
+    for index, item in enumerate(items):
+        if isinstance(item, kind):
+            x0, z0, x1, z1 = item.extent
+            (left, top), (right, bottom) = patch_at(x0, z0), patch_at(x1, z1)
+            for square in product(range(left, right + 1), range(top, bottom + 1)):
+                filed[square].append(index)
+    return dict(filed)
+
+
 class Lamps:
     def __init__(self, terrain: Terrain, theme: Theme) -> None:
         self._terrain, self._theme, self._level = terrain, theme, terrain.level
@@ -60,6 +78,9 @@ class Lamps:
             for x, y, z in self._level.goals
         }
         self._known: LRUCache[Key, Lamp | None] = LRUCache(4000)
+        signs = [item for item in self._level.items if isinstance(item, Sign)]
+        self._sign_places = np.array([sign.position for sign in signs]).reshape(-1, 3)
+        self._sign_reaches = np.array([sign.size / 2 + CLEAR_OF_SIGNS for sign in signs])
 
     def around(self, key: Key) -> list[Lamp | None]:
         """The lamps at a patch's four corners."""
@@ -125,5 +146,9 @@ class Lamps:
             if off_centre < 3.2 and (best is None or off_centre < best[0]):
                 side = math.copysign(1, aside[place, wall])
                 normal = as_point((-direction[1] * side, 0, direction[0] * side))
-                best = off_centre, Mount(as_point((at[0], places[place, 1], at[1])), normal)
+                mount = Mount(as_point((at[0], places[place, 1], at[1])), normal)
+                best = best if self._is_by_a_sign(mount, room) else (off_centre, mount)
         return None if best is None else best[1]
+
+    def _is_by_a_sign(self, mount: Mount, room: float) -> bool:
+        return bool((np.linalg.norm(self._sign_places - mount.at, axis=1) < self._sign_reaches + room).any())

@@ -8,7 +8,7 @@ import numpy as np
 from cachetools import LRUCache
 
 from maze.arrays import XZ, Floats, Point, apart_on_plan
-from maze.layout.items import Door
+from maze.layout.items import Door, Sign
 from maze.level.plan import storey_of
 from maze.meshing.curves import TEXTURE_METRES
 from maze.meshing.geometry import flat
@@ -17,7 +17,7 @@ from maze.render.gl import Context, Program, release
 from maze.render.themes import Theme
 from maze.render.world import atlas, materials, props
 from maze.render.world.clipping import clipped
-from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, patch_at, seed_of
+from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, filed_by_patch, patch_at, seed_of
 from maze.render.world.light_field import SLOTS, LightField, field_coordinates, slot_corner
 from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrain, lay_theme
 
@@ -78,12 +78,12 @@ class Patch(NamedTuple):
     slot: int
     body: Body
     doors: list[tuple[int, float, Body]]  # each one's number among the items, its height, and its part in this patch
+    signs: list[tuple[Sign, Body]]
     lamps: list[Lamp | None]
     glows: list[Glow]
 
     def release(self) -> None:
-        for body in (self.body, *(body for _, _, body in self.doors)):
-            body.release()
+        release(self.body, *(body for _, _, body in self.doors), *(body for _, body in self.signs))
 
 
 class Patches:
@@ -91,7 +91,7 @@ class Patches:
         self.space = Space(terrain)
         self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
         self._lamps = Lamps(terrain, theme)
-        self._doors = [(index, item) for index, item in enumerate(terrain.level.items) if isinstance(item, Door)]
+        self._fixtures = filed_by_patch(terrain.level.items, Door | Sign)
         self._built: LRUCache[Key, Patch] = LRUCache(SLOTS)
 
     def __contains__(self, key: Key) -> bool:
@@ -118,13 +118,17 @@ class Patches:
             field = field_coordinates(corners, slot_corner(key, self._terrain), slot)
             return Body(self._context, self.space.vertices(corners, field), corners)
 
-        level, doors = self._terrain.level, []
-        for index, door in self._doors:
-            (x0, z0, x1, z1), height = door.extent, level.headroom(door.position[1])
-            (left, top), (right, bottom) = patch_at(x0, z0), patch_at(x1, z1)
-            if left <= key[0] <= right and top <= key[1] <= bottom and storey_of(level, door.position[1]) == key[2]:
-                doors.append((index, height, uploaded(_within(props.door(door, height), key))))
-        return Patch(slot, uploaded(np.concatenate([corners, *solids])), doors, lamps, glows)
+        level, doors, signs = self._terrain.level, [], []
+        for index in self._fixtures.get(key[:2], ()):
+            item = level.items[index]
+            if storey_of(level, item.position[1]) != key[2]:
+                continue
+            if isinstance(item, Door):
+                height = level.headroom(item.position[1])
+                doors.append((index, height, uploaded(_within(props.door(item, height), key))))
+            elif isinstance(item, Sign) and len(part := _within(props.plaque(item), key)):
+                signs.append((item, uploaded(part)))
+        return Patch(slot, uploaded(np.concatenate([corners, *solids])), doors, signs, lamps, glows)
 
     def _cut_out(self, key: Key) -> Floats:
         terrain, level, storey = self._terrain, self._terrain.level, key[2]

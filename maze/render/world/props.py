@@ -1,12 +1,13 @@
-"""The small things on the walls: lamp fittings, and banners to find one's way by. Nothing collides with them."""
+"""The small things on the walls: lamp fittings, signs, and banners to find one's way by. Nothing collides with them."""
 
 import math
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 from maze.arrays import Floats, Point, area_vectors, as_point, unit
-from maze.layout.items import COLOURS, Door
+from maze.layout.items import COLOURS, Door, Sign
 from maze.meshing.geometry import at_corners
 from maze.render.frame import Glow
 from maze.render.themes import Colour, Theme
@@ -24,6 +25,8 @@ BANNER_COLOURS = (
     (1.0, 0.3, 0.04),
 )
 BANNER_HALF_WIDTH = 0.36
+# From a frame's outer edge to its inner: the share of its width, and the metres out from the wall.
+FRAME_PROFILE = ((0, -0.01), (0, 0.035), (0.25, 0.05), (0.7, 0.05), (1, 0.025))
 
 
 def painted(triangles: Floats, colour: Colour, cell: int = atlas.PLAIN, within: Floats | None = None) -> Floats:
@@ -118,6 +121,18 @@ def banner(mount: Mount, seed: int, theme: Theme) -> Floats:
     """One of 48, so that few places look alike."""
     colour = BANNER_COLOURS[seed // atlas.EMBLEMS % len(BANNER_COLOURS)]
     return placed(_banner(seed % atlas.EMBLEMS, colour, theme.fitting == "panel"), mount.at, mount.normal)
+
+
+def plaque(sign: Sign) -> Floats:
+    """A board in a bevelled frame, with its whole texture laid over it from the front."""
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
+    half = np.array([sign.size, sign.height]) / 2
+    rings = [np.column_stack([corners * (half - inset * sign.frame), np.full(5, out)]) for inset, out in FRAME_PROFILE]
+    sides = [at_corners(outer[:-1], outer[1:], inner[1:], inner[:-1]) for outer, inner in pairwise(rings)]
+    solid = painted(np.concatenate([*sides, at_corners(*rings[-1][:4, None])]), (1, 1, 1))
+    solid[:, :, UV] = 0.5 + solid[:, :, :2] / (sign.size, -sign.height)
+    x, floor, z = sign.position
+    return placed(solid, (x, floor + sign.elevation, z), (math.sin(sign.angle), 0, math.cos(sign.angle)))
 
 
 def door(item: Door, height: float) -> Floats:

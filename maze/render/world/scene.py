@@ -9,6 +9,7 @@ import numpy as np
 from pyrr import matrix44
 
 from maze.arrays import XZ, Floats, Point, as_point
+from maze.layout.items import Decal
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.camera import Camera
@@ -16,11 +17,13 @@ from maze.render.frame import Frame
 from maze.render.gl import Context, Program, is_software, packed, release
 from maze.render.themes import Theme
 from maze.render.world import glows, light_field
+from maze.render.world.flicker import lamp_uniforms, waver
 from maze.render.world.glows import GlowPainter
-from maze.render.world.lamps import Key, Lamp, patch_at
+from maze.render.world.lamps import Key, patch_at
 from maze.render.world.light_field import LightField
 from maze.render.world.materials import Materials
 from maze.render.world.patches import Patch, Patches
+from maze.render.world.plaques import Plaques, detail_for
 from maze.render.world.sprites import Sprites
 from maze.render.world.terrain import Terrain
 from maze.render.world.visibility import Seen, Square, seen_from
@@ -42,7 +45,7 @@ class Scene:
         self._field = LightField(context, theme, per_lamp=not self._low)
         self._glows = GlowPainter(context, self._constants)
         self._sky = Program(context, "screen.vert", "sky.frag", **self._constants) if theme.sky else None
-        self._surfaces: dict[bool, Program] = {}
+        self._surfaces: dict[tuple[bool, bool], Program] = {}
         self._materials = Materials(context, theme.name, level, quality)
         self.culling, self.patches_drawn = True, 0
         self._enter(level)
@@ -51,7 +54,9 @@ class Scene:
         self._level = level
         self.terrain = Terrain(level, roofed=self._theme.sky is None)
         self._patches = Patches(self._context, self.terrain, self._theme, self._field)
-        self._sprites = Sprites(self._context, level.items, self._constants) if level.items else None
+        has_sprites = any(isinstance(item, Decal) for item in level.items)
+        self._sprites = Sprites(self._context, level.items, self._constants) if has_sprites else None
+        self._plaques = Plaques(self._context, self._theme.board, self._quality)
         self._ends = [
             (at, {patch_at(at[0] + dx, at[2] + dz) for dx in (-1, 1) for dz in (-1, 1)}, own)
             for at, own in glows.at_ends(level, self._theme.sky is not None)
@@ -66,7 +71,7 @@ class Scene:
         if any(one.look.textures or one.geometry.has_own_look for one in (self._level, level)):
             self._materials.release()
             self._materials = Materials(self._context, self._theme.name, level, self._quality)
-        release(self._patches, self._sprites)
+        release(self._patches, self._sprites, self._plaques)
         self._enter(level)
 
     def draw(self, target: moderngl.Framebuffer, size: tuple[int, int], frame: Frame) -> None:
@@ -85,6 +90,8 @@ class Scene:
         target.use()
         target.clear(color=self._backdrop)
         self._draw_surfaces(patches, axes, frame, target.viewport[3], shared)
+        if with_signs := [patch for patch in patches if patch.signs]:
+            self._draw_signs(with_signs, frame, target.viewport[2:], shared)
         in_view = {key[:2] for key in keys}
         shining = self._sprites.draw(in_view, frame, origin, shared) if self._sprites else []
 
@@ -110,29 +117,50 @@ class Scene:
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._context.depth_func = "<="
 
-        flicker = 0.0 if frame.steady else self._theme.flicker
-        surface = self._surface_program(frame.flashlight)
-        surface.set(world=space.world, normal_matrix=space.normal_matrix, **shared)
-        if frame.flashlight:
-            surface.set(gaze=-axes[2])
-        surface.set(flashlight=FLASHLIGHT * frame.flashlight)
+        surface = self._lit(frame, axes, shared, plaque=False)
         if self._low:
-            surface.set(lamp_flicker=1 + 0.5 * flicker * _waver(time, 0), half_screen_height=rows / 2)
+            surface.set(half_screen_height=rows / 2)
             self._materials.blend_texels(not self._software or self._is_close_up(camera, rows))
-        else:
-            ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
-            surface.set(carried_from_eye=CARRIED_AT @ axes, ceiling_height=ceiling)
 
         viewpoint = as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in eye])
         for patch in patches:
-            if not self._low and patch.lamps:
-                _set_lamps(surface, patch.lamps, eye, flicker, time)
+            self._set_lamps(surface, patch, frame)
             patch.body.draw(surface, viewpoint)
             for index, height, door in patch.doors:
                 if (drop := progress.door_drop(index, time)) < 1:
                     surface.set(world=space.world @ matrix44.create_from_translation([0, -height * drop**2, 0.0]))
                     door.draw(surface, viewpoint)
                     surface.set(world=space.world)
+
+    def _draw_signs(self, patches: list[Patch], frame: Frame, size: tuple[int, int], shared: dict[str, Any]) -> None:
+        program = self._lit(frame, frame.camera.axes, shared, plaque=True)
+        for patch in patches:
+            self._set_lamps(program, patch, frame)
+            for sign, body in patch.signs:
+                if detail := detail_for(sign, frame.camera, size):
+                    self._plaques.use(sign, detail)
+                    body.draw(program, sign.position)
+
+    def _lit(self, frame: Frame, axes: Floats, shared: dict[str, Any], plaque: bool) -> Program:
+        """The program for surfaces, or for signs, with this frame's camera and lights."""
+        program, space = self._surface_program(frame.flashlight, plaque), self._patches.space
+        program.set(world=space.world, normal_matrix=space.normal_matrix, **shared)
+        if frame.flashlight:
+            program.set(gaze=-axes[2])
+        program.set(flashlight=FLASHLIGHT * frame.flashlight)
+        if self._low:
+            program.set(lamp_flicker=1 + 0.5 * self._flicker(frame) * waver(frame.snapshot.time, 0))
+        else:
+            ceiling = 99.0 if self._theme.sky else self.terrain.top - self._level.storeys[-1]
+            program.set(carried_from_eye=CARRIED_AT @ axes, ceiling_height=ceiling)
+        return program
+
+    def _set_lamps(self, program: Program, patch: Patch, frame: Frame) -> None:
+        if not self._low and patch.lamps:
+            program.set(**lamp_uniforms(patch.lamps, frame.camera.eye, self._flicker(frame), frame.snapshot.time))
+
+    def _flicker(self, frame: Frame) -> float:
+        return 0.0 if frame.steady else self._theme.flicker
 
     def build_ahead(self) -> None:
         """Build one patch that may soon be seen, so that several are not needed in the same frame."""
@@ -166,37 +194,20 @@ class Scene:
         """Whether a wall is so near that its texels would show as squares."""
         return rows > CLOSE_UP_ROWS and self._has_wall_near(tuple(round(value * 4) / 4 for value in camera.feet))
 
-    def _surface_program(self, flashlight: bool) -> Program:
+    def _surface_program(self, flashlight: bool, plaque: bool) -> Program:
         # Software renderers run both sides of a branch, so at `low` the flashlight is a program of its own.
         flashlight &= self._low
-        if flashlight not in self._surfaces:
+        if (flashlight, plaque) not in self._surfaces:
             fragment = "surface_low.frag" if self._low else "surface.frag"
-            self._surfaces[flashlight] = Program(
-                self._context, "surface.vert", fragment, FLASHLIGHT=flashlight, **self._constants
+            self._surfaces[flashlight, plaque] = Program(
+                self._context, "surface.vert", fragment, FLASHLIGHT=flashlight, PLAQUE=plaque, **self._constants
             )
-        return self._surfaces[flashlight]
+        return self._surfaces[flashlight, plaque]
 
     def release(self) -> None:
         release(self._patches, self._field, self._glows, self._sky, self._sprites, self._materials)
-        release(*self._surfaces.values())
+        release(self._plaques, *self._surfaces.values())
 
 
 def _has_wall_near(terrain: Terrain, feet: Point) -> bool:
     return len(terrain.walls(feet[0], feet[2], CLOSE_UP_METRES, int(storey_of(terrain.level, feet[1])))) > 0
-
-
-def _waver(time: float, seed: int) -> float:
-    return (
-        0.5 * math.sin(7.3 * time + seed)
-        + 0.3 * math.sin(12.9 * time + 2 * seed)
-        + 0.2 * math.sin(2.1 * time + 3 * seed)
-    )
-
-
-def _set_lamps(program: Program, lamps: list[Lamp | None], eye: Point, flicker: float, time: float) -> None:
-    places, colours = np.ones((4, 4)), np.zeros((4, 3))
-    for index, lamp in enumerate(lamps):
-        if lamp:
-            places[index] = *np.subtract(lamp.position, eye), lamp.reach
-            colours[index] = np.multiply(lamp.colour, 1 + flicker * _waver(time, lamp.seed))
-    program.set(lamp_places=places, lamp_colours=colours)

@@ -1,7 +1,6 @@
 """Draws hazards and pickups: on the floor with the very pixels that collide, and pickups once more in the air."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,7 +12,7 @@ from maze.layout.items import COLOURS, Checkpoint, Decal, Hazard, Item, Key, Pic
 from maze.render.frame import Frame, Glow
 from maze.render.gl import Context, Program, bind, release
 from maze.render.world import glows
-from maze.render.world.lamps import patch_at
+from maze.render.world.lamps import filed_by_patch
 from maze.render.world.visibility import Square
 
 ICON_METRES = 0.55
@@ -28,12 +27,7 @@ class Sprites:
         self._program = Program(context, "sprite.vert", "sprite.frag", **constants)
         self._array = context.vertex_array(self._program.gl, [])
         self._textures: dict[Sprite, moderngl.Texture] = {}
-        self._by_patch: dict[Square, list[int]] = defaultdict(list)
-        for index, item in self._items.items():
-            x0, z0, x1, z1 = item.extent
-            (left, top), (right, bottom) = patch_at(x0, z0), patch_at(x1, z1)
-            for square in ((column, row) for column in range(left, right + 1) for row in range(top, bottom + 1)):
-                self._by_patch[square].append(index)
+        self._by_patch = filed_by_patch(items, Decal)
 
     def draw(self, squares: Iterable[Square], frame: Frame, origin: Floats, uniforms: dict[str, Any]) -> list[Glow]:
         """Returns the glows that go with them."""

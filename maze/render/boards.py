@@ -1,0 +1,73 @@
+"""What a sign looks like from the front: a lettered board or a picture, in the theme's frame. Needs no GL."""
+
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PIL import Image, ImageChops, ImageDraw
+
+from maze.layout.items import Sign
+from maze.render.themes import Board
+
+if TYPE_CHECKING:
+    from maze.lettering.typesetting import Line
+
+LARGEST_LETTERS = 0.42  # of the board's height
+Box = tuple[int, int, int, int]
+
+
+def painted(sign: Sign, board: Board, longest: int) -> Image.Image:
+    """RGB, with this many pixels along its longer side."""
+    scale = longest / max(sign.size, sign.height)
+    size = max(round(sign.size * scale), 1), max(round(sign.height * scale), 1)
+    image = Image.new("RGB", size, board.frame)
+    inner = _inset(size, sign.frame * scale)
+    image.paste(board.paper, inner)
+    if board.grain:
+        image = ImageChops.multiply(
+            image, _mottling(board.grain).resize(size, Image.Resampling.BILINEAR).convert("RGB")
+        )
+    if sign.picture is None:
+        _letter(image, sign, board, scale)
+    else:
+        fitted = Image.fromarray(sign.picture)
+        is_pixel_art = max(fitted.size) <= 128
+        filter_ = Image.Resampling.NEAREST if is_pixel_art and fitted.width < size[0] else Image.Resampling.BICUBIC
+        fitted = fitted.resize((max(inner[2] - inner[0], 1), max(inner[3] - inner[1], 1)), filter_)
+        image.paste(fitted, inner[:2], fitted)  # the board shows through where it is clear
+    trim = 0.22 * sign.frame * scale
+    ImageDraw.Draw(image).rectangle(_inset(size, sign.frame * scale - trim, 1), outline=board.trim, width=round(trim))
+    return image
+
+
+def _letter(image: Image.Image, sign: Sign, board: Board, scale: float) -> None:
+    from maze.lettering.drawing import drawn  # a level with only pictures needs no fonts
+
+    border = sign.frame + 0.06 * min(sign.size, sign.height)
+    lines, em = _set(sign.text, sign.size - 2.4 * border, sign.height - 2 * border, LARGEST_LETTERS * sign.height)
+    letters = drawn(lines, em * scale, board.ink, centred=True)
+    image.paste(letters, ((image.width - letters.width) // 2, (image.height - letters.height) // 2), letters)
+
+
+@lru_cache(maxsize=512)
+def _set(text: str, width: float, height: float, largest: float) -> tuple[list["Line"], float]:
+    from maze.lettering.typesetting import Text
+
+    return Text(text).filling(width, height, largest)
+
+
+def _inset(size: tuple[int, int], border: float, short: int = 0) -> Box:
+    """`short` is 1 for Pillow's drawing, whose boxes include their last row and column."""
+    edge = min(round(border), (min(size) - 1) // 2)
+    return edge, edge, size[0] - edge - short, size[1] - edge - short
+
+
+@cache
+def _mottling(strength: float) -> Image.Image:
+    """Streaks like a plank's, darker towards the edges."""
+    random = np.random.default_rng(5)
+    shade = 0.9 * (np.asarray(Image.radial_gradient("L")) / 255) ** 2
+    for rows, columns in ((6, 5), (40, 6), (128, 14)):
+        noise = Image.fromarray(random.random((rows, columns), np.float32))
+        shade = shade + 0.25 * np.asarray(noise.resize((256, 256), Image.Resampling.BICUBIC))
+    return Image.fromarray((255 * (1 - strength * shade)).clip(0, 255).astype(np.uint8))
