@@ -1,7 +1,7 @@
 """Mazes whose walls have any shape."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from maze.arrays import Floats
 from maze.layout.layout import Layout
@@ -26,3 +26,21 @@ class Polygons(Layout):
 
     walls: "shapely.Geometry"
     printed: "shapely.Geometry"  # the same, or with gates beside the ends
+
+
+class Lane(NamedTuple):
+    """A corridor between two rooms of a storey."""
+
+    storey: int
+    rooms: tuple[int, int]
+    line: Floats  # (x, z) points along its middle, from the first room's middle to the second's
+
+
+@dataclass(frozen=True, eq=False)
+class Tower(Polygons):
+    """Storeys of hexagonal or round rooms. `walls` are those of storey 0, and each end is (x, z, storey)."""
+
+    plans: tuple["shapely.Geometry", ...]  # each storey's walls
+    middles: Floats  # each room's (x, z), which is the same on every storey
+    lanes: tuple[Lane, ...]
+    stairs: tuple[tuple[int, int], ...]  # the room and the storey of each staircase's foot

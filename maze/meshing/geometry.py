@@ -1,11 +1,14 @@
 """A level's triangles, in model space, handed out a chunk at a time."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 
 from maze.arrays import XZ, Bools, Floats, Ints, Pixels
+
+# "top" is the top of a wall, "parapet" any masonry of a bridge or a staircase, and "lift" the plate that one rides on.
+Material = Literal["wall", "top", "floor", "ceiling", "step", "parapet", "rail", "lift", "arrow"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +23,8 @@ class Surface:
     texture: Pixels | None = None
     visible: bool = True
     two_sided: bool = False  # for models, whose faces may point either way
+    material: Material | None = None  # without one, the way that each face points must tell
+    solid: bool = True
 
     def select(self, faces: Ints | Bools) -> "Surface":
         names = ("triangles", "normals", "along", "colours", "uvs")
