@@ -4,10 +4,14 @@ import numpy as np
 import scipy
 import shapely
 
+from maze.arrays import Bools
+from maze.export.centrelines import has_rooms, solid_tiles, tile_edges
 from maze.layout.drawing import Drawing, Polygons
+from maze.layout.regions import border
+from maze.level.building.drawing import CORRIDOR_METRES
 from maze.level.level import Level
 from maze.level.plan import Sheet, extent, floor_plan
-from maze.meshing.tiles import TileGeometry, row_runs
+from maze.meshing.tiles import row_runs
 
 WELD = 0.002  # joins walls that touch only at a corner, where no solid could be made
 
@@ -15,16 +19,30 @@ WELD = 0.002  # joins walls that touch only at a corner, where no solid could be
 def wall_outline(level: Level) -> shapely.Geometry:
     if isinstance(level.layout, Polygons):
         return level.layout.printed
-    walls = _of_tiles(level.tiles, level) if level.is_grid else _traced(level)
+    walls = _of_tiles(level) if level.is_grid else _traced(level)
     return walls.buffer(WELD, join_style="mitre").simplify(WELD / 10)
 
 
-def _of_tiles(tiles: TileGeometry, level: Level) -> shapely.Geometry:
-    xs, zs = (
-        edges[1:-1] * level.world[axis, axis] + level.world[3, axis] for edges, axis in ((tiles.xs, 0), (tiles.zs, 2))
-    )
-    solid = tiles.solid[1:-1, 1:-1]
-    rows, firsts, lasts = row_runs(solid)
+def printed_tiles(level: Level) -> Bools:
+    """A grid's solid tiles, without those that only fill the space around a shaped maze."""
+    solid = solid_tiles(level)
+    buried = scipy.ndimage.minimum_filter(solid, 3, mode="constant", cval=True)
+    if has_rooms(level) or not buried.any():
+        return solid & ~buried
+    masses, _ = scipy.ndimage.label(buried)
+    return solid & ~(buried & np.isin(masses, border(masses)))
+
+
+def corridor_width(level: Level) -> float:
+    """In metres."""
+    if isinstance(level.layout, Drawing):
+        return float(level.layout.outline.corridor * level.world[0, 0])
+    return level.graph.pitch if level.is_grid else CORRIDOR_METRES
+
+
+def _of_tiles(level: Level) -> shapely.Geometry:
+    xs, zs = tile_edges(level)
+    rows, firsts, lasts = row_runs(printed_tiles(level))
     return shapely.union_all(shapely.box(xs[firsts], zs[rows], xs[lasts], zs[rows + 1]))
 
 

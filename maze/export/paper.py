@@ -1,22 +1,25 @@
-"""Printable PNG and SVG: black walls, a green S and a red E, and perhaps the solution in blue."""
+"""PNG and SVG: the maze alone, with its walls as thick as they are, and under it what its signs say."""
 
 import io
-from xml.sax.saxutils import escape
 
 import numpy as np
 import shapely
-from PIL import Image, ImageDraw
+from PIL import Image
 
-from maze.arrays import XZ, Floats
-from maze.export.outline import wall_outline
+from maze.arrays import XZ, Floats, Ints
+from maze.export.centrelines import tile_edges
+from maze.export.outline import corridor_width, printed_tiles, wall_outline
+from maze.export.page import notes
+from maze.export.page.marks import marks
+from maze.export.page.shapes import BLACK, Area, Shape, placed
+from maze.export.painters import raster
+from maze.export.painters import svg as vector
 from maze.level.level import Level
-from maze.level.plan import Sheet, tile_plan
-from maze.render import chart
 
 UNITS_A_METRE = 10
 MARGIN = 2.0
-SPOT = 0.55
 FINE_CELL = 20  # pixels
+NOTES_WIDTH = 150  # millimetres: the words are as large, beside the maze, as on a page this wide
 
 
 def svg_frame(walls: shapely.Geometry) -> tuple[Floats, Floats]:
@@ -27,67 +30,59 @@ def svg_frame(walls: shapely.Geometry) -> tuple[Floats, Floats]:
 
 def svg(level: Level, solution: bool = False) -> bytes:
     walls = wall_outline(level)
-    corner, (width, height) = svg_frame(walls)
-
-    def line(points: Floats) -> str:
-        return "M" + " ".join(f"{x:g},{y:g}" for x, y in ((points - corner) * UNITS_A_METRE).round(2).tolist())
-
-    rings = shapely.get_rings(shapely.get_parts(walls))
-    title = "".join(letter for letter in level.name if letter.isprintable())
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}"',
-        f' viewBox="0 0 {width:.0f} {height:.0f}">',
-        f"<title>{escape(title)}</title>",
-        '<rect width="100%" height="100%" fill="white"/>',
-        '<path fill-rule="evenodd" d="'
-        + "\n".join(line(shapely.get_coordinates(ring)[:-1]) + "Z" for ring in rings)
-        + '"/>',
-    ]
-    if solution and len(level.route_line):
-        parts.append(
-            f'<path fill="none" stroke="rgb{chart.ROUTE}" stroke-width="3" stroke-linejoin="round"'
-            f' d="{line(level.route_line[:, XZ])}"/>'
-        )
-    for letter, colour, places in (("S", chart.START, [level.start]), ("E", chart.GOAL, level.goals)):
-        for x, y in ((np.array(places)[:, XZ] - corner) * UNITS_A_METRE).round(2).tolist():
-            parts.append(f'<circle cx="{x:g}" cy="{y:g}" r="{SPOT * UNITS_A_METRE:g}" fill="rgb{colour}"/>')
-            parts.append(
-                f'<text x="{x:g}" y="{y + 2.8:g}" font-size="8" font-family="sans-serif"'
-                f' text-anchor="middle" fill="white">{letter}</text>'
-            )
-    return "\n".join([*parts, "</svg>\n"]).encode()
+    corner, size = svg_frame(walls)
+    shapes, span = _besides_walls(level, solution, corner, size / UNITS_A_METRE)
+    shapes = placed([Area.of(walls, BLACK), *shapes], -corner * UNITS_A_METRE, UNITS_A_METRE)
+    return vector.document(shapes, span * UNITS_A_METRE, level.name).encode()
 
 
 def png(level: Level, solution: bool = False) -> bytes:
-    low, high = level.bounds[:, XZ] if level.is_grid else np.reshape(wall_outline(level).bounds, (2, 2))
+    walls = None if level.is_grid else wall_outline(level)
+    low, high = level.bounds[:, XZ] if walls is None else np.reshape(walls.bounds, (2, 2))
     span = high - low + 2 * MARGIN
     # Whole pixels a tile, and as many as a reader's limit allows.
     per_metre = float(
         np.clip(np.floor(2 * 2400 / span.max()) / 2, min(12.5, max(0.5, np.floor(2 * 7900 / span.max()) / 2)), 50)
     )
-    corner = np.full(2, -MARGIN)
+    corner = np.full(2, -MARGIN) if level.is_grid else low - MARGIN
     if level.is_grid and (pitch := level.graph.pitch) * per_metre < FINE_CELL:
         # Walls are now under two pixels thick. Each must lie on the middle of a pixel, or it would vanish.
         per_metre = max(2, np.floor(pitch * per_metre)) / pitch
         corner[:] = -(np.ceil(MARGIN * per_metre) + 0.499) / per_metre
-    width, height = np.ceil(span * per_metre).astype(int).tolist()
-    if level.is_grid:
-        sheet = Sheet(corner, 1 / per_metre, (width, height))
-        image = Image.fromarray(~tile_plan(level, sheet, rim=False).walls).convert("RGB")
+    shapes, span = _besides_walls(level, solution, corner, span)
+    size = np.ceil(span * per_metre).astype(int)
+    if walls is None:
+        image = _tiles(level, corner, per_metre, size)
     else:
-        import resvg_py
-
-        sheet = Sheet(low - MARGIN, 1 / per_metre, (width, height))
-        drawn = resvg_py.svg_to_bytes(
-            svg_string=svg(level).decode(), zoom=per_metre / UNITS_A_METRE, skip_system_fonts=True
-        )
-        image = Image.open(io.BytesIO(bytes(drawn))).convert("RGB")
-    pen = ImageDraw.Draw(image)
-    if solution:
-        chart.draw_path(pen, level, 0, sheet, chart.Trail(level.route_line, chart.ROUTE, 0.3))
-    for letter, colour, places in (("S", chart.START, [level.start]), ("E", chart.GOAL, level.goals)):
-        for place in places:
-            chart.draw_badge(pen, sheet.pixels(np.array(place[XZ])), SPOT * per_metre, colour, letter)
+        image = _smooth(placed([Area.of(walls, BLACK)], -corner * per_metre, per_metre), size)
+    raster.paint(image, placed(shapes, -corner * per_metre, per_metre))
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
+
+
+def _besides_walls(level: Level, solution: bool, corner: Floats, span: Floats) -> tuple[list[Shape], Floats]:
+    """In world metres, and the span of the picture once it has room for the words."""
+    shapes, rows = marks(level, corridor_width(level), solution), notes.signs(level, NOTES_WIDTH)
+    if not rows:
+        return shapes, span
+    scale = (span[0] - 2 * MARGIN) / NOTES_WIDTH
+    shapes += placed(notes.stacked(rows, 0, 0), corner + (MARGIN, span[1]), scale)
+    return shapes, span + (0, notes.height_of(rows) * scale + MARGIN)
+
+
+def _tiles(level: Level, corner: Floats, per_metre: float, size: Ints) -> Image.Image:
+    """Each pixel is the tile under its middle, which keeps every edge crisp."""
+    columns, rows = (
+        np.searchsorted(edges, corner[axis] + (np.arange(size[axis]) + 0.5) / per_metre)
+        for axis, edges in enumerate(tile_edges(level))
+    )
+    is_white = ~np.pad(printed_tiles(level), 1)
+    return Image.fromarray(is_white[np.ix_(rows, columns)]).convert("RGB")
+
+
+def _smooth(shapes: list[Shape], size: Ints) -> Image.Image:
+    import resvg_py
+
+    drawn = resvg_py.svg_to_bytes(svg_string=vector.document(shapes, size.astype(float)), skip_system_fonts=True)
+    return Image.open(io.BytesIO(bytes(drawn))).convert("RGB")

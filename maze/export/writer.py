@@ -75,9 +75,9 @@ def _dropped(level: Level, suffix: str) -> list[str]:
 
 
 def _booklet(levels: Sequence[Level], options: WritingOptions) -> bytes:
-    from maze.export import pdf
+    from maze.export.pdf import pdf, usual_paper
 
-    return pdf.pdf(levels, options.paper or pdf.usual_paper(), answers=options.solution is not False)
+    return pdf(levels, options.paper or usual_paper(), answers=options.solution is not False)
 
 
 def _encode(level: Level, path: Path, suffix: str, options: WritingOptions, theme: str | None) -> dict[Path, bytes]:

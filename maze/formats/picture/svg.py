@@ -105,7 +105,7 @@ def _spot_for_label(element: Element) -> bool:
     """No fonts are loaded, so captions vanish. A label that marks an end becomes the coloured spot for that end."""
     label = "".join(element.itertext()).strip()
     role = LETTERS.get(label.upper()) or role_of_name(label)
-    if role is None:
+    if role is None or element.get("class") == "caption":  # as we write what a sign says
         return False
     style = " ".join(f"{key}:{value}" for key, value in element.attrib.items())
     size = float(match[1]) if (match := re.search(r"font-size:\s*(\d+\.?\d*)", style)) else 12.0

@@ -1,0 +1,1 @@
+"""Each draws the shapes of a page in one format."""
