@@ -21,4 +21,10 @@ def located(where: object) -> Iterator[None]:
     try:
         yield
     except MazeError as error:
-        raise MazeError(f"{where}: {error}") from None
+        error.args = (f"{where}: {error}",)
+        raise
+
+
+def unforeseen(error: Exception) -> MazeError:
+    """For work beside the window, where no fault may end the program."""
+    return error if isinstance(error, MazeError) else MazeError(f"that failed ({type(error).__name__}: {error})")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from maze.errors import MazeError, UnreadableError
 from maze.formats.options import Options
 from maze.formats.registry import read
 from maze.formats.source import Source
+from maze.layout.layout import RefusedPictureError
 from maze.level.build import build
 from maze.level.level import Level
 from maze.level.placing import MisplacedError
@@ -49,11 +51,10 @@ def load(
 def load_with(path: str | os.PathLike[str], flags: dict[str, Any], first_release: bool = False) -> Level:
     files: dict[Path, bytes] = {}
     try:
-        options, source = Options.checked(flags), Source(Path(path), read=files)
-        try:
-            return _level(source, replace(options, first_release=first_release))
-        except MisplacedError as error:
-            return _as_first_read(source.path, options, error)
+        options = replace(Options.checked(flags), first_release=first_release)
+        return _level(Source(Path(path), read=files), options)
+    except RefusedPictureError as error:
+        raise RefusedPictureError(f"{path}: {error}", error.backdrop, list(files)) from None
     except MazeError as error:
         raise UnreadableError(f"{path}: {error}", list(files)) from None
     except MemoryError:
@@ -63,12 +64,14 @@ def load_with(path: str | os.PathLike[str], flags: dict[str, Any], first_release
 def _level(source: Source, options: Options) -> Level:
     layout = read(source, options)
     provenance = layout.provenance._replace(digest=source.digest, files=tuple(source.read), flags=options.stated())
-    return build(replace(layout, provenance=provenance))
-
-
-def _as_first_read(path: Path, options: Options, error: MazeError) -> Level:
-    """A level file may have items that fit its picture's walls only as the first release read them."""
     try:
-        return _level(Source(path), replace(options, first_release=True))
-    except MazeError:
-        raise error from None
+        return build(replace(layout, provenance=provenance))
+    except MisplacedError:
+        if layout.backdrop and not options.first_release:
+            with suppress(MazeError):  # its items may fit the picture's walls only as the first release read them
+                return _level(Source(source.path), replace(options, first_release=True))
+        raise
+    except MazeError as error:
+        if layout.backdrop and not options.stated():
+            raise RefusedPictureError(str(error), layout.backdrop) from None
+        raise

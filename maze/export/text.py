@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 import tomlkit
 
-from maze.arrays import ODD, XZ, Floats, Point
+from maze.arrays import ODD, XZ, Coordinates, Floats, Point, as_point
 from maze.errors import MazeError
 from maze.export import paper
 from maze.export.outline import wall_outline
 from maze.files import relative_to
 from maze.formats.level_file import VERSION
+from maze.formats.level_items import Table
 from maze.layout.grid import HORIZONTAL_WALLS, POSTS, VERTICAL_WALLS, Grid
-from maze.layout.items import Checkpoint, Decal, Door, Gem, Hazard, Item, Key, Placement
+from maze.layout.items import Checkpoint, Decal, Door, Gem, Hazard, Item, Key, Placement, Sign
 from maze.layout.regions import border
 from maze.level.level import Level
 
@@ -53,17 +55,21 @@ def _line_art(level: Level) -> str:
     return _lines(wide)
 
 
+def map_of(level: Level) -> str:
+    """Of a grid, with its ends."""
+    return _line_art(level) if cast(Grid, level.layout).rooms else block(level).decode()
+
+
 def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
     """A grid is written out as a map. Another maze is given as it was read, or, if it was generated, drawn in SVG."""
     walls, in_file = _walls(level)
     document = {"version": VERSION, "name": level.name.encode(errors="replace").decode()}
-    document |= {"theme": theme or level.look.theme, **walls}
+    document |= {"intro": level.intro or None, "theme": theme or level.look.theme, **walls}
     document["textures"] = {
         part: maps | {"metres": level.look.texture_metres[part]} for part, maps in level.look.texture_files.items()
     }
     document["items"] = [
-        _item(placement, item, pin_doors=not level.is_grid)
-        | {"at": _spot(in_file(item.position)), "patrol": [_spot(in_file(point)) for point in item.patrol]}
+        item_table(placement) | _whereabouts(level, placement, item, in_file)
         for placement, item in zip(level.layout.items, level.items, strict=True)
     ]
     return tomlkit.dumps(_as_written(document, path)).encode()
@@ -72,25 +78,42 @@ def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
 def _walls(level: Level) -> tuple[dict[str, Any], Callable[[Point], Floats]]:
     """The keys that give them, and the way from the world to the coordinates that they then have."""
     if isinstance(grid := level.layout, Grid):
-        drawn = _line_art(level) if grid.rooms else block(level).decode()
-        keys = {"scale": grid.scale, "wall_height": grid.wall_height, "map": drawn}
+        keys = {"scale": grid.scale, "wall_height": grid.wall_height, "map": map_of(level)}
         return keys, lambda point: np.array(point[XZ]) / grid.pitch - 0.5
     if level.provenance.walls:
         return level.provenance.walls, lambda point: level.space.in_file(np.array(point))
     corner, _ = paper.svg_frame(wall_outline(level))
-    keys = {"scale": 1 / paper.UNITS_A_METRE, "map": paper.svg(level).decode()}
+    keys = {"scale": 1 / paper.UNITS_A_METRE, "map": paper.svg(replace(level, items=())).decode()}
     return keys, lambda point: (point[XZ] - corner) * paper.UNITS_A_METRE
 
 
-def _spot(place: Floats) -> list[float]:
-    return [int(value) if value.is_integer() else value for value in place.round(3).tolist()]
+def _whereabouts(level: Level, placement: Placement, item: Item, in_file: Callable[[Point], Floats]) -> Table:
+    is_hung = isinstance(item, Sign)  # which stands on its wall, but was asked for beside it
+    at = as_point(level.space.in_world(np.array(placement.at))) if is_hung else item.position
+    table: Table = {"at": as_place(in_file(at)), "patrol": [as_place(in_file(point)) for point in item.patrol]}
+    if isinstance(item, Door) and not level.is_grid:  # among slanted walls the narrowest way across may be a tie
+        table["angle"] = round(math.degrees(item.angle), 3)
+    return table
 
 
-def _item(placement: Placement, item: Item, pin_doors: bool) -> dict[str, Any]:
-    """Among slanted walls the narrowest way across may be a tie, so there a door's angle is pinned."""
+def as_place(place: Coordinates, digits: int = 3) -> list[float]:
+    return [int(value) if value.is_integer() else value for value in np.array(place, float).round(digits).tolist()]
+
+
+def item_table(placement: Placement) -> Table:
+    """What it is, but not where. Files are given as paths."""
+    item = placement.item
     if isinstance(item, Door):
-        return {"door": item.colour, "angle": round(math.degrees(item.angle), 3) if pin_doors else placement.degrees}
-    assert isinstance(item, Decal)
+        table: Table = {"door": item.colour}
+    elif isinstance(item, Sign):
+        table = {"picture": item.path, "colour_key": item.colour_key} if item.path else {"sign": item.text}
+        table["size"] = None if item.size == Sign.size else item.size
+    else:
+        table = _decal_table(cast(Decal, item))
+    return {key: value for key, value in (table | {"angle": placement.degrees}).items() if value not in (None, "")}
+
+
+def _decal_table(item: Decal) -> Table:
     own, table = item.sprite.path, dict[str, Any]()
     match item:
         case Key():
@@ -103,7 +126,11 @@ def _item(placement: Placement, item: Item, pin_doors: bool) -> dict[str, Any]:
             table["checkpoint"], usual = True, Checkpoint.of()
     numbers = {"size": item.size, "speed": item.speed, "spin": round(math.degrees(item.spin), 9)}
     table |= {name: value for name, value in numbers.items() if getattr(item, name) != getattr(usual, name)}
-    return table | {"angle": placement.degrees, "colour_key": item.sprite.colour_key or None}
+    return table | {"colour_key": item.sprite.colour_key}
+
+
+def on_its_own_lines(text: str) -> tomlkit.items.Item:
+    return tomlkit.value(tomlkit.string(text, multiline=True).as_string().replace('"""', '"""\n', 1))
 
 
 def _as_written(value: Any, path: Path, key: str = "") -> Any:
@@ -113,7 +140,7 @@ def _as_written(value: Any, path: Path, key: str = "") -> Any:
     if isinstance(value, list | tuple):
         return [_as_written(own, path) for own in value]
     if key == "map":
-        return tomlkit.value(tomlkit.string(value, multiline=True).as_string().replace('"""', '"""\n', 1))
+        return on_its_own_lines(value)
     if isinstance(value, Path):
         value = relative_to(value, path)
         if value.encode(errors="replace").decode() != value:

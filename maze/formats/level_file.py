@@ -10,7 +10,7 @@ import numpy as np
 
 from maze.choices import THEMES
 from maze.errors import MazeError, located
-from maze.formats import level_items
+from maze.formats import level_edits, level_items
 from maze.formats.grid import drawn
 from maze.formats.level_items import Table
 from maze.formats.options import FLAGS, Options, between, one_of, text, typed
@@ -19,25 +19,32 @@ from maze.formats.source import Source
 from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
-KEYS = ("version", "name", "intro", "map", "source", "theme", "textures", "legend", "items", *FLAGS)
+KEYS = ("version", "name", "intro", "map", "source", "theme", "textures", "legend", "items", "edits", *FLAGS)
 MOST_NESTED = 8
 Reader = Callable[[Source, Options], Layout]
 
 
 def read(source: Source, options: Options, read_any: Reader) -> Layout:
     """`read_any` reads the maze that it holds or names, in whatever format."""
-    document = _parse(source)
+    return layout_of(source, parse(source), options, read_any)
+
+
+def layout_of(source: Source, document: Table, options: Options, read_any: Reader) -> Layout:
     options = replace(options, format=None).over(Options.checked({name: document.get(name) for name in FLAGS}))
     legend = typed("legend", document.get("legend", {}), dict[str, Table], 'a table of items: a = { key = "red" }')
     items = typed("items", document.get("items", []), list[Table], "[[items]] tables")
     for table in (*legend.values(), *items):
         check_keys(source, table, level_items.KEYS)
+    edits = typed("edits", document.get("edits", []), list[Table], "[[edits]] tables")
+    for table in edits:
+        check_keys(source, table, level_edits.KEYS)
     if wrong := [symbol for symbol in legend if len(symbol) != 1 or symbol.isspace()]:
         raise MazeError(f"line {_line_of(source, wrong[0])}: a legend's symbol is one character, not {wrong[0]!r}")
-    options = replace(options, reserved=frozenset(legend))
+    options = replace(options, reserved=frozenset(legend), insist=options.insist or bool(edits))
     layout = (_read_map if "map" in document else _read_source)(source, document, options, read_any)
+    layout = level_edits.with_edits(level_items.with_items(layout, source, legend, []), edits)
     return replace(
-        level_items.with_items(layout, source, legend, items),
+        level_items.with_items(layout, source, {}, items),
         name=text("name", document["name"]) if "name" in document else source.path.stem,
         intro=text("intro", document["intro"]) if "intro" in document else layout.intro,
         look=_look(source, document, layout.look),
@@ -66,7 +73,7 @@ def _look(source: Source, document: Table, inherited: Look) -> Look:
     return look
 
 
-def _parse(source: Source) -> Table:
+def parse(source: Source) -> Table:
     try:
         document = tomllib.loads(source.markup)
     except tomllib.TOMLDecodeError as error:
@@ -118,7 +125,7 @@ def _read_source(source: Source, document: Table, options: Options, read_any: Re
     name = text("source", document["source"])
     before = {path.resolve() for path in source.read}
     inner = source.companion(name)
-    if inner.path.resolve() in before or len(before) > MOST_NESTED:
+    if inner.path.resolve() in before or options.nested >= MOST_NESTED:
         raise MazeError(f"its source, {name}, leads back to itself")
     with located(f"in its source {name}"):
-        return read_any(inner, options)
+        return read_any(inner, replace(options, nested=options.nested + 1))

@@ -28,7 +28,11 @@ class Options:
     page: int | None = None  # from 1
     sheet: str | None = None
     wall_height: float | None = None
+    corners: tuple[Spot, ...] = ()  # of the part of a picture that is read
+    faint: float | None = None  # how faint a line still is a wall, from 0 to 1
+    insist: bool = False  # a picture is read however little it is like a maze, since a person will mend it
     first_release: bool = False  # pictures are read as they were then, for the sake of its recordings
+    nested: int = 0  # how many level files have led to this one
     reserved: frozenset[str] = frozenset()  # symbols that a level file's legend has claimed
 
     @classmethod
@@ -39,6 +43,10 @@ class Options:
     @property
     def names_the_walls(self) -> bool:
         return self.wall is not None or self.invert
+
+    @property
+    def is_guided(self) -> bool:
+        return bool(self.corners) or self.faint is not None
 
     def over(self, others: "Options") -> "Options":
         """These options, with the others wherever these say nothing."""
@@ -90,6 +98,13 @@ def one_of(name: str, value: Any, names: Iterable[str]) -> str:
     return typed(name, value, Literal[*names], f"one of {', '.join(names)}")
 
 
+def _corners(name: str, value: Any) -> tuple[Spot, ...]:
+    corner = tuple[_Number, _Number]
+    return typed(
+        name, value, tuple[corner, corner, corner, corner], "four places, as in [[0, 0], [9, 0], [9, 9], [0, 9]]"
+    )
+
+
 _CHECKS: dict[str, Any] = {
     "format": text,
     "wall": text,
@@ -101,5 +116,7 @@ _CHECKS: dict[str, Any] = {
     "page": lambda name, value: typed(name, value, Annotated[int, Meta(ge=1)], "a whole number from 1"),
     "sheet": text,
     "wall_height": lambda name, value: between(name, value, 0.5, 50),
+    "corners": _corners,
+    "faint": lambda name, value: between(name, value, 0, 1),
 }
 FLAGS = tuple(_CHECKS)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from maze import extras
 from maze.errors import MazeError
-from maze.formats import level_file
+from maze.formats import level_file, shared
 from maze.formats.grid import cub3d, drawn, json_maze, matrix, movingai, tiled, wallbits
 from maze.formats.options import Options
-from maze.formats.source import Source
+from maze.formats.source import SHARED, Source
 from maze.formats.text import from_rtf, is_binary
 from maze.layout.grid import Grid
 from maze.layout.layout import Layout, Provenance
@@ -86,6 +86,12 @@ _SIGNED = (
     Format("pdf", _magic(rb"\s*%PDF-"), _lazy("picture.pdf.read", "pdf"), ".pdf"),
     Format("npy", _magic(rb"\x93NUMPY"), matrix.read_npy, ".npy"),
     Format("glb", _magic(rb"glTF"), _lazy("model.reader.read_glb"), ".glb"),
+    Format(
+        "shared",
+        _zip_with(shared.LEVEL.encode()),
+        lambda source, options: shared.read(source, options, read),
+        SHARED,
+    ),
     Format("xlsx", _zip_with(b"xl/workbook.xml"), _lazy("sheet.reader.read_xlsx", "sheets"), ".xlsx .xlsm"),
     Format("ods", _zip_with(b"opendocument.spreadsheet"), _lazy("sheet.reader.read_ods", "sheets"), ".ods"),
     Format("3mf", _zip_with(b".model"), _lazy("model.reader.read_3mf"), ".3mf"),
@@ -165,7 +171,7 @@ def read(source: Source, options: Options) -> Layout:
         source = source.holding(from_rtf(source.markup))
     format_ = recognise(source, options.format)
     layout = format_.read(source, options)
-    if format_.name == "level":
+    if format_.name in ("level", "shared"):
         return layout
     if isinstance(layout, Grid) and not layout.to_file:
         layout = _with_flags(layout, options)

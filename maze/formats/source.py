@@ -1,9 +1,11 @@
 """A maze file's bytes, and guarded access to the files that it names."""
 
 import hashlib
+import io
 import os
 import re
 import stat
+import zipfile
 from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
@@ -11,6 +13,8 @@ from urllib.parse import unquote
 from maze.errors import MazeError, located
 from maze.formats import limits
 from maze.formats.text import decode, unwrap
+
+SHARED = ".maze"  # a ZIP file, whose members are named as if it were a folder
 
 
 class Source:
@@ -53,10 +57,13 @@ class Source:
         folder = self.path.parent
         candidates = [folder / name, folder / unquote(name), folder / unquote(name).rpartition("/")[2]]
         path = next((path for path in candidates if os.path.lexists(path)), candidates[0])
+        path = candidates[-1] if _is_archive(folder) else path
         with located(f"it needs {name}"):
             return Source(path, read=self.read)
 
     def _read(self, path: Path) -> bytes:
+        if _is_archive(path.parent):
+            return _member(Source(path.parent, read=self.read).data, path.name)
         self.read.setdefault(path, b"")
         try:
             status = path.stat()
@@ -71,3 +78,22 @@ class Source:
             raise MazeError((getattr(error, "strerror", None) or str(error)).lower()) from None
         self.read[path] = hashlib.sha256(data).digest()
         return data
+
+
+def _is_archive(path: Path) -> bool:
+    """It may lie within another, and browsers and mail programs may have renamed it."""
+    return os.path.isfile(path) or (path.suffix == SHARED and _is_archive(path.parent))  # noqa: PTH113 (never raises)
+
+
+def _member(data: bytes, name: str) -> bytes:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            for member in archive.infolist():
+                if member.filename.rpartition("/")[2] == name:
+                    limits.check_bytes(member.file_size, limits.FILE_BYTES)
+                    return archive.read(member)
+    except (MazeError, MemoryError):
+        raise
+    except Exception:  # each way to compress has errors of its own
+        raise MazeError("the shared copy is damaged or cut off" if data[:2] == b"PK" else "not a directory") from None
+    raise MazeError("it is not in the shared copy")

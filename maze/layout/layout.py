@@ -1,13 +1,18 @@
 """What every kind of layout has besides its walls."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from maze.arrays import Floats, Pixels, Spot
+import numpy as np
+
+from maze.arrays import XZ, Floats, Pixels, Spot, project
+from maze.errors import UnreadableError
 from maze.layout.items import Placement
+from maze.meshing.geometry import lifted
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -51,6 +56,14 @@ class Backdrop(NamedTuple):
     to_file: Floats  # from its pixels, as (x, 0, y)
 
 
+class RefusedPictureError(UnreadableError):
+    """No maze was found in a picture, which a person may yet mend."""
+
+    def __init__(self, message: str, backdrop: Backdrop, files: Sequence[Path] = ()) -> None:
+        super().__init__(message, files)
+        self.backdrop = backdrop
+
+
 class Provenance(NamedTuple):
     """Where a maze came from: files, or a recipe."""
 
@@ -80,3 +93,11 @@ class Layout:
     doubts: tuple[Doubt, ...] = ()
     backdrop: Backdrop | None = None
     provenance: Provenance = field(default_factory=Provenance)
+
+    @property
+    def file_matrix(self) -> Floats:
+        return reduce(np.matmul, self.to_file, np.eye(4))
+
+    def from_file(self, places: Floats) -> Floats:
+        """Places on a plan, as the user knows them, in the layout's own cells or pixels."""
+        return project(lifted(places, 0), np.linalg.inv(self.file_matrix))[..., XZ]

@@ -9,7 +9,7 @@ import numpy as np
 from maze import stages
 from maze.errors import MazeError
 from maze.formats.options import Options
-from maze.formats.picture import bitmap, doubts, occupancy, open_ground, ruled
+from maze.formats.picture import bitmap, doubts, guided, occupancy, open_ground, ruled
 from maze.formats.picture.exact import Exact, read_exactly
 from maze.formats.picture.finishing import finished
 from maze.formats.picture.flat.ink import parse_colour
@@ -19,7 +19,7 @@ from maze.formats.picture.original import Original
 from maze.formats.picture.photo import search
 from maze.formats.picture.reading import scaling
 from maze.formats.source import Source
-from maze.layout.layout import Doubt, Layout
+from maze.layout.layout import Doubt, Layout, RefusedPictureError
 
 HEAD_START = 0.15  # by which another reading must beat an exact one that is not convincing
 WORTH_WALKING = 0.42  # the least likeness
@@ -28,7 +28,7 @@ HUGE = 12_000_000  # pixels
 
 def read(source: Source, options: Options) -> Layout:
     original = Original(partial(bitmap.decode_reduced, source.data), is_lossless=not bitmap.is_lossy(source.data))
-    if not (options.names_the_walls or options.first_release) and occupancy.is_map(original):
+    if not (options.names_the_walls or options.is_guided or options.first_release) and occupancy.is_map(original):
         return occupancy.read_picture(original, options)
     return read_picture(original, options)
 
@@ -38,10 +38,11 @@ def read_picture(original: Original, options: Options) -> Layout:
     if options.first_release:
         return FlatPicture(original, options).layout()
     original.given_ends(options)  # so that a wrong flag is not taken for a failed reading
-    contest = Contest(original, options)
-    return replace(
-        contest.as_drawing() if original.has_flat_colours else contest.as_photo(), backdrop=original.backdrop
-    )
+    try:
+        part = guided.within_corners(original, options.corners) if options.corners else original
+        return replace(Contest(part, options).winner(), backdrop=original.backdrop)
+    except MazeError as error:
+        raise RefusedPictureError(str(error), original.backdrop) from None
 
 
 class Contest:
@@ -52,7 +53,14 @@ class Contest:
         self._flat: FlatPicture | None = None
         self._refusal: MazeError = NotAMazeError()
 
-    def as_drawing(self) -> Layout:
+    def winner(self) -> Layout:
+        if self._options.faint is not None:
+            if self._options.invert:
+                self._exact()  # whose guess is what is swapped
+            return self._insisted(self._search())
+        return self._as_drawing() if self._original.has_flat_colours else self._as_photo()
+
+    def _as_drawing(self) -> Layout:
         is_huge = math.prod(self._original.size) > HUGE
         if is_huge and (grid := ruled.read(self._original, self._options)):
             return grid
@@ -66,7 +74,7 @@ class Contest:
             return exact.layout
         return self._settled(seen, exact)
 
-    def as_photo(self) -> Layout:
+    def _as_photo(self) -> Layout:
         exact = self._exact() if self._options.names_the_walls else None
         seen = self._search()
         if seen.likeness >= doubts.LIKE_A_MAZE:
@@ -85,19 +93,35 @@ class Contest:
             return None
 
     def _search(self) -> search.Seen:
+        return search.search(self._original.pixels, self._has_light_walls(), self._options.faint)
+
+    def _has_light_walls(self) -> bool | None:
         pixels, wall, invert = self._original.pixels, self._options.wall, self._options.invert
         if wall is not None:
-            is_light = bool(parse_colour(wall).mean() > max(np.median(pixels[::8, ::8]), 128)) != invert
-            return search.search(pixels, is_light)
+            return bool(parse_colour(wall).mean() > max(np.median(pixels[::8, ::8]), 128)) != invert
         # Level files have kept --invert against the flat reading's guess, so that is what it swaps.
-        return search.search(pixels, self._flat.has_light_walls if invert and self._flat else None)
+        return self._flat.has_light_walls if invert and self._flat else None
 
     def _settled(self, seen: search.Seen, exact: Exact | None) -> Layout:
         is_unclear = seen.likeness < doubts.LIKE_A_MAZE
         if is_unclear and self._flat and (ground := open_ground.read(self._flat, self._original, self._options)):
             return ground
         if not seen.readings or (seen.likeness < WORTH_WALKING and not exact):
+            if self._options.insist or self._options.is_guided:
+                return self._insisted(seen)
             raise self._refusal
+        return self._finished(seen)
+
+    def _insisted(self, seen: search.Seen) -> Layout:
+        if seen.likeness < doubts.LIKE_A_MAZE:
+            plain = guided.plain_reading(self._original.pixels, self._options.faint, bool(self._has_light_walls()))
+            if plain and (plain.likeness > seen.likeness or seen.likeness < WORTH_WALKING):
+                seen = search.Seen([plain], [])
+        if not seen.readings:
+            raise self._refusal
+        return self._finished(seen)
+
+    def _finished(self, seen: search.Seen) -> Layout:
         best, *rivals = seen.readings
         found = doubts.of_shape(best) + doubts.of_rivals(best, rivals)
         found += [(doubts.SEVERAL, place) for place in seen.other_mazes]

@@ -17,7 +17,8 @@ LARGE = 600_000  # pixels
 READ_CORRIDOR = 20  # pixels, at least
 
 
-def look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
+def look_closer(picture: Pixels, rough: Reading, look: Look, faint: float | None = None) -> list[Reading]:
+    """With `faint`, from 0 to 1, at that one strength alone."""
     view = from_above(picture, rough.walls, rough.corridor, rough.to_picture)
     stroke = masks.usual_width(masks.distance_from(~rough.walls), rough.walls) * view.corridor / rough.corridor
     in_picture = warped_points(view.region, view.to_picture).astype(np.float32)
@@ -36,6 +37,7 @@ def look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
     )
     blur = float(np.clip(0.4 * stroke, 0.7, 0.025 * view.corridor + 0.7))  # grain and rules are finer than walls
     is_plain = contrast.size > LARGE and rough.score > CONVINCING  # each reading is then slow, and few are needed
+    wanted = STRENGTHS[: 2 if is_plain else None] if faint is None else [np.interp(faint, (0, 1), (210, 22))]
     found: list[Reading] = []
     tried: list[Bools] = []
     for kind in light.INKS.values():
@@ -44,10 +46,10 @@ def look_closer(picture: Pixels, rough: Reading, look: Look) -> list[Reading]:
             strengths = light.against_nearby_walls(strengths, masks.grown(region, 2), corridor)
             dots = dots_in(strengths > 125, region, corridor)
             frame = frame._replace(allowed=masks.grown(region, 2 * corridor) & ~dots)
-            for strength in STRENGTHS[: 2 if is_plain else None]:
+            for strength in wanted:
                 if is_new(strengths > strength, tried):
                     found += readings_of(strengths > strength, frame)
-    if max((reading.score for reading in found), default=0) < 0.93 * rough.score:
+    if not found or (faint is None and max(reading.score for reading in found) < 0.93 * rough.score):
         to_frame = np.linalg.inv(frame.to_picture) @ rough.to_picture
         walls, ink = (masks.warped(mask, to_frame, contrast.shape) for mask in (rough.walls, rough.ink))
         found.append(appraised(walls, ink, frame))

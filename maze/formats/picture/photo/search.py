@@ -34,15 +34,15 @@ class Seen(NamedTuple):
         )
 
 
-def search(picture: Pixels, wall_is_light: bool | None = None) -> Seen:
+def search(picture: Pixels, wall_is_light: bool | None = None, faint: float | None = None) -> Seen:
     if min(picture.shape[:2]) < 0.02 * max(picture.shape[:2]):
         return Seen([], [])
     found = sightings(picture, [look for look in LOOKS if wall_is_light in (None, look.light_walls)])
     best: list[Reading] = []
     for rough, look in _distinct(found)[:MOST_FOLLOWED]:
-        closer = look_closer(picture, rough, look)
+        closer = look_closer(picture, rough, look, faint)
         if closer[0].score > 0.3 and _has_outgrown(closer[0], rough):  # then its corners were wrong too
-            again = look_closer(picture, closer[0], look)
+            again = look_closer(picture, closer[0], look, faint)
             closer = again if again[0].score > 0.95 * closer[0].score else closer
         if not best or closer[0].score * closer[0].area ** 0.05 > best[0].score * best[0].area ** 0.05:
             best = closer

@@ -31,7 +31,7 @@ def from_above(picture: Pixels, walls: Bools, corridor: float, to_picture: Float
         corners = warped_points(page, np.linalg.inv(to_picture))
     x, y = warped_points(masks.points_of(masks.filled(hull, walls.shape) & ~walls)[::37], to_picture).astype(int).T
     paper = np.median(picture[y.clip(0, len(picture) - 1), x.clip(0, picture.shape[1] - 1)], axis=0)
-    flatten = np.eye(3) if corners is None else _with_even_corridors(walls, hull, _to_rectangle(corners))
+    flatten = np.eye(3) if corners is None else _with_even_corridors(walls, hull, to_rectangle(corners))
     zoom = np.sqrt(cv2.contourArea(hull) / cv2.contourArea(warped_points(hull, to_picture).astype(np.float32)))
     flat_hull = warped_points(hull, flatten)
     corridor *= np.sqrt(cv2.contourArea(flat_hull.astype(np.float32)) / cv2.contourArea(hull))
@@ -60,7 +60,7 @@ def _warped(picture: Pixels, to_picture: Floats, size: tuple[int, int], zoom: fl
     return view
 
 
-def _to_rectangle(corners: Floats) -> Floats:
+def to_rectangle(corners: Floats) -> Floats:
     lengths = np.linalg.norm(np.roll(corners, -1, axis=0) - corners, axis=1)
     rectangle = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (lengths[:2] + lengths[2:]) / 2
     return cv2.getPerspectiveTransform(corners.astype(np.float32), rectangle.astype(np.float32))

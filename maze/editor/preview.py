@@ -1,0 +1,136 @@
+"""What a draft comes to: first its walls, and a little later its route, or why it has none."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from maze.arrays import XZ, Coordinates, Floats, Ints, runs
+from maze.editor import changes, plan
+from maze.editor.changes import Thing
+from maze.editor.draft import Draft
+from maze.editor.plan import Layer, Plane
+from maze.errors import MazeError
+from maze.export.text import as_place
+from maze.formats.level_items import Table
+from maze.layout.layout import Layout, RefusedPictureError
+from maze.layout.model import Model
+from maze.level.build import build
+from maze.level.level import Level
+from maze.level.plan import storey_of
+from maze.navigation import diagnosis
+from maze.navigation.routes import Routes
+
+REACHED, ROUTE = (40, 190, 90, 80), (40, 120, 235, 220)
+MOST_RINGS = 9
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """What a failed or unfinished one could not renew, it keeps from the one before."""
+
+    document: Table = field(default_factory=dict)  # that `walls` show
+    plane: Plane = field(default_factory=Plane)
+    picture: Layer | None = None
+    walls: Layer | None = None
+    inherited: list[Thing] = field(default_factory=list)
+    ends: list[Thing] = field(default_factory=list)
+    route: list[Floats] = field(default_factory=list)  # its stretches on this storey
+    tint: Layer | None = None  # all that can be reached, if the goal cannot; or else the route
+    rings: list[Floats] = field(default_factory=list)  # the notes number them from 1
+    notes: list[str] = field(default_factory=list)  # why there is no route, and the doubts
+    level: Level | None = None  # None until it is built, and if it cannot be
+
+    @property
+    def is_solvable(self) -> bool:
+        return self.level is not None and len(self.level.route_line) > 0
+
+
+def previews(draft: Draft, document: Table, storey: int, last: Preview) -> Iterator[Preview]:
+    """Each is more complete than the one before."""
+    try:
+        yield (last := with_walls(last, draft, document, draft.reader.layout(draft.source(), document), storey))
+        assert last.plane.layout is not None
+        yield with_level(last, build(last.plane.layout))
+    except MazeError as error:
+        yield failed(replace(last, document=document), error)
+
+
+def failed(last: Preview, error: MazeError) -> Preview:
+    if isinstance(error, RefusedPictureError):
+        last = Preview(last.document, picture=plan.backdrop_layer(error.backdrop))
+    return replace(last, level=None, route=[], tint=None, rings=[], notes=[_plainly(str(error))])
+
+
+def with_walls(last: Preview, draft: Draft, document: Table, layout: Layout, storey: int = 0) -> Preview:
+    backdrop = layout.backdrop if "source" in document else None  # a map in SVG is our own drawing of the walls
+    plane = Plane(layout, last.plane.level)
+    plane = plane._replace(storey=min(storey, plane.storeys - 1))
+    inherited = layout.items[: len(layout.items) - len(changes.own_items(document))]
+    return replace(
+        last,
+        document=document,
+        plane=plane,
+        picture=backdrop and plan.backdrop_layer(backdrop),
+        walls=plan.walls_layer(layout, plane.storey, bool(backdrop)) or last.walls,
+        inherited=changes.inherited_items(draft, inherited),
+        level=None,
+    )
+
+
+def with_level(last: Preview, level: Level) -> Preview:
+    plane = last.plane._replace(level=level)
+    rings: list[Floats] = []
+
+    def ring(point: Floats) -> str:
+        rings.append(point)
+        return f"ring {len(rings)}"
+
+    def ring_in_world(point: Coordinates) -> str:
+        return ring(plan.on_plane(np.array(point)[XZ], plane.from_world))
+
+    notes = diagnosis.obstacles(
+        level.routes, Routes(level.graph, level.ends.start, level.ends.goals, (), []), ring_in_world
+    )
+    for doubt in level.layout.doubts[:MOST_RINGS]:
+        notes.append(doubt.text if doubt.at is None else f"{doubt.text} at {ring(np.array(doubt.at[:2]))}")
+    notes += level.ends.warnings
+    ends = [("start", level.start), *(("goal", goal) for goal in level.goals[:200])]
+    return replace(
+        last,
+        plane=plane,
+        walls=plan.model_layer(level, plane.storey) if isinstance(level.layout, Model) else last.walls,
+        ends=[Thing({end: True}, as_place(level.space.in_file(np.array(at)))) for end, at in ends],
+        route=_stretches(level, plane),
+        tint=_tint(level, plane),
+        rings=rings,
+        notes=[*map(_plainly, notes)],
+        level=level,
+    )
+
+
+def _stretches(level: Level, plane: Plane) -> list[Floats]:
+    line = level.route_line
+    here = zip(*runs(storey_of(level, line[:, 1]) == plane.storey), strict=True)
+    return [plan.on_plane(line[first:last, XZ], plane.from_world) for first, last in here]
+
+
+def _tint(level: Level, plane: Plane) -> Layer | None:
+    routes, (path, held) = level.routes, level.routes.solution
+    places: Ints = path if len(path) else routes.graph.explore(routes.start, routes.puzzle.closed(held))[0]
+    positions, pitch = routes.graph.positions[places], routes.graph.pitch
+    points = positions[storey_of(level, positions[:, 1]) == plane.storey, XZ]
+    if not len(points):
+        return None
+    columns, rows = np.rint((points - points.min(axis=0)) / pitch).astype(int).T
+    mask = np.zeros((rows.max() + 1, columns.max() + 1), bool)
+    mask[rows, columns] = True
+    to_plane = plan.placing(pitch, points.min(axis=0)) @ plane.from_world
+    return Layer(plan.stencil(mask, ROUTE if len(path) else REACHED), to_plane, is_crisp=True)
+
+
+def _plainly(message: str) -> str:
+    """Without the advice that is meant for a terminal."""
+    message = re.sub(r"^in its source .*?: | \([^()]*(--|crop it)[^()]*\)|--", "", message)
+    return message[:1].upper() + message[1:]

@@ -1,0 +1,116 @@
+"""Saves a draft as a level file, or as one file to share. Neither ever replaces a file that the maze is made from."""
+
+import io
+import tomllib
+import zipfile
+from contextlib import suppress
+from itertools import chain, count
+from pathlib import Path
+
+import numpy as np
+
+from maze.editor.document import with_files_renamed, with_keys
+from maze.editor.draft import Draft
+from maze.editor.merging import merged
+from maze.errors import MazeError
+from maze.export.text import map_of
+from maze.files import cannot_write, check_not_input, relative_to, set_aside, write_atomically
+from maze.formats.level_items import Table
+from maze.formats.shared import LEVEL
+from maze.formats.source import Source
+from maze.layout.grid import Grid
+from maze.level.build import build
+
+
+def save(draft: Draft, path: Path) -> Path | None:
+    """If another program has changed the file meanwhile, its version is kept, and this returns where."""
+    document = draft.document
+    check_not_input(path, _inputs(draft))
+
+    def rename(name: str) -> str:
+        is_beside = path.resolve().parent == draft.base.resolve().parent
+        return name if is_beside else relative_to(_file_named(draft, name), path)
+
+    text = _text(draft, with_files_renamed(_with_edits_in_map(draft), rename))
+    kept = _keep_others_version(draft) if path.absolute() == draft.target else None
+    write_atomically(path, text)
+    draft.target, draft.on_disk, draft.saved = path.absolute(), text.decode(), document
+    return kept
+
+
+def share(draft: Draft, path: Path) -> None:
+    inputs = _inputs(draft)
+    check_not_input(path, [draft.base, *inputs])
+    names: dict[Path, str] = {}
+
+    def pack(name: str) -> str:
+        file = draft.source().companion(name).path
+        spare = (file.with_stem(f"{file.stem}-{number}").name for number in count(2))
+        taken = {LEVEL.lower(), *(other.lower() for other in names.values())}
+        return names.setdefault(file, next(own for own in chain([file.name], spare) if own.lower() not in taken))
+
+    text = _text(draft, with_files_renamed(with_keys(_with_edits_in_map(draft), name=draft.name), pack))
+    members = {LEVEL: text} | {name: Source(file).data for file, name in names.items()}
+    for file in (file for file in inputs if file not in names and file.is_file()):  # which those name in turn
+        if members.setdefault(file.name, data := Source(file).data) != data:
+            raise MazeError(f"two of its files are called {file.name}; rename one")
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer:
+        for name, data in members.items():
+            writer.writestr(name, data)
+    write_atomically(path, archive.getvalue())
+
+
+def _text(draft: Draft, document: Table) -> bytes:
+    try:
+        return merged(draft.original, document).encode()
+    except UnicodeEncodeError:
+        raise MazeError("a level file holds only names that are UTF-8; rename the files that it needs") from None
+
+
+def _file_named(draft: Draft, name: str) -> Path:
+    with suppress(MazeError):
+        return draft.source().companion(name).path
+    return draft.base.parent / name
+
+
+def _inputs(draft: Draft) -> list[Path]:
+    """Even of a draft that cannot be read as it stands."""
+    source = draft.source()
+
+    def look_up(name: str) -> str:
+        with suppress(MazeError):
+            source.companion(name)
+        return name
+
+    with suppress(MazeError):
+        draft.reader.layout(source, draft.document)
+    with_files_renamed(draft.document, look_up)
+    return list(source.read)
+
+
+def _keep_others_version(draft: Draft) -> Path | None:
+    assert draft.target is not None
+    if not draft.target.is_file() or Source(draft.target).markup == draft.on_disk:
+        return None
+    try:
+        return set_aside(draft.target.resolve(), "other")
+    except OSError as error:
+        raise cannot_write(draft.target, error) from None
+
+
+def _with_edits_in_map(draft: Draft) -> Table:
+    """A map that is written just as we would write it is drawn anew, so that the file shows the maze."""
+    document, reader = draft.document, draft.reader
+    if "map" not in document or "legend" in document or "edits" in tomllib.loads(draft.original):
+        return document
+    bare = with_keys(document, edits=None, start=None, goal=None)
+    with suppress(MazeError):
+        before, after = (reader.layout(draft.source(), with_keys(own, items=None)) for own in (bare, document))
+        if isinstance(after, Grid) and map_of(build(before)) == document["map"]:
+            level = build(after)
+            redrawn = with_keys(bare, map=map_of(level))
+            again = reader.layout(draft.source(), with_keys(redrawn, items=None))
+            if isinstance(again, Grid) and np.array_equal(again.solid, after.solid):
+                return redrawn
+    return document

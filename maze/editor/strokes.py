@@ -1,0 +1,84 @@
+"""Turns the pointer's path into an edit, and says at once what that edit will change."""
+
+import numpy as np
+
+from maze.arrays import Floats
+from maze.editor.plan import Plane, on_plane
+from maze.layout.edits.edit import Edit
+from maze.layout.edits.grids import edited_grid
+from maze.layout.grid import Grid
+
+STEP = 0.12  # corridors between the places of a free stroke
+STICKY = 0.7  # cells that the pointer may stray from a corner before the wall goes on to the next
+CLICK = 0.3  # cells
+
+
+class Stroke:
+    """Tiles are painted one by one, thin walls are drawn from corner to corner, and all else follows the pointer."""
+
+    def __init__(self, kind: str, plane: Plane, point: Floats) -> None:
+        self.kind, self._plane = kind, plane
+        self._grid = plane.layout if isinstance(plane.layout, Grid) else None
+        self._first, self._has_moved = self._own(point), False
+        self._path = [self._snapped(self._first)]
+
+    def _own(self, point: Floats) -> Floats:
+        """In a grid's cells, and within it."""
+        return point if self._grid is None else self._grid.from_file(point).clip(-0.5, np.array(self._grid.cells) - 0.5)
+
+    @property
+    def _follows_grid(self) -> bool:
+        return self._grid is not None and (not self._grid.rooms or self.kind == "wall")
+
+    def _snapped(self, at: Floats) -> Floats:
+        if self._grid is None or not self._follows_grid:
+            return at
+        return np.floor(at) + 0.5 if self._grid.rooms else np.rint(at).clip(0, np.array(self._grid.cells) - 1)
+
+    def extend(self, point: Floats) -> None:
+        at = self._own(point)
+        self._has_moved |= bool(np.linalg.norm(at - self._first) > CLICK)
+        if self._grid and self._follows_grid:
+            slack = STICKY if self._grid.rooms else 0.5
+            while np.abs(gap := at - self._path[-1]).max() > slack:
+                axis = np.abs(gap).argmax()
+                self._path.append(self._path[-1] + np.eye(2)[axis] * np.sign(gap[axis]))
+        elif np.linalg.norm(at - self._path[-1]) > STEP * (1 if self._grid else self._plane.corridor):
+            self._path.append(at)
+
+    @property
+    def places(self) -> list[list[float]]:
+        path = np.array(self._path)
+        if self._grid and self._grid.rooms and (len(path) == 1 or not self._has_moved):
+            path = _nearest_wall(self._first, self._grid)[None]
+        elif self._grid is None or self._grid.rooms or self._grid.to_file:
+            path = _simplified(path, 0.04 * (1 if self._grid else self._plane.corridor))
+        else:
+            path = np.array(list(dict.fromkeys(map(tuple, path.tolist()))))
+        points = on_plane(path, self._grid.file_matrix) if self._grid else path
+        return [self._plane.exactly(point) for point in points]
+
+
+def _nearest_wall(at: Floats, grid: Grid) -> Floats:
+    cell = np.rint(at).clip(0, np.array(grid.cells) - 1)
+    axis = np.abs(at - cell).argmax()
+    return cell + np.eye(2)[axis] * np.copysign(0.5, (at - cell)[axis])
+
+
+def _simplified(path: Floats, tolerance: float) -> Floats:
+    import shapely  # slow to import
+
+    if len(path) < 3:
+        return path
+    return shapely.get_coordinates(shapely.linestrings(path).simplify(tolerance, preserve_topology=False))
+
+
+def changed_boxes(grid: Grid, storey: int, edits: list[Edit], wall_width: float) -> list[tuple[Floats, bool]]:
+    """Each tile or wall that these edits change, as its least and greatest corner in the plane, and if it is solid."""
+    after = edited_grid(grid, edits).plans[storey]
+    entries = np.argwhere(after != grid.plans[storey])
+    middles, halves = entries[:, ::-1].astype(float), np.full((len(entries), 2), 0.5)
+    if grid.rooms:
+        middles, halves = (middles - 1) / 2, np.where(middles % 2, 1 - wall_width, wall_width) / 2
+    corners = on_plane(np.stack([middles - halves, middles + halves], axis=1), grid.file_matrix)
+    return list(zip(corners, after[tuple(entries.T)].tolist(), strict=True))
