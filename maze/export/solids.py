@@ -1,25 +1,19 @@
-"""3D models: textured GLB and OBJ in metres with Y up, and a watertight STL in millimetres with Z up."""
+"""Textured 3D models, GLB and OBJ, in metres with Y up."""
 
 import re
 from typing import Any
 
 import numpy as np
-import shapely
 import trimesh
 from PIL import Image
 
-from maze.arrays import Floats, transform
+from maze.arrays import transform
 from maze.collision.engines import soup
-from maze.export.outline import wall_outline
 from maze.level.level import Level
-from maze.meshing.geometry import lifted, upright
 from maze.render.themes import DEFAULT_THEME
 from maze.render.world import atlas
 from maze.render.world.terrain import LAYER, POSITION, TINT, UV, dressed
 from maze.resources import ASSETS
-
-MILLIMETRES_A_METRE = 4.0
-PLATE, PLATE_MARGIN = 0.4, 0.25
 
 
 def _scene(level: Level, theme: str | None) -> trimesh.Scene:
@@ -94,38 +88,3 @@ def obj(level: Level, theme: str | None, stem: str) -> tuple[bytes, dict[str, by
         scene, include_normals=False, return_texture=True, mtl_name=f"{stem}.mtl", header=None, digits=5
     )
     return text.encode(), files
-
-
-def stl(level: Level) -> bytes:
-    """The ground floor's walls standing on a plate, as one closed surface."""
-    walls = shapely.orient_polygons(shapely.set_precision(wall_outline(level), 1e-3))
-    plate = (
-        shapely.box(*walls.buffer(PLATE_MARGIN, join_style="mitre").bounds)
-        if level.is_grid
-        else walls.convex_hull.buffer(PLATE_MARGIN, quad_segs=2)
-    )
-    plate = shapely.orient_polygons(plate)
-    height = min(level.headroom(level.storeys[0]), 4.0)
-    triangles = [
-        _cap(walls, height),
-        _cap(plate.difference(walls), 0),
-        _cap(plate, -PLATE)[:, ::-1],
-        _sides(walls, 0, height),
-        _sides(plate, -PLATE, 0),
-    ]
-    upright_in_millimetres = (
-        (np.concatenate(triangles) + np.array([0, PLATE, 0]))[..., [0, 2, 1]] * (1, -1, 1) * MILLIMETRES_A_METRE
-    )
-    return trimesh.exchange.stl.export_stl(soup(upright_in_millimetres - upright_in_millimetres.min(axis=(0, 1))))
-
-
-def _cap(area: shapely.Geometry, height: float) -> Floats:
-    pieces = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(area)), exterior_cw=True)
-    return lifted(shapely.get_coordinates(pieces).reshape(-1, 4, 2)[:, :3], height)
-
-
-def _sides(area: shapely.Geometry, bottom: float, top: float) -> Floats:
-    rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(area))]
-    return upright(
-        np.concatenate([ring[1:] for ring in rings]), np.concatenate([ring[:-1] for ring in rings]), bottom, top
-    )

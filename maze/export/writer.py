@@ -66,7 +66,7 @@ def unused(options: WritingOptions, suffix: str | None) -> list[str]:
 def _dropped(level: Level, suffix: str) -> list[str]:
     thin = isinstance(level.layout, Grid) and level.layout.rooms
     dropped = {
-        "keys, doors, hazards and pickups": level.items and suffix not in (".toml", *ON_PAPER),
+        "keys, doors, hazards, pickups and signs": level.items and suffix not in (".toml", *ON_PAPER),
         "the thinness of the walls, which become tiles": thin and suffix == ".txt",
         "the storeys above the first": len(level.storeys) > 1 and suffix in PRINTED,
         "textures and colours": (level.look.textures or level.geometry.has_own_look) and suffix in (".txt", *PRINTED),
@@ -91,10 +91,21 @@ def _encode(level: Level, path: Path, suffix: str, options: WritingOptions, them
         from maze.export import paper
 
         return {path: (paper.png if suffix == ".png" else paper.svg)(level, bool(options.solution))}
+    if suffix == ".stl":
+        from maze.export import plastic
+
+        model, warnings = plastic.stl(level, options.size_mm, options.wall_mm)
+        for warning in warnings:
+            console.warn(warning)
+        return {path: model}
     from maze.export import solids
 
-    if suffix != ".obj":
-        return {path: solids.glb(level, theme) if suffix == ".glb" else solids.stl(level)}
+    return {path: solids.glb(level, theme)} if suffix == ".glb" else _with_companions(level, path, theme)
+
+
+def _with_companions(level: Level, path: Path, theme: str | None) -> dict[Path, bytes]:
+    from maze.export import solids
+
     # The user has not named the model's companions, so they take names under which nothing else would be lost.
     for stem in chain([path.stem], (f"{path.stem}-{number}" for number in count(2))):
         model, named = solids.obj(level, theme, stem)

@@ -14,7 +14,7 @@ from maze.export.page.shapes import BLACK, WHITE, Area, Colour, Disc, Lines, Sha
 from maze.layout.items import COLOURS, SYMBOLS, Door, Gem, Hazard, Item, Key
 from maze.render.chart import GOAL, START
 
-PEN = 0.1
+PEN, LETTER_PEN = 0.1, 0.2
 # Of each symbol: its corners, and how far from the middle every second one lies.
 OUTLINES = {
     "circle": (32, 0.8, 0.8),
@@ -32,14 +32,23 @@ def pale(colour: Colour, strength: float = 0.45) -> Colour:
     return red, green, blue
 
 
+def _arc(middle: tuple[float, float], radii: tuple[float, float], first: float, last: float) -> Floats:
+    """Between two angles, in degrees anticlockwise from the right."""
+    angles = np.radians(np.linspace(first, last, 20))
+    return middle + np.stack([np.cos(angles), -np.sin(angles)], axis=1) * radii
+
+
+# As strokes, which are bolder than a font's and can be engraved.
+LETTER_S = [np.concatenate([_arc((0, -0.27), (0.31, 0.27), 25, 270), _arc((0, 0.27), (0.33, 0.27), 90, -155)[1:]])]
+LETTER_E = [np.array([(0.3, -0.52), (-0.28, -0.52), (-0.28, 0.52), (0.3, 0.52)]), np.array([(-0.28, 0), (0.22, 0)])]
+
+
 def start() -> list[Shape]:
-    s = _arc((0, -0.27), (0.31, 0.27), 25, 270), _arc((0, 0.27), (0.33, 0.27), 90, -155)
-    return [Disc(np.zeros(2), 1, START), Lines([np.concatenate(s)], WHITE, 0.2)]
+    return [Disc(np.zeros(2), 1, START), Lines(LETTER_S, WHITE, LETTER_PEN)]
 
 
 def goal() -> list[Shape]:
-    e = np.array([(0.3, -0.52), (-0.28, -0.52), (-0.28, 0.52), (0.3, 0.52)]), np.array([(-0.28, 0), (0.22, 0)])
-    return [Disc(np.zeros(2), 1, GOAL), Lines(e, WHITE, 0.2)]
+    return [Disc(np.zeros(2), 1, GOAL), Lines(LETTER_E, WHITE, LETTER_PEN)]
 
 
 def of_item(item: Item) -> list[Shape]:
@@ -101,9 +110,3 @@ def _symbol(colour: str) -> list[Shape]:
 
 def _outlined(polygon: shapely.Geometry, colour: Colour) -> list[Shape]:
     return [Area.of(polygon, colour), Lines([shapely.get_coordinates(polygon)], BLACK, PEN)]
-
-
-def _arc(middle: tuple[float, float], radii: tuple[float, float], first: float, last: float) -> Floats:
-    """Between two angles, in degrees anticlockwise from the right."""
-    angles = np.radians(np.linspace(first, last, 20))
-    return middle + np.stack([np.cos(angles), -np.sin(angles)], axis=1) * radii
