@@ -22,13 +22,15 @@ class Overlay:
         self._pictures: dict[int, tuple[Image.Image, int, int]] = {}  # by id(): it, its texture, when last shown
         self._frame = 0
 
-    def texture_of(self, picture: Image.Image) -> int:
-        """It is uploaded once, so a picture that changes must be a new object."""
+    def texture_of(self, picture: Image.Image, crisp: bool = False) -> int:
+        """It is uploaded once, so a picture that changes must be a new object. Crisp pixels enlarge as squares."""
         if id(picture) in self._pictures:
             number = self._pictures[id(picture)][1]
         else:
             number = self._upload(picture.size, picture.convert("RGBA").tobytes())
             self._textures[number].build_mipmaps()
+            if crisp:
+                self._textures[number].filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST
         self._pictures[id(picture)] = picture, number, self._frame
         return number
 

@@ -88,6 +88,18 @@ class Canvas:
         a, b, c, d = ((x, y) for x, y in corners.tolist())
         self.pen.add_image_quad(self._overlay.texture_of(picture), a, b, c, d)
 
+    def warped_picture(self, picture: Image.Image, mesh: Floats, crisp: bool) -> None:
+        """`mesh` has a pixel for each crossing of a square net that is laid over the picture, by row and column."""
+        texture, knots, count = self._overlay.texture_of(picture, crisp), mesh.tolist(), len(mesh) - 1
+        for row, column in np.ndindex(count, count):
+            around = (row, column), (row, column + 1), (row + 1, column + 1), (row + 1, column)
+            a, b, c, d = (knots[down][across] for down, across in around)
+            at_a, at_b, at_c, at_d = ((across / count, down / count) for down, across in around)
+            self.pen.add_image_quad(texture, a, b, c, d, at_a, at_b, at_c, at_d)
+
+    def ring(self, centre: Pixel, radius: float, colour: Colour, width: float) -> None:
+        self.pen.add_circle(tuple(centre), radius, packed(colour), 0, width)
+
     def measure(self, text: str, size: float, wrap: float = -1) -> tuple[float, float]:
         if not PLAIN.fullmatch(text):
             return _shaped(text, size, wrap).extent
