@@ -66,6 +66,8 @@ def _report(level: Level) -> dict[str, Any]:
     return {
         "format": level.provenance.format,
         "cells": cells,
+        "storeys": layout.storeys if isinstance(layout, Grid) else None,
+        "bridges": len(layout.bridges) if isinstance(layout, Grid) else 0,
         "ends": level.ends.origin,
         "sure": level.sure,
         "solvable": solvable,
@@ -100,11 +102,12 @@ def _readable(path: Path, level: Level, report: dict[str, Any], seconds: float |
     width, _, depth = level.bounds[1] - level.bounds[0]
     cells = "{} x {} cells, ".format(*report["cells"]) if report["cells"] else ""
     storeys = f", {len(level.storeys)} storeys" if len(level.storeys) > 1 else ""
+    bridges = f", {report['bridges']} bridge{'s' * (report['bridges'] > 1)}" if report["bridges"] else ""
     goals = "; ".join(map(level.space.label, level.goals[:4])) + ("; ..." if len(level.ends.goals) > 4 else "")
     moves = f"{report['moves']} moves, " if report["moves"] is not None else ""
     rows = [
         ("format", report["format"]),
-        ("size", f"{cells}{width:.0f} x {depth:.0f} m{storeys}"),
+        ("size", f"{cells}{width:.0f} x {depth:.0f} m{storeys}{bridges}"),
         ("start", level.space.label(level.start)),
         ("goal", goals),
         ("ends", ORIGINS[report["ends"]]),

@@ -32,6 +32,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--shape", default="square", metavar="S", help="square (default), hexagonal, round, or a picture to fill")
     add("--seed", type=int, metavar="N", help="the same seed gives the same maze (default: a new one, printed)")
     add("--braid", type=float, nargs="?", default=0.0, const=0.5, metavar="SHARE", help="of dead ends to open (0.5)")
+    add(
+        "--weave", type=float, nargs="?", default=0.0, const=0.25, metavar="SHARE", help="of rooms with a bridge (0.25)"
+    )
+    add("--storeys", type=shared.positive, default=1, metavar="N", help="this many floors, joined by stairs")
     add("--keys", type=int, nargs="?", default=0, const=1, metavar="N", help="add this many keys, each with its door")
     add("--hazards", type=int, nargs="?", default=0, const=3, metavar="N", help="add this many along the route")
     add("-o", "--output", type=Path, metavar="FILE", help="write it as `maze convert` would, instead of opening it")
@@ -69,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
 def _recipe(args: argparse.Namespace, picture: Path | None) -> Recipe:
     seed = secrets.randbelow(10**6) if args.seed is None else args.seed
     shape, silhouette = SHAPE_NAMES.get(args.shape, "square"), _silhouette(picture) if picture else None
-    return Recipe(args.cells, args.algorithm, shape, seed, args.braid, args.keys, args.hazards, silhouette, args.theme)
+    flat = Recipe(args.cells, args.algorithm, shape, seed, args.braid, args.keys, args.hazards, silhouette, args.theme)
+    return replace(flat, weave=args.weave, storeys=args.storeys)
 
 
 def _write(levels: list[Level], path: Path, options: WritingOptions, inputs: list[Path]) -> list[str]:

@@ -71,12 +71,16 @@ class _Driver:
 
     def steer(self, game: Game) -> Command | None:
         x, y, z = game.position
+        if game.ride.is_moving:
+            return Command()
         hazards = game.surroundings.items.near(game.position, 0.5)
         careful = [item.moves for _, item in hazards if isinstance(item, Hazard)]
         while self.index < len(self.line):
             target = self.line[self.index]
             distance = apart_on_plan(target, (x, y, z))
             last = self.index == len(self.line) - 1
+            if game.ride.to is not None and math.dist(game.ride.to, target) < 0.01:
+                return Command()  # the way on is by the lift that it stands on
             if distance > (0.02 if last else 0.09 if careful else 0.3) or y - target[1] > 0.7:
                 break
             self.index, self.nearest = self.index + 1, math.inf

@@ -9,9 +9,11 @@ from maze.arrays import Point, apart_on_plan, as_point
 from maze.collision.verdict import Collision
 from maze.collision.walker import Walker
 from maze.game.command import TICK, Command
-from maze.game.progress import Event, Progress
+from maze.game.progress import Event, Progress, is_inside
+from maze.game.riding import Ride
 from maze.game.snapshot import Pose, Snapshot, wrapped_angle
 from maze.game.surroundings import Surroundings
+from maze.layout.items import Door
 from maze.level.level import Level
 
 WALK_SPEED, RUN_SPEED = 3.2, 5.5
@@ -53,6 +55,7 @@ class Game:
         self._velocity = (0.0, 0.0)
         self._fall_speed = 0.0
         self._step_lag = 0.0  # how far the view trails the feet, to smooth out stairs
+        self.ride = Ride()
 
     def carry_on_from(self, earlier: "Game") -> None:
         """After the maze was edited: stand where one stood in the old one, or at the nearest free spot."""
@@ -90,7 +93,10 @@ class Game:
     def snapshot(self) -> Snapshot:
         (x, y, z), trial = self.position, self.walker.trial
         view = Pose((x, y - self._step_lag, z), self.yaw, self.pitch)
-        return Snapshot(view, self.time, self.progress, self.collision, trial.tentative, trial.guard, self._last_touch)
+        lift = self.ride.direction(self.position)
+        return Snapshot(
+            view, self.time, self.progress, self.collision, trial.tentative, trial.guard, self._last_touch, lift
+        )
 
     def step(self, command: Command) -> None:
         """Advance one tick. Once the run is finished, nothing changes."""
@@ -99,9 +105,13 @@ class Game:
         self.ticks += 1
         self.yaw = wrapped_angle(self.yaw + command.turn)
         self.pitch = min(max(self.pitch + command.look, -STEEPEST_LOOK), STEEPEST_LOOK)
-        self._accelerate(command)
         before = self.position
-        self._move()
+        if self.ride.is_moving:
+            self._be_carried()
+        else:
+            self._accelerate(command)
+            self._move()
+            self._wait_for_lift(command)
         earlier = self.progress
         self.progress, self.events = earlier.advanced(self.surroundings.items, before, self.position, self.time)
         if self.progress.checkpoint is not None and self.progress.checkpoint != earlier.checkpoint:
@@ -142,6 +152,22 @@ class Game:
         rise = self.position[1] - before
         self._fall_speed = self._fall_speed + GRAVITY * TICK if rise <= -fall + 1e-7 else 0.0
         self._step_lag = min(max((self._step_lag + (0 if airborne else rise)) * 0.85, -body.STEP_UP), body.STEP_UP)
+
+    def _wait_for_lift(self, command: Command) -> None:
+        if lifts := self.level.lifts:
+            to = lifts.destination(self.position)
+            is_still = not (command.forward or command.strafe)
+            self.ride = self.ride.standing(None if to is None or self._is_locked_in(to) else to, is_still)
+
+    def _is_locked_in(self, point: Point) -> bool:
+        """Whether a door fills the room there, and its key is not held."""
+        doors = [item for _, item in self.surroundings.items.near(point, 0) if isinstance(item, Door)]
+        return any(door.colour not in self.keys and is_inside(door, point) for door in doors)
+
+    def _be_carried(self) -> None:
+        self.ride, position = self.ride.carried(self.position)
+        self.surroundings.follow(position, self._is_closed)
+        self.walker.position, self._velocity, self.collision = position, (0.0, 0.0), Collision.NONE
 
     def _at_goal(self) -> bool:
         x, y, z = self.position

@@ -66,6 +66,11 @@ class Progress(NamedTuple):
         return self._replace(taken=self.taken | {index}, gems=self.gems + 1), Event("gem")
 
 
+def is_inside(door: Door, position: Point) -> bool:
+    right, ahead = (abs(value) for value in door.local(position[0], position[2], 0))
+    return abs(position[1] - door.position[1]) < 1 and right < door.size / 2 and ahead < door.depth / 2
+
+
 def _is_before(door: Door, position: Point) -> bool:
     right, ahead = (abs(value) for value in door.local(position[0], position[2], 0))
     beside = DOOR_REACH / 2 if door.depth > 1 else 0  # one that fills its cell can be met from any side

@@ -32,3 +32,4 @@ class Snapshot(NamedTuple):
     tentative: Contact | None = None  # what the rays met, for that verdict
     guard: str = ""  # the one that moved the body, if one did
     last_touch: "Snapshot | None" = None  # the run as it was on last touching a hazard
+    lift: int = 0  # 1 on a lift that goes up, and -1 on one that goes down

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from maze import body
 from maze.arrays import Point, apart_on_plan
 from maze.collision.collider import Collider
 from maze.collision.engines import soup
@@ -14,13 +15,14 @@ from maze.level.level import Level
 
 REACH = 2.5
 RESTOCK_AFTER = 1.2  # metres walked
+RESTOCK_AFTER_CLIMBING = 0.3
 
 
 class Surroundings:
     def __init__(self, level: Level) -> None:
         self.collider = Collider()
         self.items = Neighbourhood(level.items)
-        self._level = level
+        self._level, self._is_layered = level, level.is_layered
         self._chunks: set[int] = set()
         self._doors: set[int] = set()
         self._centre = (math.inf, 0.0, 0.0)
@@ -28,14 +30,17 @@ class Surroundings:
     def follow(self, position: Point, is_closed: Callable[[int], bool], margin: float = 0.0) -> None:
         """`margin` is for a move that is longer than a tick's."""
         level = self._level
-        if apart_on_plan(position, self._centre) + margin > RESTOCK_AFTER:
+        has_climbed = self._is_layered and abs(position[1] - self._centre[1]) + margin > RESTOCK_AFTER_CLIMBING
+        if has_climbed or apart_on_plan(position, self._centre) + margin > RESTOCK_AFTER:
             self._centre = position
-            wanted = set(level.chunks_near(position, REACH + margin).tolist())
+            slack = RESTOCK_AFTER_CLIMBING + body.STEP_UP + margin
+            heights = (position[1] - slack, position[1] + body.HEIGHT + slack) if self._is_layered else None
+            wanted = set(level.chunks_near(position, REACH + margin, heights).tolist())
             for index in self._chunks - wanted:
                 self.collider.remove(index)
             for index in sorted(wanted - self._chunks):
-                triangles = np.concatenate([surface.triangles for surface in level.geometry.chunk(index)])
-                self.collider.add(index, soup(triangles), level.world)
+                solids = [surface.triangles for surface in level.geometry.chunk(index) if surface.solid]
+                self.collider.add(index, soup(np.concatenate([np.empty((0, 3, 3)), *solids])), level.world)
             self._chunks = wanted
 
         doors = {

@@ -5,14 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from maze.arrays import XZ, Coordinates, Floats, Point, as_point
+from maze.arrays import XZ, Bools, Coordinates, Floats, Point, as_point
 from maze.errors import MazeError
 from maze.generate.random import SeededRandom
 from maze.layout.items import COLOURS, Door, Hazard, Item, Key, Placement
 from maze.level.level import Level
 from maze.level.placing import furnished
-from maze.meshing.geometry import section, sight
+from maze.meshing.geometry import sight
 from maze.navigation.ends import roomy_place
+from maze.navigation.graph import WalkGraph
+from maze.navigation.layered import NO_SIDE, LayeredGraph
 
 APART = 2.3  # metres between items
 
@@ -24,6 +26,7 @@ def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Leve
     graph = level.graph
     path = graph.path(level.ends.start, level.ends.goals)
     span = math.ceil(1.5 / graph.pitch)
+    is_plain = _plain_places(graph)
     taken = [level.start, *level.goals]
 
     def is_free(point: Point) -> bool:
@@ -32,8 +35,14 @@ def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Leve
     def corridor_near(share: float, for_door: bool = False) -> Point | None:
         for index in np.argsort(np.abs(np.arange(len(path)) - share * len(path)), kind="stable")[:400]:
             point = as_point(graph.positions[path[index]])
-            if is_free(point) and (
-                middle := _corridor_middle(level, point, graph.positions[path[max(0, index - span) : index + span + 1]])
+            if (
+                is_plain[path[index]]
+                and is_free(point)
+                and (
+                    middle := _corridor_middle(
+                        level, point, graph.positions[path[max(0, index - span) : index + span + 1]]
+                    )
+                )
             ):
                 if for_door and not level.is_grid and not _bars_the_way(level, middle):
                     continue
@@ -47,6 +56,7 @@ def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Leve
     items, seen = list(doors.values()), np.empty(0, int)
     for index, (colour, door) in enumerate(doors.items()):
         open_ground = furnished(level, list(doors.values())[index:]).routes.reachable()
+        open_ground = open_ground[is_plain[open_ground]]
         # The far end of the newly opened part, off the route if it has such a place.
         ranked = open_ground[np.argsort(2 * np.isin(open_ground, seen) + np.isin(open_ground, path), kind="stable")]
         fresh = max(1, int((~np.isin(ranked, seen) & ~np.isin(ranked, path)).sum()))
@@ -67,6 +77,13 @@ def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Leve
     return furnished(level, items)
 
 
+def _plain_places(graph: WalkGraph) -> Bools:
+    """Those that are neither on a bridge nor beside stairs."""
+    if isinstance(graph, LayeredGraph):
+        return ~graph.rooms.is_hall & (graph.rooms.deck_sides == NO_SIDE)
+    return np.ones(len(graph.positions), bool)
+
+
 def _at(level: Level, item: Item, point: Coordinates) -> Placement:
     return Placement(item, tuple(level.space.in_file(np.array(point)).tolist()))
 
@@ -81,7 +98,7 @@ def _corridor_middle(level: Level, point: Point, stretch: Floats) -> Point | Non
     """The middle of the corridor here, if it has a wall on both sides and this stretch of the route runs through it."""
     angles = np.arange(0, 2 * np.pi, np.pi / (2 if level.is_grid else 12))
     directions = np.stack([np.cos(angles), np.sin(angles)], axis=1)
-    reaches = sight(section(level.triangles_near(point, 4), 1.0), np.array(point[XZ]), directions).reshape(2, -1)
+    reaches = sight(level.walls_near(point, 4), np.array(point[XZ]), directions).reshape(2, -1)
     across = int(reaches.sum(axis=0).argmin())
     along = (across + reaches.shape[1] // 2) % reaches.shape[1]
     ahead = (stretch[[0, -1], XZ] - point[XZ]) @ directions[along]

@@ -6,16 +6,18 @@ import numpy as np
 
 from maze.arrays import Bools, Floats
 from maze.errors import MazeError
-from maze.generate import shapes
-from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY, braid
+from maze.generate import layering, shapes
+from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY, Cells, braid
 from maze.generate.furnishing import furnish
 from maze.generate.random import SeededRandom
-from maze.layout.layout import Look, Provenance
+from maze.layout.layout import Layout, Look, Provenance
 from maze.level.build import build
 from maze.level.level import Level
 
 MOST_SQUARE_ROOMS = 2499**2
 MOST_OTHER_ROOMS = 300**2
+MOST_LAYERED_ROOMS = {"square": 1_000_000, "hexagonal": 40_000, "round": 40_000}  # on all storeys together
+MOST_STOREYS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,26 +31,55 @@ class Recipe:
     hazards: int = 0
     silhouette: Floats | None = None  # how dark each pixel of a picture is; it takes the place of `shape`
     theme: str | None = None
+    weave: float = 0.0  # the share of the inner rooms in which one passage crosses another
+    storeys: int = 1
 
     def carve(self) -> tuple[shapes.Shape, Bools, SeededRandom]:
-        """The floor, which of its links are open, and the random for whatever comes next."""
-        self.check()
-        if self.silhouette is None:
-            shape = shapes.SHAPES[self.shape](*self.cells)
-        else:
-            shape = shapes.silhouette(self.silhouette, *self.cells)
-        random = SeededRandom(self.seed)
-        opened = np.zeros(len(shape.cells.links), bool)
-        opened[ALGORITHMS[self.algorithm](shape.cells, random)] = True
+        """Of a flat maze: the floor, which of its links are open, and the random for whatever comes next."""
+        shape, random = self._floor(), SeededRandom(self.seed)
+        opened = self._carved(shape.cells, random)
         if self.braid:
             braid(shape.cells, opened, self.braid, random)
         return shape, opened, random
 
+    def _floor(self) -> shapes.Shape:
+        self.check()
+        if self.silhouette is None:
+            return shapes.SHAPES[self.shape](*self.cells)
+        return shapes.silhouette(self.silhouette, *self.cells)
+
+    def _carved(self, cells: Cells, random: SeededRandom) -> Bools:
+        opened = np.zeros(len(cells.links), bool)
+        opened[ALGORITHMS[self.algorithm](cells, random)] = True
+        return opened
+
+    def _layered(self, shape: shapes.Shape, gates: bool, random: SeededRandom) -> Layout:
+        carved = np.stack([self._carved(shape.cells, random) for _ in range(self.storeys)])
+        stairs = layering.choose_stairs(shape.middles, self.storeys, shape.ends, random)
+        junctions = shape.junctions() if self.weave else []
+        layers = layering.interlace(shape.cells, carved, stairs, junctions, self.weave, random)
+        if self.weave and not layers.crossings:
+            raise MazeError("there is no room for a bridge, which needs rooms all round it; give more with --cells")
+        if self.braid:
+            braid(layering.stacked(shape.cells, self.storeys), layers.opened.reshape(-1), self.braid, random)
+        return shape.layered(layers, gates, random)
+
+    @property
+    def is_layered(self) -> bool:
+        return self.storeys > 1 or self.weave > 0
+
     def level(self, gates: bool = False) -> Level:
-        shape, opened, random = self.carve()
-        name = f"{self.shape} {self.cells[0]}x{self.cells[1]}, seed {self.seed}"
-        provenance = Provenance(digest=f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {len(opened)}")
-        level = build(replace(shape.layout(opened, gates), name=name, look=Look(self.theme), provenance=provenance))
+        layout: Layout
+        if self.is_layered:
+            shape, random = self._floor(), SeededRandom(self.seed)
+            layout = self._layered(shape, gates, random)
+        else:
+            shape, opened, random = self.carve()
+            layout = shape.layout(opened, gates)
+        layers = f", {self.storeys} storeys" * (self.storeys > 1) + f", weave {self.weave:g}" * (self.weave > 0)
+        name = f"{self.shape} {self.cells[0]}x{self.cells[1]}{layers}, seed {self.seed}"
+        digest = f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {len(shape.cells.links)}"
+        level = build(replace(layout, name=name, look=Look(self.theme), provenance=Provenance(digest=digest)))
         if self.keys or self.hazards:
             return furnish(level, self.keys, self.hazards, random)
         return level
@@ -67,3 +98,17 @@ class Recipe:
             raise MazeError(f"a {self.shape} maze has from 2 to {most:,} rooms, not {self.cells[0]}x{self.cells[1]}")
         if not 0 <= self.braid <= 1:
             raise MazeError(f"--braid is the share of dead ends to open, from 0 to 1, not {self.braid:g}")
+        self._check_layers()
+
+    def _check_layers(self) -> None:
+        if not 0 <= self.weave <= 1:
+            raise MazeError(f"--weave is the share of rooms with a bridge, from 0 to 1, not {self.weave:g}")
+        if not 1 <= self.storeys <= MOST_STOREYS:
+            raise MazeError(f"--storeys is from 1 to {MOST_STOREYS}, not {self.storeys}")
+        if self.weave and self.shape != "square":
+            raise MazeError(f"--weave needs square rooms, so it does not go with --shape {self.shape}")
+        rooms, most = self.cells[0] * self.cells[1] * self.storeys, MOST_LAYERED_ROOMS[self.shape]
+        if self.is_layered and rooms > most:
+            raise MazeError(
+                f"a {self.shape} maze with storeys or bridges has at most {most:,} rooms in all, not {rooms:,}"
+            )

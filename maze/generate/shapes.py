@@ -1,6 +1,7 @@
 """The floors that mazes are carved in. Each gives a graph of cells, and turns the opened links into a layout."""
 
 import math
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -9,9 +10,12 @@ import scipy
 from maze.arrays import Bools, Floats, Ints
 from maze.errors import MazeError
 from maze.generate.algorithms import Cells
+from maze.generate.layering import Junction, Layers
+from maze.generate.random import SeededRandom
 from maze.layout.drawing import Polygons
-from maze.layout.grid import POSTS, ROOMS, Grid, lattice
-from maze.layout.layout import Layout
+from maze.layout.grid import POSTS, ROOMS, Cell, Grid, lattice
+from maze.layout.layout import Ends, Layout
+from maze.layout.ways import Place, Way
 
 if TYPE_CHECKING:
     import shapely
@@ -22,9 +26,20 @@ WALL_METRES = 0.24
 
 class Shape(Protocol):
     cells: Cells
+    ends: tuple[int, int]  # the rooms of the start and the goal
+
+    @property
+    def middles(self) -> Floats:
+        """Of the rooms, with neighbours about one apart."""
+
+    def junctions(self) -> list[Junction]:
+        """Where bridges could stand."""
 
     def layout(self, opened: Bools, gates: bool) -> Layout:
         """With `gates`, the outer wall is open beside the ends, as it should be on paper."""
+
+    def layered(self, layers: Layers, gates: bool, random: SeededRandom) -> Layout:
+        """The same with storeys or bridges. The goal is on the top storey."""
 
 
 class Squares:
@@ -41,24 +56,77 @@ class Squares:
         self.cells = Cells(
             int(mask.sum()), np.concatenate(links), (mask.shape[1], mask.shape[0]) if mask.all() else None
         )
+        self.ends = 0, self.cells.total - 1
+
+    @property
+    def middles(self) -> Floats:
+        return np.argwhere(self._mask)[:, ::-1].astype(float)
+
+    def junctions(self) -> list[Junction]:
+        """Rooms with eight others round them, so that no crossing can cut a part of the maze off."""
+        east, south = np.zeros((2, *self._mask.shape), int)
+        east[:, :-1][self._east] = np.arange(self._east.sum())
+        south[:-1][self._south] = self._east.sum() + np.arange(self._south.sum())
+        links = np.stack([np.roll(east, 1, axis=1), east, np.roll(south, 1, axis=0), south], axis=-1)[self._mask]
+        is_inner = scipy.ndimage.binary_erosion(self._mask, np.ones((3, 3)))[self._mask]
+        return [Junction(room, links[room]) for room in np.flatnonzero(is_inner).tolist()]
 
     def layout(self, opened: Bools, gates: bool) -> Grid:
+        start, goal = self._end_cells()
+        return Grid(self._plan(opened, gates, gates), rooms=True, ends={"marked": ([start], [goal])}, has_outside=False)
+
+    def layered(self, layers: Layers, gates: bool, random: SeededRandom) -> Grid:
+        top, cells, (start, goal) = len(layers.opened) - 1, np.argwhere(self._mask).tolist(), self._end_cells()
+
+        def place(room: int) -> Place:
+            storey, index = divmod(room, len(cells))
+            return cells[index][1], cells[index][0], storey
+
+        ways = dict.fromkeys(map(place, layers.stairs), Way.STAIRS)
+        ways |= {place(room): Way.EAST_WEST if random.below(2) else Way.NORTH_SOUTH for room in layers.crossings}
+        plans = [
+            self._plan(opened, gates and storey == 0, gates and storey == top)
+            for storey, opened in enumerate(layers.opened)
+        ]
+        ends: Ends = {"marked": ([start], [(*goal, top) if top else goal])}
+        return Grid(plans[0], rooms=True, ends=ends, has_outside=False, upper=tuple(plans[1:]), ways=ways)
+
+    def _end_cells(self) -> tuple[Cell, Cell]:
+        rows, columns = self._mask.shape
+        return (int(self._mask[0].argmax()), 0), (columns - 1 - int(self._mask[-1, ::-1].argmax()), rows - 1)
+
+    def _plan(self, opened: Bools, way_in: bool, way_out: bool) -> Bools:
         rows, columns = self._mask.shape
         horizontal, vertical = np.ones((rows + 1, columns), bool), np.ones((rows, columns + 1), bool)
         eastward = int(self._east.sum())
         vertical[:, 1:-1][self._east], horizontal[1:-1][self._south] = ~opened[:eastward], ~opened[eastward:]
-        start, goal = (int(self._mask[0].argmax()), 0), (columns - 1 - int(self._mask[-1, ::-1].argmax()), rows - 1)
-        horizontal[0, start[0]] = horizontal[-1, goal[0]] = not gates
+        start, goal = self._end_cells()
+        horizontal[0, start[0]], horizontal[-1, goal[0]] = not way_in, not way_out
         solid = lattice(horizontal, vertical)
         solid[POSTS], solid[ROOMS] = True, ~self._mask
-        return Grid(solid, rooms=True, ends={"marked": ([start], [goal])}, has_outside=False)
+        return solid
 
 
+@dataclass
 class Outlined:
     """Cells of any outline, in metres: the wall between each linked pair, the outer wall, and the ends."""
 
-    def __init__(self, cells: Cells, between: list[Floats], rim: list[Floats], ends: Floats, gates: list[int]) -> None:
-        self.cells, self._between, self._rim, self._ends, self._gates = cells, between, rim, ends, gates
+    cells: Cells
+    between: list[Floats]
+    rim: list[Floats]
+    end_points: Floats
+    gates: list[int]
+    middles: Floats
+    ends: tuple[int, int]
+    is_round: bool = False
+
+    def junctions(self) -> list[Junction]:
+        return []
+
+    def layered(self, layers: Layers, gates: bool, random: SeededRandom) -> Polygons:
+        from maze.generate.towers import tower  # slow to import
+
+        return tower(self.middles, self.cells.links, self.ends, self.is_round, layers)
 
     def layout(self, opened: Bools, gates: bool) -> Polygons:
         import shapely
@@ -68,9 +136,9 @@ class Outlined:
             pieces = shapely.buffer(shapely.get_parts(merged), WALL_METRES / 2, cap_style="square", join_style="mitre")
             return shapely.union_all(pieces, grid_size=0.001).simplify(0.004)
 
-        inner = [wall for wall, is_open in zip(self._between, opened, strict=True) if not is_open]
-        gated = [wall for index, wall in enumerate(self._rim) if index not in self._gates]
-        walls, (start, goal) = solid(inner + self._rim), self._ends
+        inner = [wall for wall, is_open in zip(self.between, opened, strict=True) if not is_open]
+        gated = [wall for index, wall in enumerate(self.rim) if index not in self.gates]
+        walls, (start, goal) = solid(inner + self.rim), self.end_points
         return Polygons(walls, solid(inner + gated) if gates else walls, ends={"marked": ([start], [goal])})
 
 
@@ -99,7 +167,8 @@ def silhouette(ink: Floats, columns: int, rows: int) -> Shape:
 def hexagonal(columns: int, rows: int) -> Shape:
     """Rows of pointed hexagons, every second one shifted by half a room."""
     row, column = np.divmod(np.arange(rows * columns), columns)
-    centres = np.stack([column + row % 2 / 2, row * math.sqrt(0.75)], axis=1) * 1.15 * CELL_METRES
+    middles = np.stack([column + row % 2 / 2, row * math.sqrt(0.75)], axis=1)
+    centres = middles * 1.15 * CELL_METRES
     angles = np.radians(np.arange(7) * 60 - 30)
     corners = centres[:, None] + np.stack([np.cos(angles), np.sin(angles)], axis=1) * 1.15 * CELL_METRES / math.sqrt(3)
     links: list[Ints] = []
@@ -116,7 +185,8 @@ def hexagonal(columns: int, rows: int) -> Shape:
             between += list(corners[beside, side : side + 2])
         gates += [len(rim)] if side == 3 else [len(rim) + rows - 1] if side == 0 else []
         rim += list(corners[~beside, side : side + 2])
-    return Outlined(Cells(len(row), np.concatenate(links)), between, rim, centres[[0, -1]], gates)
+    cells = Cells(len(row), np.concatenate(links))
+    return Outlined(cells, between, rim, centres[[0, -1]], gates, middles, (0, len(row) - 1))
 
 
 def round_(columns: int, rows: int) -> Shape:
@@ -147,7 +217,11 @@ def round_(columns: int, rows: int) -> Shape:
             between += [arc(ring, index, count), np.stack([at(ring - 0.3, edge), at(ring + 0.7, edge)])]
     rim = [arc(rings + 1, index, counts[-1]) for index in range(counts[-1])]
     ends = np.stack([at(rings + 0.2, np.array(0.5 / counts[-1])), np.zeros(2)])
-    return Outlined(Cells(firsts[-1], np.array(links)), between, rim, ends, [0])
+    circles = [at(ring + 0.1, (np.arange(count) + 0.5) / count) for ring, count in enumerate(counts) if ring]
+    middles = np.concatenate([np.zeros((1, 2)), *circles]) / CELL_METRES
+    return Outlined(
+        Cells(firsts[-1], np.array(links)), between, rim, ends, [0], middles, (firsts[-2], 0), is_round=True
+    )
 
 
 SHAPES = {"square": square, "hexagonal": hexagonal, "round": round_}

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from maze.arrays import Floats
-from maze.layout.layout import Layout
+from maze.layout.layout import WALL_HEIGHT, Layout
+from maze.meshing.measures import Measures
 
 if TYPE_CHECKING:  # slow to import
     import shapely
 
     from maze.layout.outline import Outline
+
+TOWER_MEASURES = Measures(WALL_HEIGHT, woven=False, stacked=True, least_pitch=5.6)
+TOWER_HALL = 3.35  # the radius of a round room that has a staircase in it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +45,7 @@ class Tower(Polygons):
     """Storeys of hexagonal or round rooms. `walls` are those of storey 0, and each end is (x, z, storey)."""
 
     plans: tuple["shapely.Geometry", ...]  # each storey's walls
+    outline: "shapely.Geometry"  # all that the outer wall encloses, on every storey
     middles: Floats  # each room's (x, z), which is the same on every storey
     lanes: tuple[Lane, ...]
     stairs: tuple[tuple[int, int], ...]  # the room and the storey of each staircase's foot

@@ -1,6 +1,6 @@
 """The one way from a layout to a level."""
 
-from maze.layout.drawing import Drawing, Polygons
+from maze.layout.drawing import Drawing, Polygons, Tower
 from maze.layout.grid import Grid
 from maze.layout.layout import Layout
 from maze.layout.model import Model
@@ -16,8 +16,10 @@ def build(layout: Layout) -> Level:
 def _walls(layout: Layout) -> Level:
     if isinstance(layout, Grid):
         return grid_level(layout)
-    from maze.level.building import drawing, model  # slow to import
+    from maze.level.building import drawing, model, tower  # slow to import
 
+    if isinstance(layout, Tower):
+        return tower.tower_level(layout)
     if isinstance(layout, Model):
         return model.model_level(layout)
     assert isinstance(layout, Drawing | Polygons)

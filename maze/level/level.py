@@ -1,42 +1,32 @@
 """A maze, ready to be walked."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 from pyrr import matrix44
 
-from maze.arrays import XZ, Coordinates, Floats, Ints, Point, as_point, length_of, project, transform
+from maze.arrays import XZ, Coordinates, Floats, Ints, Point, as_point, length_of, transform
 from maze.layout.grid import Grid
-from maze.layout.items import Item
+from maze.layout.items import Item, Sign
 from maze.layout.layout import Layout, Look, Provenance
 from maze.layout.model import Model
-from maze.meshing.geometry import Geometry, lifted, section, sight
+from maze.level.space import FileSpace
+from maze.meshing.geometry import Geometry, Surface, section, sight
+from maze.meshing.layered import LayeredGeometry
+from maze.meshing.measures import DECK, SLAB
 from maze.meshing.tiles import TileGeometry
 from maze.navigation import cells, diagnosis, hazards
+from maze.navigation.detours import ThreadedRoutes
 from maze.navigation.ends import Settled
 from maze.navigation.graph import WalkGraph
+from maze.navigation.layered import LayeredGraph
+from maze.navigation.lifts import Lifts
 from maze.navigation.routes import Routes
 
-
-class FileSpace(NamedTuple):
-    """The coordinates that the user knows: cells, a picture's pixels or a model's units."""
-
-    from_world: Floats
-    flat: bool  # whether they leave out the height
-
-    def in_file(self, points: Floats) -> Floats:
-        found = project(points, self.from_world)
-        return found[..., XZ] if self.flat else found
-
-    def in_world(self, places: Floats) -> Floats:
-        return project(lifted(places, 0) if self.flat else places, np.linalg.inv(self.from_world))
-
-    def label(self, point: Coordinates) -> str:
-        """A place in the world, as the flags would name it."""
-        place = self.in_file(np.array(point)).round(0 if self.flat else 2)
-        return ",".join(f"{value + 0:g}" for value in place)
+Heights = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,6 +41,7 @@ class Level:
     guesses: tuple[str, ...] = ()  # what building it had to settle, beyond the ends
     storeys: tuple[float, ...] = (0.0,)  # the height of each floor
     items: tuple[Item, ...] = ()
+    lifts: Lifts | None = None
 
     @property
     def name(self) -> str:
@@ -73,14 +64,24 @@ class Level:
         return isinstance(self.layout, Grid)
 
     @property
+    def is_layered(self) -> bool:
+        """Whether it was built with storeys or bridges. A model only has whatever shape it came with."""
+        return isinstance(self.graph, LayeredGraph)
+
+    @property
     def tiles(self) -> TileGeometry:
+        return self.storey_tiles(0)
+
+    def storey_tiles(self, storey: int) -> TileGeometry:
         """Of a grid."""
+        if isinstance(self.geometry, LayeredGeometry):
+            return self.geometry.plan(storey)
         return cast(TileGeometry, self.geometry)
 
     @cached_property
     def space(self) -> FileSpace:
         from_world = reduce(np.matmul, self.layout.to_file, matrix44.inverse(self.world))
-        return FileSpace(from_world, flat=not isinstance(self.layout, Model))
+        return FileSpace(from_world, not isinstance(self.layout, Model), self.storeys)
 
     @property
     def start(self) -> Point:
@@ -102,17 +103,21 @@ class Level:
     @property
     def sure(self) -> bool:
         """False if a person should look at the reading before trusting it. Few draw a maze with no way out."""
-        is_blocked_picture = self.layout.backdrop is not None and not self.items and not len(self.route_line)
+        has_only_signs = all(isinstance(item, Sign) for item in self.items)
+        is_blocked_picture = self.layout.backdrop is not None and has_only_signs and not len(self.route_line)
         return not (self.layout.doubts or self.ends.is_one_of_several or is_blocked_picture)
 
     @property
     def ignores_hazards(self) -> bool:
-        is_too_large = self.is_grid and np.ptp(self.bounds, axis=0)[XZ].prod() > cells.MOST_SURVEYED
+        is_flat_grid = self.is_grid and not self.is_layered
+        is_too_large = is_flat_grid and np.ptp(self.bounds, axis=0)[XZ].prod() > cells.MOST_SURVEYED
         return bool(is_too_large and hazards.fixed(self.items))
 
     @cached_property
     def routes(self) -> Routes:
         avoided = [] if self.ignores_hazards else hazards.fixed(self.items)
+        if self.is_layered and avoided:
+            return ThreadedRoutes(self.graph, self.ends.start, self.ends.goals, self.items, avoided, self.solids_in)
         if not (self.is_grid and avoided):
             return Routes(self.graph, self.ends.start, self.ends.goals, self.items, avoided)
         fine = cells.survey_cells(self.graph, self.triangles_near(self.start, np.inf))
@@ -132,7 +137,9 @@ class Level:
         return length_of(self.route_line)
 
     def headroom(self, floor: float) -> float:
-        """The metres from a floor to the next storey, or to the top of the walls."""
+        """The metres from a floor to the next storey, or to the top of the walls; or what there is under a bridge."""
+        if isinstance(self.layout, Grid) and self.layout.bridges:
+            return DECK - SLAB
         above = [storey for storey in self.storeys if storey > floor + 1]
         return max((above[0] - 0.06 if above else float(self.bounds[1, 1])) - floor, 1.0)
 
@@ -143,7 +150,7 @@ class Level:
             return self.layout.facing
         yaws = np.linspace(0, 2 * np.pi, 4 if self.is_grid else 72, endpoint=False)
         ahead, aside = np.stack([-np.sin(yaws), -np.cos(yaws)], 1), np.stack([np.cos(yaws), -np.sin(yaws)], 1)
-        walls = section(self.triangles_near(self.start, 20), self.start[1] + 1)
+        walls = self.walls_near(self.start, 20)
         shoulders = np.array(self.start[XZ]) + np.multiply.outer([-0.28, 0.28], aside)
         room = np.minimum(sight(walls, shoulders, ahead).min(axis=0), 20)
         room[:: len(yaws) // 4] *= 1.5  # a view along the grid looks deliberate
@@ -165,13 +172,34 @@ class Level:
     def _chunk_edges(self) -> Floats:
         return self.chunk_bounds[:, :, XZ].reshape(-1, 4).T.copy()
 
-    def chunks_near(self, point: Coordinates, reach: float) -> Ints:
-        """The chunks that touch a square about the point, at any height."""
+    def chunks_near(self, point: Coordinates, reach: float, heights: Heights | None = None) -> Ints:
+        """The chunks that touch a square about the point: between two heights, or at any."""
         (x0, z0, x1, z1), (x, _, z) = self._chunk_edges, point
-        return np.flatnonzero((x0 <= x + reach) & (x1 >= x - reach) & (z0 <= z + reach) & (z1 >= z - reach))
+        near = np.flatnonzero((x0 <= x + reach) & (x1 >= x - reach) & (z0 <= z + reach) & (z1 >= z - reach))
+        if heights is None:
+            return near
+        bottoms, tops = self.chunk_bounds[near, :, 1].T
+        return near[(bottoms <= heights[1]) & (tops >= heights[0])]
 
-    def triangles_near(self, point: Coordinates, reach: float) -> Floats:
+    def surfaces_near(self, point: Coordinates, reach: float, heights: Heights | None = None) -> list[Surface]:
+        return [surface for index in self.chunks_near(point, reach, heights) for surface in self.geometry.chunk(index)]
+
+    def triangles_near(self, point: Coordinates, reach: float, heights: Heights | None = None) -> Floats:
         """The visible triangles of those chunks, in the world."""
-        surfaces = [surface for index in self.chunks_near(point, reach) for surface in self.geometry.chunk(index)]
-        triangles = [surface.triangles for surface in surfaces if surface.visible]
+        return self.placed(surface for surface in self.surfaces_near(point, reach, heights) if surface.visible)
+
+    def walls_near(self, point: Coordinates, reach: float) -> Floats:
+        """The (x, z) segments of the visible walls that someone standing at the point has at waist height."""
+        waist = point[1] + 1
+        return section(self.triangles_near(point, reach, (waist, waist)), waist)
+
+    def solids_in(self, low: Floats, high: Floats) -> Floats:
+        """The triangles that a body can meet, of those that touch a box."""
+        surfaces = self.surfaces_near((low + high) / 2, float((high - low).max() / 2), (low[1], high[1]))
+        triangles = self.placed(surface for surface in surfaces if surface.solid)
+        return triangles[((triangles.min(axis=1) <= high) & (triangles.max(axis=1) >= low)).all(axis=1)]
+
+    def placed(self, surfaces: Iterable[Surface]) -> Floats:
+        """Their triangles, in the world."""
+        triangles = [surface.triangles for surface in surfaces]
         return transform(np.concatenate([np.empty((0, 3, 3)), *triangles]), self.world)

@@ -12,7 +12,9 @@ from maze.errors import MazeError
 from maze.layout.items import Door, Hazard, Item, Placement, Sign
 from maze.level.hanging import Hanger
 from maze.level.level import Level
-from maze.meshing.geometry import section, sight
+from maze.level.space import check_storey, storey_at
+from maze.meshing.geometry import sight
+from maze.navigation.layered import NO_SIDE, LayeredGraph
 
 WIDEST_DOOR = 9.0
 
@@ -57,7 +59,9 @@ def _placed(level: Level, placement: Placement) -> Item:
 
 def _in_world(level: Level, spot: Spot) -> Point:
     flat = level.space.flat
-    if len(spot) != (2 if flat else 3):
+    if len(spot) == 3 and level.is_layered:
+        check_storey(spot[2], len(level.storeys), _label(spot))
+    elif len(spot) != (2 if flat else 3):
         raise MazeError(f"a place here has {'two' if flat else 'three'} numbers")
     return as_point(level.space.in_world(np.array(spot)))
 
@@ -65,9 +69,16 @@ def _in_world(level: Level, spot: Spot) -> Point:
 def _on_floor(level: Level, spot: Spot) -> Point:
     point = _in_world(level, spot)
     nearest = level.graph.positions[level.graph.nearest(point)]
-    if np.abs(nearest - point)[XZ].max() > max(level.graph.pitch / 2, 0.55) + 1e-6:
-        raise MazeError(f"{','.join(f'{value:g}' for value in spot)} is in a wall or outside the maze")
-    return as_point((point[0], nearest[1], point[2]))
+    is_on_another_storey = level.is_layered and storey_at(level.storeys, nearest[1]) != int((*spot, 0)[2])
+    if is_on_another_storey or np.abs(nearest - point)[XZ].max() > max(level.graph.pitch / 2, 0.55) + 1e-6:
+        raise MazeError(f"{_label(spot)} is in a wall or outside the maze")
+    if level.is_layered and abs(nearest[1] - point[1]) > 1:
+        raise MazeError(f"there is no bridge at {_label(spot)}")
+    return level.graph.footing(point)
+
+
+def _label(spot: Spot) -> str:
+    return ",".join(f"{value:g}" for value in spot)
 
 
 def _narrowest(level: Level, at: Point, degrees: float | None = None) -> tuple[float, Floats]:
@@ -75,7 +86,7 @@ def _narrowest(level: Level, at: Point, degrees: float | None = None) -> tuple[f
     angles = np.arange(0, np.pi, np.pi / (2 if level.is_grid else 36))
     angles = angles if degrees is None else np.radians([degrees])
     rights = np.stack([np.cos(angles), -np.sin(angles)], axis=1)
-    walls = section(level.triangles_near(at, WIDEST_DOOR), at[1] + 1)
+    walls = level.walls_near(at, WIDEST_DOOR)
     reaches = np.minimum(sight(walls, np.array(at[XZ]), np.stack([rights, -rights], axis=1)), WIDEST_DOOR)
     best = int(reaches.sum(axis=1).argmin())
     return float(angles[best]), reaches[best]
@@ -84,6 +95,13 @@ def _narrowest(level: Level, at: Point, degrees: float | None = None) -> tuple[f
 def _fitted(level: Level, door: Door, at: Point, degrees: float | None) -> Door:
     angle, (right, left) = _narrowest(level, at, degrees)
     depth, pitch = door.depth, level.graph.pitch
+    if isinstance(graph := level.graph, LayeredGraph):
+        place = graph.nearest(at)
+        if graph.rooms.stair_sides[place] != NO_SIDE:
+            raise MazeError("a door cannot stand where there are stairs; put it in the next cell")
+        if level.is_grid and (graph.rooms.is_hall[place] or right + left > 1.01 * pitch):
+            size = 2 * float(graph.rooms.halves[place]) + 0.1  # it fills the room
+            return replace(door, position=as_point(graph.positions[place]), size=size, depth=size, angle=0.0)
     if level.is_grid and right + left > 1.01 * pitch:  # a corner or a junction: the door fills the cell
         angle, right, left, depth = 0.0, pitch / 2 - 0.07, pitch / 2 - 0.07, pitch - 0.02
     elif right + left > WIDEST_DOOR:

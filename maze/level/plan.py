@@ -1,14 +1,20 @@
 """A level seen from above, as a bitmap of where its floor is."""
 
-from typing import NamedTuple
+import math
+from typing import Literal, NamedTuple
 
 import numpy as np
 import scipy
 from PIL import Image, ImageDraw
 
-from maze.arrays import XZ, Bools, Floats, Ints
+from maze.arrays import XZ, Bools, Floats, Ints, Point, as_point
+from maze.layout.drawing import Tower
 from maze.level.level import Level
+from maze.level.space import storey_at
 from maze.meshing.geometry import section
+from maze.meshing.measures import CORRIDOR, WALKWAY
+from maze.navigation.layered import NO_SIDE, LayeredGraph
+from maze.navigation.lifts import plate_offset
 
 THICKEST_WALL = 3.0
 
@@ -35,9 +41,20 @@ class FloorPlan(NamedTuple):
     walls: Bools
 
 
+class Landmark(NamedTuple):
+    """Something that a map should show besides the walls."""
+
+    kind: Literal["stairs", "lift", "bridge"]
+    at: Point
+    half: float  # metres from its middle to its edge
+    yaw: float  # the way that one faces to climb the first flight, or to cross the bridge
+    up: bool = False
+    down: bool = False
+
+
 def extent(level: Level) -> tuple[Floats, Floats]:
     """The least and greatest (x, z) of the maze itself, without any ground around it."""
-    if level.is_grid:
+    if level.is_grid or level.is_layered:
         return level.bounds[0, XZ], level.bounds[1, XZ]
     graph = level.graph
     places = graph.positions[np.isin(graph.regions, graph.regions[[level.ends.start, *level.ends.goals]]), XZ]
@@ -47,11 +64,13 @@ def extent(level: Level) -> tuple[Floats, Floats]:
 
 
 def floor_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
-    return tile_plan(level, sheet) if level.is_grid else _cut_plan(level, storey, sheet)
+    if isinstance(level.layout, Tower):
+        return _tower_plan(level.layout, storey, sheet)
+    return tile_plan(level, sheet, storey=storey) if level.is_grid else _cut_plan(level, storey, sheet)
 
 
-def tile_plan(level: Level, sheet: Sheet, rim: bool = True) -> FloorPlan:
-    tiles, world, indices, within = level.tiles, level.world, [], []
+def tile_plan(level: Level, sheet: Sheet, rim: bool = True, storey: int = 0) -> FloorPlan:
+    tiles, world, indices, within = level.storey_tiles(storey), level.world, [], []
     for axis, edges in enumerate((tiles.xs, tiles.zs)):
         in_world = edges * world[2 * axis, 2 * axis] + world[3, 2 * axis]
         found = np.searchsorted(in_world, sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel) - 1
@@ -59,6 +78,15 @@ def tile_plan(level: Level, sheet: Sheet, rim: bool = True) -> FloorPlan:
         within.append(found == found.clip(0 if rim else 1, len(edges) - (2 if rim else 3)))
     solid, on_level = tiles.solid[np.ix_(indices[1], indices[0])], np.outer(within[1], within[0])
     return FloorPlan(on_level & ~solid, on_level & solid)
+
+
+def _tower_plan(tower: Tower, storey: int, sheet: Sheet) -> FloorPlan:
+    import shapely  # slow to import
+
+    xs, zs = (sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel for axis in (0, 1))
+    shapely.prepare([tower.outline, tower.plans[storey]])
+    inside, walls = (shapely.contains_xy(area, xs, zs[:, None]) for area in (tower.outline, tower.plans[storey]))
+    return FloorPlan(inside & ~walls, walls)
 
 
 def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
@@ -98,5 +126,27 @@ def _cut_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
 
 
 def storey_of(level: Level, heights: Floats | float) -> Ints:
-    """Stairs belong to the storey below until their last metre."""
-    return np.searchsorted(level.storeys[1:], np.asarray(heights) + 1.0)
+    return storey_at(level.storeys, heights)
+
+
+def landmarks(level: Level, storey: int) -> list[Landmark]:
+    """A storey's bridges, staircases and lifts."""
+    graph = level.graph
+    if not isinstance(graph, LayeredGraph):
+        return []
+    rooms, measures, found = graph.rooms, graph.measures, []
+    for place in np.flatnonzero((rooms.storeys == storey) & (rooms.is_hall | (rooms.deck_sides != NO_SIDE))).tolist():
+        middle = rooms.middles[place]
+        if (side := int(rooms.deck_sides[place])) != NO_SIDE:
+            found.append(Landmark("bridge", as_point(middle), CORRIDOR, side * math.pi / 2))
+        beside = graph.beside(place)
+        below, above = (beside[rooms.storeys[beside] == other] for other in (storey - 1, storey + 1))
+        stairs_up, stairs_down = bool(rooms.stairs_up[place]), bool(rooms.stairs_up[below].any())
+        if stairs_up or stairs_down:
+            yaw = int(rooms.stair_sides[place]) * math.pi / 2
+            found.append(Landmark("stairs", as_point(middle), measures.well, yaw, stairs_up, stairs_down))
+        for lower, has_lift in ((storey, len(above) and not stairs_up), (storey - 1, len(below) and not stairs_down)):
+            if has_lift:
+                plate = as_point(middle + plate_offset(measures, lower))
+                found.append(Landmark("lift", plate, WALKWAY / 2, 0.0, lower == storey, lower < storey))
+    return found

@@ -35,32 +35,35 @@ class TileGeometry:
     def chunk(self, index: int) -> list[Surface]:
         row, column = (CHUNK_TILES * part for part in divmod(index, self._across))
         solid = self.solid[row : row + CHUNK_TILES, column : column + CHUNK_TILES]
-        rows, columns = np.arange(row, row + solid.shape[0]), np.arange(column, column + solid.shape[1])
+        rows, columns = (
+            np.arange(first - 1, first + size + 1) for first, size in zip((row, column), solid.shape, strict=True)
+        )
+        around = self.solid.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
         xs, zs = self.xs[column:], self.zs[row:]
-
-        def exposed(down: int, right: int) -> Bools:
-            beside = self.solid.take(rows + down, axis=0, mode="clip").take(columns + right, axis=1, mode="clip")
-            return solid & ~beside
-
-        def corners(across: Ints, down: Ints) -> Floats:
-            return np.stack([xs[across], zs[down]], axis=1)
-
-        # Each side's walls as (column, row) of their left and right ends, seen from the front.
-        line, first, last = row_runs(exposed(1, 0))
-        ends = [(first, line + 1, last, line + 1)]
-        line, first, last = row_runs(exposed(-1, 0))
-        ends.append((last, line, first, line))
-        line, first, last = row_runs(exposed(0, 1).T)
-        ends.append((line + 1, last, line + 1, first))
-        line, first, last = row_runs(exposed(0, -1).T)
-        ends.append((line, first, line, last))
-        a, b, c, d = np.concatenate(ends, axis=1)
-        walls = upright(corners(a, b), corners(c, d), 0, 1)
-
-        line, first, last = row_runs(solid)
-        tops = flat(corners(first, line), corners(last, line + 1), 1)
         floor = flat(self.bounds[index, :1, XZ], self.bounds[index, 1:, XZ], 0)
-        return [Surface(np.concatenate([walls, tops, floor]))]
+        return [Surface(np.concatenate([tile_walls(around, xs, zs, 0, 1), tile_strips(solid, xs, zs, 1), floor]))]
+
+
+def tile_walls(around: Bools, xs: Floats, zs: Floats, bottom: float, top: float) -> Floats:
+    """The faces of solid tiles towards open ones. `around` has a border of one tile, which `xs` and `zs` leave out."""
+    solid = around[1:-1, 1:-1]
+    # Each side's walls as (column, row) of their left and right ends, seen from the front.
+    line, first, last = row_runs(solid & ~around[2:, 1:-1])
+    ends = [(first, line + 1, last, line + 1)]
+    line, first, last = row_runs(solid & ~around[:-2, 1:-1])
+    ends.append((last, line, first, line))
+    line, first, last = row_runs((solid & ~around[1:-1, 2:]).T)
+    ends.append((line + 1, last, line + 1, first))
+    line, first, last = row_runs((solid & ~around[1:-1, :-2]).T)
+    ends.append((line, first, line, last))
+    a, b, c, d = np.concatenate(ends, axis=1)
+    return upright(np.stack([xs[a], zs[b]], axis=1), np.stack([xs[c], zs[d]], axis=1), bottom, top)
+
+
+def tile_strips(tiles: Bools, xs: Floats, zs: Floats, height: float) -> Floats:
+    """Rectangles that face up and cover these tiles, one for each run along a row."""
+    line, first, last = row_runs(tiles)
+    return flat(np.stack([xs[first], zs[line]], axis=1), np.stack([xs[last], zs[line + 1]], axis=1), height)
 
 
 def row_runs(flags: Bools) -> tuple[Ints, Ints, Ints]:

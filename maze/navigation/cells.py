@@ -23,7 +23,7 @@ def survey_cells(cells: WalkGraph, triangles: Floats) -> WalkGraph:
 def cell_route(routes: Routes, pitch: float) -> Floats:
     """The middles of the fewest cells that a route can pass through."""
     if not routes.graph.weighted or not len(routes.solution[0]):
-        return routes.route()
+        return routes.graph.positions[routes.solution[0]]
     # A pool can split a cell, so each connected piece of a cell's safe floor becomes one place.
     fine, links = routes.puzzle, routes.graph.links.tocoo()
     cells = np.floor(fine.graph.positions[:, XZ] / pitch)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from maze.arrays import Bools, Coordinates, Floats, Ints
+from maze.arrays import Bools, Coordinates, Floats, Ints, Point, as_point, length_of
 
 
 class WalkGraph:
@@ -65,6 +65,17 @@ class WalkGraph:
         rise = places[:, 1] - y
         height_cost = np.where(rise > 0, np.maximum(rise - 0.4, rise * 0.2) * 3, -rise * 0.2)
         return int(near[np.argmin(np.hypot(places[:, 0] - x, places[:, 2] - z) + height_cost)])
+
+    def footing(self, point: Coordinates) -> Point:
+        """Where something that is put at this point comes to stand."""
+        return as_point((point[0], self.positions[self.nearest(point), 1], point[2]))
+
+    def length(self, path: Ints) -> float:
+        return length_of(self.positions[path])
+
+    def beside(self, place: int) -> Ints:
+        """The places that it leads to."""
+        return self.links.indices[self.links.indptr[place] : self.links.indptr[place + 1]]
 
     def within(self, point: Coordinates, reach: float) -> Ints:
         """The places in a square about the point, at any height."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from maze.arrays import Ints, length_of
+from maze.arrays import Ints
 from maze.navigation.graph import WalkGraph
 
 MOST_SEARCHES = 40
@@ -47,7 +47,7 @@ class Puzzle(NamedTuple):
             for colour, places in targets:
                 if len(leg := self.graph.trace(order, before, places)):
                     count += 1
-                    metres = length_of(self.graph.positions[leg])
+                    metres = self.graph.length(leg)
                     heapq.heappush(
                         queue, (length + metres, count, not colour, held | {colour} - {""}, np.append(path, leg[1:]))
                     )

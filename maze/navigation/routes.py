@@ -35,15 +35,15 @@ class Routes:
 
     def route(self) -> Floats:
         """Points to walk by, from the start to a goal."""
-        return self._line(self.solution[0])
+        return self.line(self.solution[0])
 
     def next_leg(self, start: Coordinates, held: frozenset[str]) -> Floats:
         """From anywhere, as far as the next key to fetch, or else the goal."""
         path, _ = self.puzzle.solve(self.graph.nearest(start), held)
         keys = np.flatnonzero(np.isin(path, [place for colour, place in self.puzzle.keys if colour not in held]))
-        return self._line(path[: keys[0] + 1] if len(keys) else path)
+        return self.line(path[: keys[0] + 1] if len(keys) else path)
 
-    def _line(self, path: Ints) -> Floats:
+    def line(self, path: Ints) -> Floats:
         keep = np.isin(path, [place for _, place in self.puzzle.keys])
         return self.graph.line(path, keep | (self._clearance[path] < hazards.WARY))
 

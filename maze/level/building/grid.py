@@ -6,10 +6,12 @@ from pyrr import matrix44
 from maze import stages
 from maze.arrays import Floats
 from maze.errors import MazeError
-from maze.layout.grid import HORIZONTAL_WALLS, ROOMS, VERTICAL_WALLS, Cell, Grid
+from maze.layout.grid import HORIZONTAL_WALLS, ROOMS, VERTICAL_WALLS, Cell, Grid, as_place
 from maze.layout.layout import WALL_HEIGHT, mapped
+from maze.level.building.layered import layered_level
 from maze.level.building.outside import wall_off_outside
 from maze.level.level import Level
+from maze.level.space import check_storey
 from maze.meshing.tiles import TileGeometry
 from maze.navigation.ends import Clues, settle_ends
 from maze.navigation.graph import WalkGraph
@@ -19,12 +21,14 @@ THIN_WALL = 0.1  # of a room's width
 
 def grid_level(grid: Grid) -> Level:
     stages.begin("finding the ends")
-    step, pitch = 2 if grid.rooms else 1, grid.pitch
     _check_ends(grid)
+    if grid.is_layered:
+        return layered_level(grid)
+    step, pitch = 2 if grid.rooms else 1, grid.pitch
     solid = grid.solid
     gaps: list[Cell] = []
     if grid.has_outside:
-        kept = [cell for ends in grid.ends.values() for cells in ends for cell in cells]
+        kept = [cell[:2] for ends in grid.ends.values() for cells in ends for cell in cells]
         solid, gaps = wall_off_outside(solid, [(x * step + step - 1, z * step + step - 1) for x, z in kept], grid.rooms)
 
     if grid.rooms:
@@ -37,7 +41,7 @@ def grid_level(grid: Grid) -> Level:
     row_firsts = np.concatenate([[0], np.cumsum(open_.sum(axis=1))])
 
     def place(cell: Cell) -> int:
-        column, row = cell
+        column, row = cell[:2]
         return int(row_firsts[row] + open_[row, :column].sum())
 
     columns, rows = grid.cells
@@ -60,8 +64,11 @@ def _check_ends(grid: Grid) -> None:
     for origin, ends in grid.ends.items():
         for end, cells in zip(("start", "goal"), ends, strict=True):
             what = f"--{end}" if origin == "given" else f"the {end} at"
-            for column, row in cells:
+            for cell in cells:
+                (column, row, storey), label = as_place(cell), ",".join(map(str, cell))
                 if not (0 <= column < columns and 0 <= row < rows):
-                    raise MazeError(f"{what} {column},{row} is outside the {columns}x{rows} maze (counted from 0,0)")
-                if grid.solid_cells[row, column]:
-                    raise MazeError(f"{what} {column},{row} is in a wall (--{end} takes COLUMN,ROW, counted from 0,0)")
+                    raise MazeError(f"{what} {label} is outside the {columns}x{rows} maze (counted from 0,0)")
+                check_storey(storey, grid.storeys, f"{what} {label}")
+                if (grid.plans[storey][ROOMS] if grid.rooms else grid.plans[storey])[row, column]:
+                    form = "COLUMN,ROW,STOREY, counted from 0" if grid.upper else "COLUMN,ROW, counted from 0,0"
+                    raise MazeError(f"{what} {label} is in a wall (--{end} takes {form})")

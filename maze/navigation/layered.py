@@ -1,0 +1,132 @@
+"""The walkable graph of a maze with storeys or bridges: a place for each room, and the way to walk between them."""
+
+import math
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from maze.arrays import XZ, Bools, Coordinates, Floats, Ints, Point, as_point, unit
+from maze.meshing.blocks import turned
+from maze.meshing.measures import BRIDGE_FOOT, CORRIDOR, DECK, TREAD, Measures
+from maze.meshing.stairs import way_up
+from maze.navigation.graph import WalkGraph
+from maze.navigation.lifts import plate_offset
+
+NO_SIDE = -1
+SOUTH = np.array([0.0, 0.0, 1.0])
+DIRECTIONS = np.array([turned(SOUTH, side) for side in range(4)])
+
+
+class Rooms(NamedTuple):
+    """A value for each room. A crossing is two rooms: the deck of its bridge, and the ground below."""
+
+    middles: Floats
+    storeys: Ints
+    halves: Floats  # from the middle to the walls
+    is_hall: Bools
+    stair_sides: Ints  # from which a staircase in the room is entered, or NO_SIDE
+    stairs_up: Bools  # without them, a link to the storey above is a lift
+    deck_sides: Ints  # for a deck, a side that it leads to; else NO_SIDE
+
+
+class LayeredGraph(WalkGraph):
+    """Every link is one move. `places` gives each room's number in the graph, and `rooms` goes by those numbers."""
+
+    def __init__(
+        self, rooms: Rooms, pairs: Ints, measures: Measures, lanes: Mapping[tuple[int, int], Floats] | None = None
+    ) -> None:
+        """`pairs` are joined both ways: in a straight line, unless `lanes` has their (x, y, z) points."""
+        has_stairs = (rooms.stair_sides != NO_SIDE)[:, None]
+        positions = rooms.middles + has_stairs * DIRECTIONS[rooms.stair_sides] * measures.ring
+        order = np.lexsort((positions[:, 0], positions[:, 2]))  # row by row, as `within` needs
+        self.places = np.argsort(order).astype(np.int32)
+        ends = self.places[np.concatenate([pairs, pairs[:, ::-1]])]
+        links = sparse.csr_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(order),) * 2)
+        super().__init__(positions[order], links, measures.pitch)
+        self.rooms, self.measures = Rooms._make(values[order] for values in rooms), measures
+        self._lanes = {(self.places[a], self.places[b]): lane for (a, b), lane in (lanes or {}).items()}
+
+    def nearest(self, point: Coordinates) -> int:
+        """The room that a point is in. Stairs belong to the storey below until their last metre."""
+        rooms, reach = self.rooms, 1.5 * self.pitch
+        while not len(near := self.within(point, reach)):
+            reach *= 4
+        storey = math.floor((point[1] + 1) / self.measures.rise) if self.measures.stacked else 0
+        offsets = np.subtract(point, rooms.middles[near])
+        costs = np.hypot(offsets[:, 0], offsets[:, 2]) + 10 * reach * np.abs(rooms.storeys[near] - storey)
+        # Of a crossing's two rooms, the deck is meant by a point as high as it is, or on its steps.
+        along = np.abs(np.vecdot(offsets, DIRECTIONS[rooms.deck_sides[near]]))
+        is_on_bridge = (offsets[:, 1] > -DECK / 4) | (along > CORRIDOR)
+        costs += (rooms.deck_sides[near] != NO_SIDE) * np.where(is_on_bridge, -1e-6, 1e-6)
+        return int(near[np.argmin(costs)])
+
+    def footing(self, point: Coordinates) -> Point:
+        place = self.nearest(point)
+        middle = self.rooms.middles[place]
+        is_in_room = np.abs(np.subtract(point, middle))[XZ].max() < self.rooms.halves[place]
+        if is_in_room and self.rooms.stair_sides[place] == NO_SIDE:
+            return as_point((point[0], middle[1], point[2]))
+        return as_point(self.positions[place])
+
+    def length(self, path: Ints) -> float:
+        return (len(path) - 1) * self.pitch
+
+    def line(self, path: Ints, keep: Bools) -> Floats:
+        """Up steps, round staircases and by lifts. In a hall with stairs, it calls at the place only if told to."""
+        if len(path) < 2:
+            return self.positions[path]
+        points = [self.positions[path[0]]]
+        for (here, there), calls in zip(pairwise(path.tolist()), keep, strict=False):
+            leg = self._leg(here, there)
+            if calls:
+                points += self._across(here, points[-1], self.positions[here])
+            points += [*self._across(here, points[-1], leg[0]), *leg[1:]]
+        line = np.array(points + self._across(int(path[-1]), points[-1], self.positions[path[-1]]))
+        return line[np.append(True, np.abs(np.diff(line, axis=0)).max(axis=1) > 1e-6)]
+
+    def _leg(self, here: int, there: int) -> Floats:
+        """From room to room: from the middle of each, or from the walkway if a staircase stands there."""
+        rooms = self.rooms
+        start, end = rooms.middles[here], rooms.middles[there]
+        if start[1] > end[1] or (there, here) in self._lanes:
+            return self._leg(there, here)[::-1]
+        if rooms.storeys[here] != rooms.storeys[there]:
+            if rooms.stairs_up[here]:
+                return start + turned(way_up(self.measures), int(rooms.stair_sides[here]))
+            shaft = np.array([start, end]) + plate_offset(self.measures, int(rooms.storeys[here]))
+            return np.array([*self._middle(here), *shaft, *self._middle(there)])
+        if start[1] < end[1]:
+            back = unit((start - end) * (1, 0, 1))
+            line = np.array([start, end + back * (BRIDGE_FOOT + TREAD) - (0, DECK, 0), end + back * CORRIDOR, end])
+        else:
+            line = self._lanes.get((here, there), np.array([start, end]))
+        return self._from_walkway(there, self._from_walkway(here, line)[::-1])[::-1]
+
+    def _middle(self, place: int) -> list[Floats]:
+        """Unless a staircase stands there."""
+        return [self.rooms.middles[place]] if self.rooms.stair_sides[place] == NO_SIDE else []
+
+    def _from_walkway(self, place: int, line: Floats) -> Floats:
+        """A line from a room's middle, without any part that would run through a staircase there."""
+        if self.rooms.stair_sides[place] == NO_SIDE:
+            return line
+        middle, ring = self.rooms.middles[place], self.measures.ring
+        outward = np.abs(line - middle)[:, XZ].max(axis=1)
+        first = int(np.argmax(outward > ring))
+        return np.vstack([middle + (line[first] - middle) * ring / outward[first], line[first:]])
+
+    def _across(self, place: int, start: Floats, end: Floats) -> list[Floats]:
+        """The points after the start, by the shorter way round any staircase in the room."""
+        if self.rooms.stair_sides[place] == NO_SIDE:
+            return [end]
+        middle = self.rooms.middles[place]
+        begins, ends = (math.atan2(point[0] - middle[0], point[2] - middle[2]) for point in (start, end))
+        sweep = math.remainder(ends - begins, math.tau)
+        # The walkway's corners lie at 45 degrees and at every quarter turn from there.
+        turns = [((side + 0.5) * math.pi / 2 - begins) * math.copysign(1, sweep) % math.tau for side in range(4)]
+        passed = sorted((turn, side) for side, turn in enumerate(turns) if turn < abs(sweep))
+        corner = np.array([1, 0, 1]) * self.measures.ring
+        return [*(middle + turned(corner, side) for _, side in passed), end]
