@@ -53,6 +53,12 @@ def distances_along(line: Floats) -> Floats:
     return np.append(0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
 
 
+def points_along(line: Floats, distances: Floats) -> Floats:
+    """The points that lie so far along a line."""
+    along = distances_along(line)
+    return np.stack([np.interp(distances, along, values) for values in line.T], axis=1)
+
+
 def length_of(line: Floats) -> float:
     return float(np.linalg.norm(np.diff(line, axis=0), axis=1).sum())
 

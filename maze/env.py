@@ -23,7 +23,7 @@ from maze.generate.recipe import Recipe
 from maze.layout.items import Sign
 from maze.level.level import Level
 from maze.loading import load
-from maze.navigation.distances import GoalDistances
+from maze.navigation.distances import goal_distances
 from maze.render.frame import Frame
 from maze.render.offscreen import OffscreenView
 from maze.render.themes import DEFAULT_THEME, THEMES
@@ -93,7 +93,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
             self._view = OffscreenView(level, self._size, self._quality, theme=self._theme)
         else:
             self._view.show(level)
-        self._distances = GoalDistances(level.graph, level.ends.goals)
+        self._distances = goal_distances(level.graph, level.ends.goals)
         has_obstacles = any(not isinstance(item, Sign) for item in level.items)
         walking = level.route_length if has_obstacles else self._distances.at(level.start)
         self._limit = self._max_steps or math.ceil(

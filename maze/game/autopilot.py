@@ -79,7 +79,7 @@ class _Driver:
             target = self.line[self.index]
             distance = apart_on_plan(target, (x, y, z))
             last = self.index == len(self.line) - 1
-            if game.ride.to is not None and math.dist(game.ride.to, target) < 0.01:
+            if game.ride.to is not None and math.dist(game.ride.to, target) < 0.6:
                 return Command()  # the way on is by the lift that it stands on
             if distance > (0.02 if last else 0.09 if careful else 0.3) or y - target[1] > 0.7:
                 break

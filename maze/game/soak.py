@@ -7,13 +7,15 @@ from itertools import islice
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, Point, as_point
+from maze.arrays import XZ, Floats, Ints, Point, as_point
 from maze.collision.trial import Trial
 from maze.collision.verdict import Collision, Move
 from maze.collision.walker import Walker
+from maze.game.footing import Footing
 from maze.game.surroundings import Surroundings
 from maze.level.level import Level
 from maze.meshing.geometry import section, sight
+from maze.navigation.layered import NO_SIDE, LayeredGraph
 
 LEAST_CLEARANCE = 0.2
 MOVES_A_VISIT = 250
@@ -36,21 +38,22 @@ def soak(level: Level, moves: int, advance: Callable[[float], object] = lambda s
     """The faults found. Moves are from 5 mm to 4 m, as at any frame time, and start from all over the level."""
     random = np.random.default_rng(seed)
     places, _ = level.graph.explore(level.ends.start)
+    footing = Footing(level) if level.is_layered else None
     surroundings = Surroundings(level)
     faults: list[str] = []
+    bottom, top = level.bounds
 
     @lru_cache(maxsize=8)
     def triangles(column: int, row: int) -> Floats:
-        near = level.triangles_near((4 * column, 0, 4 * row), 7)
-        plan = near[:, :, XZ] - (4 * column, 4 * row)
-        return near[((plan.min(axis=1) < 7) & (plan.max(axis=1) > -7)).all(axis=1)]
+        middle, reach = np.array([4 * column, 0, 4 * row]), np.array([7, np.inf, 7])
+        return level.solids_in(np.maximum(middle - reach, bottom), np.minimum(middle + reach, top))
 
     @lru_cache(maxsize=64)
     def walls(column: int, row: int, floor: float) -> Floats:
         return np.concatenate([section(triangles(column, row), floor + above) for above in (0.45, 1.7)])
 
     for done in range(0, moves, MOVES_A_VISIT):
-        start = as_point(level.graph.positions[random.choice(places)])
+        start = _somewhere(level, places, random)
         surroundings.follow(start, lambda door: False)
         walker = _WatchedWalker(surroundings.collider, start)
         trail = []
@@ -65,12 +68,28 @@ def soak(level: Level, moves: int, advance: Callable[[float], object] = lambda s
                 near = walls(round(before[0] / 4), round(before[2] / 4), floor)
                 if fault := _judge(near, path[:-1][on_floor, XZ], path[1:][on_floor, XZ]):
                     faults.append(f"{fault}, moving by {move[0]:.3f},{move[1]:.3f} from {before}")
+            if footing and (fault := footing.fault(walker.steps)):
+                faults.append(f"{fault}, moving by {move[0]:.3f},{move[1]:.3f} from {before}")
+                break
         if len(trail) == MOVES_A_VISIT and _reversals(np.array(trail[-HELD_MOVES // 2 :])) > MOST_REVERSALS:
             faults.append(f"shaking at {walker.position}, moving by {move[0]:.3f},{move[1]:.3f}")
         if not _can_leave(walker):
             faults.append(f"stuck at {walker.position}")
         advance(done / moves)
     return faults
+
+
+def _somewhere(level: Level, places: Ints, random: np.random.Generator) -> Point:
+    """A place of the graph. Where there are bridges and stairs, most visits begin on or beside them."""
+    graph, place = level.graph, int(random.choice(places))
+    if not isinstance(graph, LayeredGraph) or not len(graph.beside(place)):
+        return as_point(graph.positions[place])
+    rooms = graph.rooms
+    special = places[(rooms.is_hall | (rooms.deck_sides != NO_SIDE))[places]]
+    if len(special) and random.random() < 0.8:
+        place = int(random.choice(special))
+    line = graph.line(np.array([place, random.choice(graph.beside(place))]), np.zeros(2, bool))
+    return as_point(random.choice(line))
 
 
 def _moves(random: np.random.Generator) -> Iterator[Move]:
@@ -88,8 +107,10 @@ def _moves(random: np.random.Generator) -> Iterator[Move]:
 
 
 def _reversals(trail: Floats) -> int:
+    """How often a step undoes the one before, on the floor or in height."""
     steps = np.diff(trail, axis=0)
-    return int((np.vecdot(steps[1:], steps[:-1]) < -1e-9).sum())
+    bobs = steps[1:, 1] * steps[:-1, 1] < -1e-4
+    return int(((np.vecdot(steps[1:], steps[:-1]) < -1e-9) | bobs).sum())
 
 
 def _judge(walls: Floats, starts: Floats, ends: Floats) -> str | None:

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from maze import body
-from maze.arrays import Floats, Ints, distances_along, runs
+from maze.arrays import Floats, Ints, distances_along, points_along, runs
 from maze.layout.items import Hazard, Item
 from maze.navigation.graph import WalkGraph
 from maze.navigation.routes import Routes
@@ -72,7 +72,7 @@ class ThreadedRoutes(Routes):
     def _past_hazards(self, line: Floats) -> Floats:
         along = distances_along(line)
         marks = np.union1d(along, np.arange(0, along[-1], SPACING))
-        points = np.stack([np.interp(marks, along, line[:, axis]) for axis in range(3)], axis=1)
+        points = points_along(line, marks)
         tree, met = scipy.spatial.KDTree(points), np.full(len(points), -1)
         for index, hazard in enumerate(self.avoided):
             near = np.array(tree.query_ball_point(hazard.position, 0.71 * hazard.size + MARGIN), int)

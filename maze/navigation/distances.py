@@ -1,12 +1,17 @@
 """How far it is on foot from anywhere to the nearest goal."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csgraph
 
-from maze.arrays import Point
+from maze.arrays import Floats, Point, distances_along, points_along
+from maze.meshing.stairs import way_up
 from maze.navigation.graph import WalkGraph
+from maze.navigation.layered import LayeredGraph
+
+SPACING = 0.05  # of the points along a link with which a position is compared
 
 
 class GoalDistances:
@@ -27,8 +32,44 @@ class GoalDistances:
         graph, (x, y, z) = self._graph, self._ways[0][0]
         if max(abs(position[0] - x), abs(position[2] - z), abs(position[1] - y)) > graph.pitch / 2:
             place = graph.nearest(position)
-            beside = graph.links.indices[graph.links.indptr[place] : graph.links.indptr[place + 1]].tolist()
+            beside = graph.beside(place).tolist()
             self._ways = [
                 (tuple(graph.positions[other].tolist()), float(self._metres[other])) for other in (place, *beside)
             ]
         return min(math.dist(position, at) + onward for at, onward in self._ways)
+
+
+class LayeredDistances:
+    """The same, measured along the line that is walked from room to room, so that climbing stairs is progress."""
+
+    def __init__(self, graph: LayeredGraph, goals: list[int]) -> None:
+        links, rooms = graph.links.tocoo(copy=True), graph.rooms
+        spans = np.linalg.norm(rooms.middles[links.row] - rooms.middles[links.col], axis=1)
+        climb = distances_along(way_up(graph.measures))[-1]
+        links.data = np.where(rooms.storeys[links.row] == rooms.storeys[links.col], spans, climb)
+        self._graph, self._lengths = graph, links.tocsr()
+        self._metres = csgraph.dijkstra(self._lengths, indices=goals, min_only=True)
+        self._ways_from = lru_cache(maxsize=8)(self._ways)
+
+    def at(self, position: Point) -> float:
+        points, onward = self._ways_from(self._graph.nearest(position))
+        apart = np.linalg.norm(points - position, axis=1)
+        best = np.argmin(3 * apart + onward)  # leaving the line must cost more than it could save
+        return float(apart[best] + onward[best])
+
+    def _ways(self, place: int) -> tuple[Floats, Floats]:
+        """Points along each link from a place, and the metres from each to a goal."""
+        graph, own = self._graph, self._metres[place]
+        points, onward = [graph.positions[[place]]], [np.array([own])]
+        for other in graph.beside(place).tolist():
+            line = graph.line(np.array([place, other]), np.zeros(2, bool))
+            whole = distances_along(line)[-1]
+            shares = np.linspace(0, 1, round(whole / SPACING))
+            points.append(points_along(line, shares * whole))
+            length = self._lengths[place, other]
+            onward.append(np.minimum(own + shares * length, self._metres[other] + (1 - shares) * length))
+        return np.concatenate(points), np.concatenate(onward)
+
+
+def goal_distances(graph: WalkGraph, goals: list[int]) -> GoalDistances | LayeredDistances:
+    return LayeredDistances(graph, goals) if isinstance(graph, LayeredGraph) else GoalDistances(graph, goals)

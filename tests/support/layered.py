@@ -1,0 +1,55 @@
+"""Seeded mazes with bridges, stairs and lifts, each with keys."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY
+from maze.generate.recipe import Recipe
+from maze.layout.grid import Grid
+from maze.layout.items import Door, Hazard, Key, Placement
+from maze.layout.ways import Way
+from maze.level.build import build
+from maze.navigation.cells import cell_route
+
+RECIPES = {
+    "weave": {"weave": 0.25},
+    "dense weave": {"weave": 1.0},
+    "square storeys": {"storeys": 3},
+    "hexagonal storeys": {"storeys": 3, "shape": "hexagonal"},
+    "round storeys": {"storeys": 3, "shape": "round"},
+    "woven storeys": {"storeys": 2, "weave": 0.4},
+}
+KINDS = (*RECIPES, "tiles with lifts", "tiles with stairs")
+
+
+def layered(kind, seed, side=7):
+    if kind not in RECIPES:
+        return _tiles(seed, side, with_stairs=kind == "tiles with stairs")
+    algorithms = [name for name in ALGORITHMS if "shape" not in RECIPES[kind] or name not in SQUARE_ONLY]
+    extras = {"keys": 1 + seed % 3, "hazards": 2 * (seed % 2), "braid": 0.3 * (seed % 5 == 0)}
+    return Recipe((side, side), algorithms[seed % len(algorithms)], seed=seed, **extras, **RECIPES[kind]).level()
+
+
+def _tiles(seed, side, with_stairs):
+    """Scattered blocks, as in layered text files, with stairs in any cell: in corridors, side by side and stacked."""
+    random = np.random.default_rng(seed)
+    while True:
+        plans = random.random((4, side, side)) < (0.35 if with_stairs else 0.5)
+        feet = np.argwhere(random.random(plans.shape) < 0.2 * with_stairs).tolist()
+        ways = {(column, row, storey): Way.STAIRS for storey, row, column in feet}
+        grid = Grid(plans[0], upper=tuple(plans[1:]), ways=ways, lifts=not with_stairs, has_outside=False)
+        level = build(grid)
+        cells = [tuple(cell) for cell in route_cells(level)]
+        beside_stairs = {(column, row, storey + up) for column, row, storey in grid.stairs for up in (0, 1)}
+        doors = [cell for cell in cells[6:-1] if cell not in beside_stairs]
+        if doors and len({storey for *_, storey in cells}) > 1:
+            items = [Placement(Key.of("red"), cells[2]), Placement(Door("red"), doors[-1])]
+            items += [Placement(Hazard.of("pool"), cells[4])] * (seed % 2)
+            level = build(replace(grid, items=tuple(items), name=f"tiles, seed {seed}"))
+            if level.route:
+                return level
+
+
+def route_cells(level):
+    return level.space.in_file(cell_route(level.routes, level.graph.pitch)).round().astype(int).tolist()
