@@ -2,6 +2,7 @@
 
 import signal
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
 
@@ -11,9 +12,12 @@ from maze.app.mode import Mode
 from maze.app.pacing import Governor
 from maze.app.settings import Settings
 from maze.app.ui.canvas import Canvas
+from maze.app.ui.feed import feed
 from maze.app.ui.messages import Messages
+from maze.app.ui.style import DESK
 from maze.app.window import Input, Window
 from maze.level.level import Level
+from maze.render.frame import Frame
 from maze.render.renderer import Renderer
 
 SETTLING = 1.0  # seconds for which it draws on after a change, since ImGui takes its input over several frames
@@ -30,8 +34,11 @@ class DisplayOptions(NamedTuple):
 
 
 class Application:
-    def __init__(self, level: Level, options: DisplayOptions) -> None:
-        self.level, self._theme = level, options.theme
+    level: Level  # with the renderer, once one has been shown
+
+    def __init__(self, options: DisplayOptions) -> None:
+        self._theme = options.theme
+        self._renderer: Renderer | None = None
         self.modes: list[Mode] = []
         self.messages = Messages()
         self.settings = Settings(self.complain)
@@ -43,13 +50,12 @@ class Application:
         self._seen: object = None
         self._drawn: Mode | None = None
         self._changed_at = 0.0
-        self._make_renderer()
+        self._quality: str = self.settings["quality"]
         self._governor, self._governed = Governor(), (self.window.size, self._quality)
-        self.window.set_title(level.name)
 
-    def run(self, mode: Mode) -> int:
-        """Until the window is closed or the process signalled. Returns the exit status."""
-        self.modes.append(mode)
+    def run(self, host: Callable[[Input], None] | None = None) -> int:
+        """Until it is closed or signalled. Returns the exit status. `host` gets dropped files and the wish to close."""
+        self._host = host or (lambda event: self.quit() if event.kind == "close" else None)
         with ExitStack() as stack:
             stack.callback(self.window.close)
             stack.callback(self._canvas.close)
@@ -58,7 +64,7 @@ class Application:
                 stack.callback(signal.signal, number, signal.signal(number, lambda sent, _: self.quit(128 + sent)))
             self._frame(0.0)  # the first is slow, and must not count as time played
             last = time.perf_counter()
-            while self._status is None and not self.window.closing:
+            while self._status is None:
                 time.sleep(max(0.0, last + self.window.shortest_frame - time.perf_counter()))
                 before, last = last, time.perf_counter()
                 self._frame(last - before)
@@ -75,8 +81,23 @@ class Application:
 
     def show(self, level: Level) -> None:
         self.level = level
-        self.renderer.show(level)
+        if self._renderer:
+            self._renderer.show(level)
         self.window.set_title(level.name)
+
+    @property
+    def renderer(self) -> Renderer:
+        if self._renderer and self.settings["quality"] != self._quality:
+            self._renderer.release()
+            self._renderer = None
+        if self._renderer is None:
+            self._quality = self.settings["quality"]
+            self._renderer = Renderer(self.window.context, self.level, self._quality, self._theme)
+        return self._renderer
+
+    def replace_modes(self, mode: Mode) -> None:
+        self.pop_to(0)
+        self.modes.append(mode)
 
     def complain(self, text: str, seconds: float = 8) -> None:
         console.warn(text)
@@ -89,7 +110,8 @@ class Application:
             self._route(event)
         self.window.capture_mouse(self.modes[-1].captures_mouse)
         for mode in list(self.modes):
-            mode.update(seconds)
+            if mode in self.modes:  # or one before it has removed it
+                mode.update(seconds)
         if self.window.is_minimised or self._is_still(events):
             self.window.wait(1 / 10)
         else:
@@ -99,47 +121,45 @@ class Application:
 
     def _is_still(self, events: list[Input]) -> bool:
         """Out of focus, and so perhaps hidden, with nothing in it changing."""
-        seen, self._seen = self._seen, (self.window.size, self.level, self.modes[-1], self.messages.shown)
+        seen, self._seen = self._seen, (self.window.size, [mode.shown for mode in self.modes], self.messages.shown)
         if events or seen != self._seen or self.window.is_focused or not self.modes[-1].is_idle:
             self._changed_at = time.monotonic()
         return time.monotonic() > self._changed_at + SETTLING
 
     def _route(self, event: Input) -> None:
         kind, value, modifiers = event
-        if kind in ("point", "click", "release"):
-            self._canvas.io.add_mouse_pos_event(*value)
-        if kind in ("click", "release"):
-            self._canvas.io.add_mouse_button_event(0, kind == "click")
+        if feed(self._canvas.io, event) and self._drawn is self.modes[-1]:
+            return
         if kind in ("key", "repeat") and self.controls.action(value, modifiers) == "fullscreen":
             is_for_menu = len(self.modes) > 1 and value in MENU_KEYS and not modifiers
             if not (is_for_menu or self.modes[-1].takes_every_key):
                 if kind == "key":
                     self.window.toggle_fullscreen()
                 return
-        self.modes[0 if kind == "drop" else -1].on_input(event)
+        (self._host if kind in ("drop", "close") else self.modes[-1].on_input)(event)
 
     def _draw(self, seconds: float) -> None:
-        settings, screen, size = self.settings, self.window.screen, self.window.size
-        if settings["quality"] != self._quality:
-            self.renderer.release()
-            self._make_renderer()
+        screen, size, (bottom, top) = self.window.screen, self.window.size, (self.modes[0], self.modes[-1])
+        if frame := bottom.frame():
+            frame = frame._replace(fov=self.settings["fov"], steady=self.settings["steady"])
+            self._draw_level(frame, seconds)
+        else:
+            screen.clear(*(part / 255 for part in DESK), 1, viewport=(0, 0, *size))
+        if top is not self._drawn:  # a click belongs to the mode that was showing when it began
+            self._drawn = top
+            self._canvas.forget_pointer()
+        with self._canvas.drawing(screen, size, seconds):
+            bottom.draw_beneath(self._canvas)
+            top.draw(self._canvas, frame)
+            self.messages.draw(self._canvas, over_menu=len(self.modes) > 1)
+        self.window.present()
+
+    def _draw_level(self, frame: Frame, seconds: float) -> None:
+        renderer, size = self.renderer, self.window.size
         if (size, self._quality) != self._governed:
             self._governor, self._governed = Governor(), (size, self._quality)
         if self._quality == "auto" and not self.modes[-1].is_idle and not self.window.may_be_hidden:
             self._governor.note(seconds)
-        self.renderer.scale, self.renderer.effect = self._governor.scale, settings["effect"]
-
-        frame = self.modes[0].frame()._replace(fov=settings["fov"], steady=settings["steady"])
-        self.renderer.scene.build_ahead()
-        self.renderer.draw(screen, size, frame)
-        if self.modes[-1] is not self._drawn:  # a click belongs to the mode that was showing when it began
-            self._drawn = self.modes[-1]
-            self._canvas.forget_pointer()
-        with self._canvas.drawing(screen, size, seconds):
-            self.modes[-1].draw(self._canvas, frame)
-            self.messages.draw(self._canvas, over_menu=len(self.modes) > 1)
-        self.window.present()
-
-    def _make_renderer(self) -> None:
-        self._quality: str = self.settings["quality"]
-        self.renderer = Renderer(self.window.context, self.level, self._quality, self._theme)
+        renderer.scale, renderer.effect = self._governor.scale, self.settings["effect"]
+        renderer.scene.build_ahead()
+        renderer.draw(self.window.screen, size, frame)

@@ -21,6 +21,7 @@ ACTIONS = {
     "map": ("Map", "M", "TAB"),
     "hint": ("Hint", "H"),
     "flashlight": ("Flashlight", "F"),
+    "edit": ("Editor", "E"),
     "rays": ("Collision view", "F3"),
     "fullscreen": ("Fullscreen", "F11", "ALT+ENTER", "ALT+KP_ENTER", "CONTROL+SUPER+F"),  # macOS keeps F11 for itself
 }
@@ -64,7 +65,8 @@ class Controls:
         return (
             f"Find the golden exit.  {walk} or arrows: walk  |  mouse: look  |  {key('run')}: run\n"
             f"{key('map')}: map  |  {key('hint')}: hint  |  {key('flashlight')}: flashlight  |  "
-            f"Esc: menu  |  {'Ctrl+Cmd+F' if sys.platform == 'darwin' else key('fullscreen')}: fullscreen"
+            f"{key('edit')}: edit  |  Esc or right click: menu  |  "
+            f"{'Ctrl+Cmd+F' if sys.platform == 'darwin' else key('fullscreen')}: fullscreen"
         )
 
     def bind(self, action: str, code: int, modifiers: int = 0) -> bool:
@@ -104,8 +106,8 @@ class Controls:
     def _vertical(self) -> int:
         return -1 if self._settings["invert"] else 1
 
-    def command(self, held: set[int]) -> Command:
-        on = {self.action(code) for code in held | self._tapped}
+    def command(self, held: set[int], is_mouse_held: bool = False) -> Command:
+        on = {self.action(code) for code in held | self._tapped} | ({"forward"} if is_mouse_held else set())
 
         def axis(more: str, less: str) -> int:
             return (more in on) - (less in on)

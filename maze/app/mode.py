@@ -10,17 +10,25 @@ class Mode:
     takes_every_key = False  # even the one for fullscreen
     is_idle = True  # while the top mode is, the window waits for input between frames
 
+    @property
+    def shown(self) -> object:
+        """Something that differs whenever the picture of an idle mode would."""
+        return self
+
     def on_input(self, event: Input) -> None:
-        """Only the top mode gets input, except that a dropped file goes to the bottom one."""
+        """Only the top mode gets input."""
 
     def update(self, seconds: float) -> None:
         """Every mode gets this once a frame."""
 
-    def frame(self) -> Frame:
-        """The bottom mode says what is seen of the level."""
-        raise NotImplementedError
+    def frame(self) -> Frame | None:
+        """The bottom mode says what is seen of the level, if anything."""
+        return None
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
+    def draw_beneath(self, canvas: Canvas) -> None:
+        """It may also draw what stays in sight under a menu."""
+
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         """The top mode draws over that."""
 
     def close(self) -> None:

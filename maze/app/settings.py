@@ -9,7 +9,9 @@ from msgspec import Meta, defstruct
 
 from maze import choices
 from maze.app.store import APP_NAME, Store
+from maze.formats.source import Source
 from maze.level.level import Level
+from maze.resources import Bundled, bundled_levels
 
 
 class Setting(NamedTuple):
@@ -87,6 +89,17 @@ class BestTimes:
 
     def best(self, identity: str) -> float | None:
         return self._times[identity]["seconds"] if identity in self._times else None
+
+    def of_bundled(self, bundled: Bundled) -> float | None:
+        source = Source(bundled.path)
+        for companion in bundled.companions:
+            source.companion(companion)
+        return self.best(source.digest)
+
+    def first_unfinished(self) -> Bundled:
+        """Or the very first, once all are finished."""
+        levels = bundled_levels()
+        return next((bundled for bundled in levels if self.of_bundled(bundled) is None), levels[0])
 
     def submit(self, level: Level, seconds: float) -> None:
         def change(values: dict[str, Any]) -> None:

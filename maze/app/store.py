@@ -6,12 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import platformdirs
 
 from maze.errors import MazeError
 from maze.files import set_aside, write_atomically
 
 VERSION = 1
 APP_NAME = "maze-explorer"
+
+
+def drafts_folder() -> Path:
+    return platformdirs.user_data_path(APP_NAME, False) / "drafts"
 
 
 class Store:

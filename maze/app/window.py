@@ -20,9 +20,23 @@ WARP_FRAMES = 2  # within which the system reports that it has moved the pointer
 
 
 class Input(NamedTuple):
-    """A key or a mouse's or gamepad's button going down, the pointer or wheel moving, a file dropped, or focus lost."""
+    """What the user did. `side` is the right or middle mouse button going down or up; `button` is a gamepad's."""
 
-    kind: Literal["key", "repeat", "click", "release", "point", "scroll", "drop", "blur", "expose", "button"]
+    kind: Literal[
+        "key",
+        "repeat",
+        "type",
+        "click",
+        "release",
+        "side",
+        "point",
+        "scroll",
+        "drop",
+        "blur",
+        "expose",
+        "close",
+        "button",
+    ]
     value: Any = None
     modifiers: int = 0  # held with a key
 
@@ -68,6 +82,8 @@ class Window:
         glfw.set_mouse_button_callback(self._handle, self._on_button)
         glfw.set_window_refresh_callback(self._handle, lambda _: self._inputs.append(Input("expose")))
         glfw.set_drop_callback(self._handle, lambda _, paths: self._inputs.append(Input("drop", Path(paths[0]))))
+        glfw.set_char_callback(self._handle, lambda _, code: self._inputs.append(Input("type", chr(code))))
+        glfw.set_window_close_callback(self._handle, self._on_close)
         self._window.mouse_scroll_event_func = self.scroll
         glfw.set_window_size_limits(self._handle, min(size[0], 320), min(size[1], 180), glfw.DONT_CARE, glfw.DONT_CARE)
         self._fit_to_screen()
@@ -103,8 +119,12 @@ class Window:
         return self._windowed is not None
 
     @property
-    def closing(self) -> bool:
-        return bool(self._window.is_closing)
+    def pointer(self) -> tuple[float, float]:
+        return self._pixel(*glfw.get_cursor_pos(self._handle))
+
+    @property
+    def is_mouse_held(self) -> bool:
+        return bool(glfw.get_mouse_button(self._handle, glfw.MOUSE_BUTTON_LEFT))
 
     @property
     def screen(self) -> Any:
@@ -198,6 +218,13 @@ class Window:
         else:
             self.held.add(key)
             self._inputs.append(Input("key" if action == glfw.PRESS else "repeat", key, modifiers))
+            if shortcut(key, modifiers) == "v":
+                pasted = glfw.get_clipboard_string(self._handle) or b""
+                self._inputs.append(Input("type", pasted.decode(errors="replace")))
+
+    def _on_close(self, handle: object) -> None:
+        glfw.set_window_should_close(self._handle, False)  # there may be something to ask first
+        self._inputs.append(Input("close"))
 
     def _on_motion(self, handle: object, x: float, y: float) -> None:
         if not self._captured:
@@ -208,9 +235,18 @@ class Window:
         self._cursor = x, y
 
     def _on_button(self, handle: object, button: int, action: int, modifiers: int) -> None:
-        if button == glfw.MOUSE_BUTTON_LEFT and not self._captured:
-            pixel = self._pixel(*glfw.get_cursor_pos(self._handle))
-            self._inputs.append(Input("click" if action == glfw.PRESS else "release", pixel))
+        if button != glfw.MOUSE_BUTTON_LEFT:
+            self._inputs.append(Input("side", action == glfw.PRESS))
+        elif not self._captured:
+            self._inputs.append(Input("click" if action == glfw.PRESS else "release", self.pointer))
+
+
+def shortcut(key: int, modifiers: int) -> str:
+    """The letter that is pressed with Ctrl or Cmd. It goes by what is printed on the key, where that is Latin."""
+    if not modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER) or modifiers & glfw.MOD_ALT or not 32 < key < 127:
+        return ""
+    printed = glfw.get_key_name(key, 0)
+    return printed if printed and printed.isascii() else chr(key).lower()
 
 
 def _explain(cause: str) -> str:

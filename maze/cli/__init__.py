@@ -19,6 +19,7 @@ from maze.errors import MazeError
 
 COMMANDS = {
     "play": "walk a maze in a window (the default)",
+    "edit": "check, correct or draw a maze in a window",
     "check": "say how a file was read and whether it can be solved",
     "render": "save a picture of the view from the start, or of the plan",
     "generate": "make a new maze, and walk it or save it",
@@ -27,7 +28,7 @@ COMMANDS = {
     "doctor": "report the GL driver, the display and the ray engine",
 }
 EPILOG = """examples:
-  maze                       the first bundled level
+  maze                       the first bundled level that you have not finished
   maze my-maze.png           short for `maze play my-maze.png`
   maze check my-maze.png     how it was read
   maze check --help          a command's own flags

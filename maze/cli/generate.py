@@ -64,10 +64,12 @@ def run(args: argparse.Namespace) -> int:
         console.warn(warning)
     if suffix:
         return 0
-    from maze.app.modes.play import PlayMode
+    from maze.app.home import Home
+    from maze.app.modes.play import RunOptions
 
-    app = shared.application(levels[0], args)
-    return app.run(PlayMode(app, recipe.level))
+    home = Home(shared.application(args), RunOptions())
+    home.walk(levels[0], recipe.level)
+    return home.run()
 
 
 def _recipe(args: argparse.Namespace, picture: Path | None) -> Recipe:

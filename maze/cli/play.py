@@ -1,16 +1,18 @@
 """maze play"""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 from maze.cli import shared
-from maze.loading import load
+from maze.console import warn
+from maze.layout.layout import RefusedPictureError
+from maze.level.level import Level
+from maze.resources import bundled_levels
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first bundled level)")
+    add("file", type=Path, nargs="?", metavar="FILE", help="any maze file (default: the first level not yet finished)")
     shared.add_look_flags(parser, window=True)
     add("--autopilot", action="store_true", help="watch it walk to the exit, then close")
     shared.add_recording_flags(parser, "write the run to this file as it goes")
@@ -18,9 +20,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.app.modes.play import PlayMode
+    from maze.app.home import Home
+    from maze.app.modes.play import RunOptions
+    from maze.app.settings import BestTimes
+    from maze.app.window import has_display
 
-    level = shared.load_level(args)
-    opener = partial(load, level.provenance.files[0], **shared.reading_flags(args))
-    app = shared.application(level, args)
-    return app.run(PlayMode(app, opener, args.autopilot, args.record, args.label))
+    options, flags = RunOptions(args.autopilot, args.record, args.label), shared.reading_flags(args)
+    is_for_a_script = options.is_unattended or any(flags.values())
+    args.file = args.file or (bundled_levels()[0] if is_for_a_script else BestTimes(warn).first_unfinished()).path
+    result: Level | RefusedPictureError
+    try:
+        result = shared.load_level(args)
+    except RefusedPictureError as error:
+        if options.is_unattended or not has_display():
+            raise
+        warn(str(result := error))
+    home = Home(shared.application(args), options)
+    home.enter(args.file, result, flags)
+    return home.run()

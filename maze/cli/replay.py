@@ -64,8 +64,10 @@ def run(args: argparse.Namespace) -> int:
         return int(report["verified"] is False)
     from maze.app.modes.replay import ReplayMode
 
-    app = shared.application(level, args)
-    return app.run(ReplayMode(app, Playback(level, recording)))
+    app = shared.application(args)
+    app.show(level)
+    app.replace_modes(ReplayMode(app, Playback(level, recording)))
+    return app.run()
 
 
 def _read(path: Path) -> Recording:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from maze.app.application import Application
     from maze.render.offscreen import OffscreenView
 
-READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale", "page", "sheet")
+READING_FLAGS = ("format", "wall", "invert", "start", "goal", "up", "scale", "page", "sheet", "layers")
 LARGEST_SIDE = 8192
 
 
@@ -43,7 +43,7 @@ def _spot(text: str) -> tuple[float, ...]:
 
 def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading", "Each overrides a guess; `maze check` shows what was guessed.")
-    place = "COLUMN,ROW from 0,0; pixel X,Y in a picture; X,Y,Z in a model"
+    place = "COLUMN,ROW or COLUMN,ROW,STOREY from 0; pixel X,Y in a picture; X,Y,Z in a model"
     group.add_argument("--format", metavar="NAME", help="read the file as this: block, lineart, csv, picture, obj, ...")
     group.add_argument("--wall", metavar="WHAT", help="what is wall: symbols, values, a colour, a Tiled layer or tiles")
     group.add_argument("--invert", action="store_true", help="swap wall and floor")
@@ -53,6 +53,9 @@ def add_reading_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--scale", type=float, metavar="METRES", help="the size of one cell, pixel or model unit")
     group.add_argument("--page", type=positive, metavar="N", help="a PDF's page, from 1")
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet")
+    group.add_argument(
+        "--layers", metavar="HOW", help="several plans in one file: storeys, flat, or the number of the one to read"
+    )
 
 
 def reading_flags(args: argparse.Namespace) -> dict[str, Any]:
@@ -84,11 +87,11 @@ def add_recording_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--label", metavar="TEXT", help="kept in the recording: a participant, say")
 
 
-def application(level: Level, args: argparse.Namespace) -> "Application":
+def application(args: argparse.Namespace) -> "Application":
     from maze.app.application import Application, DisplayOptions
 
     options = DisplayOptions(args.size or (1280, 720), args.fullscreen, args.quality, args.theme, args.effect)
-    return Application(level, options)
+    return Application(options)
 
 
 def offscreen_view(level: Level, args: argparse.Namespace, size: tuple[int, int]) -> "OffscreenView":

@@ -15,6 +15,7 @@ from maze.files import relative_to
 from maze.formats import level_file, registry
 from maze.formats.level_items import Table
 from maze.formats.options import Options
+from maze.formats.picture.bitmap import decode_reduced
 from maze.formats.source import Source
 from maze.layout.edits.plans import resized
 from maze.layout.grid import Grid
@@ -103,6 +104,12 @@ class Draft:
         if (name := relative_to(file, self.base)) != _encodable(name):
             raise MazeError(f"a level file holds only names that are UTF-8; rename {name}")
         return name
+
+    def picture_named(self, file: Path) -> str:
+        """The same, once it is known to be one."""
+        with located(file.name):
+            decode_reduced(Source(file).data, 64)
+        return self.name_of(file)
 
     def source(self) -> Source:
         """Through which the files that it names are read."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from maze.arrays import XZ, Bools, Coordinates, Floats, project
+from maze.arrays import XZ, Bools, Coordinates, Floats, Point, as_point, project
 from maze.export.text import as_place
 from maze.layout.drawing import Drawing
 from maze.layout.grid import Grid
@@ -126,6 +126,11 @@ class Plane(NamedTuple):
             in_world = model.space.in_world(np.resize(place, 3))
             return in_world[XZ] if storey_of(model, in_world[1]) == self.storey else None
         return np.array(place[:2], float) if int((*place, 0)[2]) == self.storey else None
+
+    def standing_place(self, level: Level, point: Floats) -> Point:
+        """The nearest in that level's world."""
+        near = level.space.in_world(np.array(self.exactly(point) if not self._model else self.place(point), float))
+        return as_point(level.graph.positions[level.graph.nearest(near)])
 
     @property
     def from_world(self) -> Floats:

@@ -41,10 +41,7 @@ class Preview:
     rings: list[Floats] = field(default_factory=list)  # the notes number them from 1
     notes: list[str] = field(default_factory=list)  # why there is no route, and the doubts
     level: Level | None = None  # None until it is built, and if it cannot be
-
-    @property
-    def is_solvable(self) -> bool:
-        return self.level is not None and len(self.level.route_line) > 0
+    is_solvable: bool = False
 
 
 def previews(draft: Draft, document: Table, storey: int, last: Preview) -> Iterator[Preview]:
@@ -60,7 +57,7 @@ def previews(draft: Draft, document: Table, storey: int, last: Preview) -> Itera
 def failed(last: Preview, error: MazeError) -> Preview:
     if isinstance(error, RefusedPictureError):
         last = Preview(last.document, picture=plan.backdrop_layer(error.backdrop))
-    return replace(last, level=None, route=[], tint=None, rings=[], notes=[_plainly(str(error))])
+    return replace(last, level=None, is_solvable=False, route=[], tint=None, rings=[], notes=[_plainly(str(error))])
 
 
 def with_walls(last: Preview, draft: Draft, document: Table, layout: Layout, storey: int = 0) -> Preview:
@@ -107,6 +104,7 @@ def with_level(last: Preview, level: Level) -> Preview:
         rings=rings,
         notes=[*map(_plainly, notes)],
         level=level,
+        is_solvable=len(level.route_line) > 0,
     )
 
 

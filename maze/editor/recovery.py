@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -73,3 +74,34 @@ def abandoned(folder: Path) -> tuple[Keeper, Draft] | None:
             if draft := (keeper := Keeper(path)).recover():
                 return keeper, draft
     return None
+
+
+class Autosave:
+    """Keeps each unsaved state of a draft, from another thread."""
+
+    def __init__(self, draft: Draft, keeper: Keeper) -> None:
+        self._draft, self._keeper = draft, keeper
+        self._worker = ThreadPoolExecutor(1)
+        self._seen: tuple[object, bool] = draft.document, draft.is_unsaved
+        self._writing: Future[None] | None = None
+
+    def follow(self) -> None:
+        """Raises MazeError if the last write failed."""
+        if self._writing and self._writing.done():
+            written, self._writing = self._writing, None
+            written.result()
+        document, is_unsaved = self._draft.document, self._draft.is_unsaved
+        if not self._writing and (document is not self._seen[0] or is_unsaved != self._seen[1]):
+            self._seen = document, is_unsaved
+            self._writing = self._worker.submit(self._write)
+
+    def _write(self) -> None:
+        if self._draft.is_unsaved:
+            self._keeper.keep(self._draft)
+        else:
+            self._keeper.discard()
+
+    def close(self, keep: bool) -> None:
+        self._worker.submit(self._write if keep else self._keeper.discard)
+        self._worker.shutdown()
+        self._keeper.leave()

@@ -25,7 +25,7 @@ from maze.level.build import build
 def save(draft: Draft, path: Path) -> Path | None:
     """If another program has changed the file meanwhile, its version is kept, and this returns where."""
     document = draft.document
-    check_not_input(path, _inputs(draft))
+    check_not_input(path, inputs_of(draft))
 
     def rename(name: str) -> str:
         is_beside = path.resolve().parent == draft.base.resolve().parent
@@ -39,7 +39,7 @@ def save(draft: Draft, path: Path) -> Path | None:
 
 
 def share(draft: Draft, path: Path) -> None:
-    inputs = _inputs(draft)
+    inputs = inputs_of(draft)
     check_not_input(path, [draft.base, *inputs])
     names: dict[Path, str] = {}
 
@@ -74,7 +74,7 @@ def _file_named(draft: Draft, name: str) -> Path:
     return draft.base.parent / name
 
 
-def _inputs(draft: Draft) -> list[Path]:
+def inputs_of(draft: Draft) -> list[Path]:
     """Even of a draft that cannot be read as it stands."""
     source = draft.source()
 

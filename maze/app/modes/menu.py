@@ -2,12 +2,14 @@
 
 import math
 import time
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from maze.app.application import Application
 from maze.app.controls import MENU_KEYS
 from maze.app.mode import Mode
 from maze.app.ui.canvas import Canvas
-from maze.app.ui.menu import Menu
+from maze.app.ui.menu import Entry, Menu
 from maze.app.window import Input
 from maze.render.frame import Frame
 
@@ -40,7 +42,7 @@ class MenuMode(Mode):
         clicked, self._clicked = self._clicked, ""
         self._press(clicked)
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         self._clicked = self._menu.draw(canvas)  # acted on before the next frame, rather than halfway through this
 
 
@@ -79,3 +81,16 @@ class RebindMode(MenuMode):
 
     def update(self, seconds: float) -> None:
         """A click only cancels."""
+
+
+def ask(
+    app: Application, title: str, note: str, answers: Mapping[str, Callable[[], object]], no: str = "Cancel"
+) -> None:
+    """The question is gone by the time that its answer is acted on."""
+
+    def answer(act: Callable[[], object]) -> None:
+        app.pop_to()
+        act()
+
+    entries = [Entry(label, partial(answer, act)) for label, act in answers.items()]
+    app.modes.append(MenuMode(app, Menu(title, [*entries, Entry(no, app.pop_to)], [note], width=340)))

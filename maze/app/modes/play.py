@@ -4,16 +4,16 @@ import math
 import sys
 from collections.abc import Iterator
 from datetime import datetime
-from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from maze import console
+from maze.app import thumbnails
 from maze.app.application import Application
 from maze.app.hints import Hint
-from maze.app.loader import Loaded, Loader, Opener
-from maze.app.modes.menu import FinishMode, MenuMode
-from maze.app.modes.screens import Screens
+from maze.app.loader import Opener, Reloader
+from maze.app.modes.navigator import Navigator
 from maze.app.modes.watching import RunMode
 from maze.app.session import Session
 from maze.app.settings import BestTimes
@@ -21,13 +21,14 @@ from maze.app.sound import Speaker
 from maze.app.ui.messages import LOADING
 from maze.app.ui.style import clock
 from maze.app.window import Input
+from maze.arrays import Point
 from maze.errors import MazeError
 from maze.game.autopilot import autopilot
 from maze.game.command import Command
 from maze.game.game import Game
 from maze.game.progress import Event
 from maze.layout.items import SYMBOLS
-from maze.loading import load
+from maze.level.level import Level
 from maze.render.frame import Frame
 from maze.resources import ASSETS
 from maze.runs.recorder import Recorder
@@ -35,37 +36,51 @@ from maze.runs.recorder import Recorder
 AUTOPILOT_LINGERS = 4.0
 
 
+class RunOptions(NamedTuple):
+    piloted: bool = False
+    record: Path | None = None
+    label: str | None = None
+
+    @property
+    def is_unattended(self) -> bool:
+        """Then a maze is walked as it was read, and no question comes first."""
+        return self.piloted or self.record is not None
+
+
 class PlayMode(RunMode):
     is_idle = False
     _pilot: Iterator[Command] | None
     _hint: Hint | None
 
-    def __init__(
-        self,
-        app: Application,
-        opener: Opener,
-        piloted: bool = False,
-        record: Path | None = None,
-        label: str | None = None,
-    ) -> None:
+    def __init__(self, app: Application, navigator: Navigator, best_times: BestTimes, options: RunOptions) -> None:
         super().__init__(app)
-        self._piloted, self._recordings, self._label = piloted, _numbered(record), label
+        self._navigator, self._best_times, self._options = navigator, best_times, options
+        self._recordings = _numbered(options.record)
         self._recorder: Recorder | None = None
         self._flashlight = False
-        self._best_times, self._speaker, self._loader = BestTimes(app.complain), Speaker(), Loader(app.level, opener)
-        self._screens = Screens(self, self._best_times, self._loader.open, self._restart)
-        self._begin(Game(app.level))
-        self._record()
+        self.speaker = Speaker()
+
+    def enter(self, level: Level, opener: Opener, at: Point | None = None) -> None:
+        """Raises MazeError if the run cannot be recorded, though it has then begun."""
+        app = self.app
+        app.replace_modes(self)
+        app.show(level)
+        self.opener, self._reloader = opener, Reloader(level, opener)
+        game = Game(level)
+        if at:
+            game.put(at)
+        self._begin(game, resumed=at is not None)
         self._welcome()
         if app.settings.first_start:
             app.messages.say(app.controls.summary(), 14)
+            app.settings.first_start = False
             app.settings["keys"] = app.settings["keys"]  # saving anything marks the first start as over
+        if at is None:
+            self._record()
 
     def on_input(self, event: Input) -> None:
         kind, value, modifiers = event
-        if kind == "drop":
-            self._loader.open(partial(load, value))
-        elif kind == "blur" and not self._pilot:
+        if (kind == "blur" and not self._pilot) or (kind == "side" and value):
             self._on_action("pause")
         elif kind == "key":
             self.app.controls.tap(value)
@@ -74,9 +89,9 @@ class PlayMode(RunMode):
             self._on_action(value[1])
 
     def update(self, seconds: float) -> None:
-        if loaded := self._loader.poll():
-            self._on_loaded(loaded)
-        elif self._loader.busy:
+        if loaded := self._reloader.poll():
+            self._on_reloaded(loaded)
+        elif self._reloader.busy:
             self.app.messages.say(LOADING, 0.1)
         if self.app.modes[-1] is self:
             self.app.controls.aim(*self.app.window.take_motion())
@@ -90,12 +105,13 @@ class PlayMode(RunMode):
 
     def close(self) -> None:
         self._stop_recording()
-        self._speaker.close()
 
     def _tick(self) -> None:
         app, session = self.app, self.session
         mouse, footfalls = app.controls.mouse, session.footfalls
-        command = next(self._pilot, None) if self._pilot else app.controls.command(app.window.held)
+        command = (
+            next(self._pilot, None) if self._pilot else app.controls.command(app.window.held, app.window.is_mouse_held)
+        )
         if command is None:
             self._pilot, self.captures_mouse = None, True
             app.complain("the autopilot found no way on; you have the controls")
@@ -108,31 +124,32 @@ class PlayMode(RunMode):
             self._stop_recording()
             app.complain(str(error))
         if session.footfalls > footfalls:
-            self._speaker.play("left foot" if footfalls % 2 else "right foot", app.settings["volume"] / 100)
+            self.speaker.play("left foot" if footfalls % 2 else "right foot", app.settings["volume"] / 100)
         for event in session.game.events:
             self._on_event(event)
 
     def _on_event(self, event: Event) -> None:
         app, seconds = self.app, self.session.game.time
-        self._speaker.play(event.what, app.settings["volume"] / 100)
+        self.speaker.play(event.what, app.settings["volume"] / 100)
         key = f"the {event.colour} key ({SYMBOLS.get(event.colour)})"
         texts = {"key": f"You have {key}", "locked": f"This door needs {key}", "checkpoint": "Checkpoint"}
         if text := texts.get(event.what):
             app.messages.say(text)
         elif event.what == "finish":
             self._stop_recording()
-            menu = self._screens.finish(
-                self.session, self._best_times.best(app.level.provenance.identity), self._counts
-            )
+            best_before = self._best_times.best(app.level.provenance.identity)
             if self._counts:
                 self._best_times.submit(app.level, seconds)
-            app.modes.append(FinishMode(app, menu, AUTOPILOT_LINGERS if self._pilot else math.inf))
+            quit_after = AUTOPILOT_LINGERS if self._pilot else math.inf
+            self._navigator.show_finish(self.session, best_before, self._counts, quit_after)
             console.mention(f"Finished {app.level.name} in {clock(seconds)}", sys.stdout)
 
     def _on_action(self, action: str | None) -> None:
         self.toggle(action)
         if action == "pause":
-            self.app.modes.append(MenuMode(self.app, self._screens.pause()))
+            self._navigator.show_menu()
+        elif action == "edit":
+            self._navigator.edit()
         elif action == "flashlight":
             self._flashlight = not self._flashlight
         elif action == "hint":
@@ -140,27 +157,27 @@ class PlayMode(RunMode):
             if not self._hint.points:
                 self.app.messages.say("There is no way to the exit from here")
 
-    def _on_loaded(self, loaded: Loaded) -> None:
-        app, level, before = self.app, loaded.result, self.session.game
+    def _on_reloaded(self, level: Level | MazeError) -> None:
+        app, before = self.app, self.session.game
         if isinstance(level, MazeError):
-            app.complain(str(level), 3600 if loaded.is_reload else 12)
+            app.complain(str(level), 3600)
             return
         app.messages.clear()
-        if loaded.is_reload and level.provenance.digest == app.level.provenance.digest:
+        if level.provenance.digest == app.level.provenance.digest:
             return
         app.show(level)
-        if loaded.is_reload and not before.finished:
+        if before.finished:
+            self.restart()
+        else:
             if self._recorder:
                 app.complain("the maze has changed, so the recording ends here")
             (game := Game(level)).carry_on_from(before)
             self._begin(game, resumed=True)
-        else:
-            self._restart()
         for warning in level.warnings:
             console.warn(warning)
-        self._welcome("Reloaded" if loaded.is_reload else None)
+        self._welcome("Reloaded")
 
-    def _restart(self) -> None:
+    def restart(self) -> None:
         self.app.pop_to(1)
         self._begin(Game(self.app.level))
         try:
@@ -171,15 +188,15 @@ class PlayMode(RunMode):
     def _begin(self, game: Game, resumed: bool = False) -> None:
         self._stop_recording()
         self.follow(Session(game))
-        self._pilot = autopilot(game) if self._piloted and not resumed else None
-        self._counts = not resumed and not self._pilot  # towards a best time
+        self._pilot = autopilot(game) if self._options.piloted and not resumed else None
+        self._counts = not resumed and not self._pilot and bool(game.level.provenance.digest)  # towards a best time
         self._hint = None
         self.captures_mouse = not self._pilot
 
     def _record(self) -> None:
         if self.app.level.provenance.files and (path := next(self._recordings, None)):
             now = datetime.now().astimezone()
-            self._recorder = Recorder(path, self.session.game, now, self._label, self.app.complain)
+            self._recorder = Recorder(path, self.session.game, now, self._options.label, self.app.complain)
 
     def _stop_recording(self) -> None:
         if self._recorder:
@@ -189,12 +206,15 @@ class PlayMode(RunMode):
     def _welcome(self, text: str | None = None) -> None:
         app, files = self.app, self.app.level.provenance.files
         app.messages.say(text or app.level.name, 2.5)
+        if app.level.intro and text is None:
+            app.messages.say(app.level.intro, 6 + len(app.level.intro) / 12)
         if files and ASSETS not in files[0].resolve().parents and text is None:
             app.settings.remember(files[0])
+            thumbnails.keep_soon(app.level)
         for warning in app.level.warnings[:2]:
             app.messages.say(warning, 8)
         for problem in app.level.obstacles():
-            app.complain(problem)
+            app.complain(f"{problem}. {app.controls.label('edit')} opens the editor")
 
 
 def _numbered(path: Path | None) -> Iterator[Path]:

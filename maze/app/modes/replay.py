@@ -64,7 +64,7 @@ class ReplayMode(RunMode):
                 self.hud.skipped.append(session.latest)
         self.app.window.set_title(f"{self.app.level.name} at {clock(self.session.game.time)}")
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         super().draw(canvas, frame)
         unit, ticks, (width, height) = hud_unit(canvas.size), self.session.game.ticks, canvas.size
         top = height - BAR * unit

@@ -16,9 +16,14 @@ class RunMode(Mode):
         self.session = session
         self.hud.follow(session)
 
+    @property
+    def shown(self) -> object:
+        return self.session
+
     def toggle(self, action: str | None) -> None:
         if action in self.hud.shown:
             self.hud.shown[action] ^= True
 
-    def draw(self, canvas: Canvas, frame: Frame) -> None:
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
+        assert frame is not None
         self.hud.draw(canvas, frame, self.app.renderer.scene.terrain, self.app.settings["minimap"])

@@ -26,8 +26,10 @@ Pixel = Any  # (x, y), as a tuple or an array
 Area = tuple[float, float, float, float]  # left, top, width, height
 LEFT, MIDDLE, RIGHT = (0.0, 0.5), (0.5, 0.5), (1.0, 0.5)
 LINE_HEIGHT = 1.2  # ImGui sizes a font by this, rather than by its em
-# ImGui sets one letter after another, which is enough for Latin, Greek, Cyrillic, punctuation and symbols.
-PLAIN = re.compile("[\0-\u02ff\u0370-\u0482\u048a-\u052f\u2010-\u2027\u2030-\u205e\u2070-\u20cf\u2100-\u25ff]*")
+# ImGui sets one letter after another, which is enough for Europe's alphabets, and for punctuation and symbols.
+_ALPHABETS = r"\x00-\u02ff\u0370-\u0482\u048a-\u058f\u10a0-\u10ff"
+_SYMBOLS = r"\u2010-\u2027\u2030-\u205e\u2070-\u20cf\u2100-\u25ff"
+PLAIN = re.compile(f"[{_ALPHABETS}{_SYMBOLS}]*")
 
 
 class Canvas:

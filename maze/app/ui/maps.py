@@ -12,7 +12,7 @@ from maze.app.ui.explored import TILE_METRES, Explored
 from maze.app.ui.style import FAINT, GOLD, INK, hud_unit
 from maze.arrays import XZ, Floats, runs, transform
 from maze.game.snapshot import Snapshot
-from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sprite
+from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sign, Sprite
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
@@ -86,10 +86,15 @@ def _draw(
                 if storey_of(level, place[1]) == storey and explored.has_seen(place):
                     canvas.disc(centre := sheet.pixels(np.array(place[XZ])), 4.5 * unit, colour)
                     canvas.text(centre, letter, 6.5 * unit, INK, MIDDLE)
-        sin, cos = math.sin(yaw), math.cos(yaw)
-        arrow = np.array([(0, -5.5), (4, 4.5), (0, 2), (-4, 4.5)]) @ np.array([(cos, -sin), (sin, cos)]) * unit
-        canvas.polygon(arrow := arrow + sheet.pixels(np.array(feet[XZ])), GOLD)
-        canvas.line(arrow, (0, 0, 0), unit / 2, closed=True)
+        draw_arrow(canvas, sheet.pixels(np.array(feet[XZ])), yaw, unit)
+
+
+def draw_arrow(canvas: Canvas, at: Floats, yaw: float, unit: float) -> None:
+    """The player."""
+    sin, cos = math.sin(yaw), math.cos(yaw)
+    arrow = at + np.array([(0, -5.5), (4, 4.5), (0, 2), (-4, 4.5)]) @ np.array([(cos, -sin), (sin, cos)]) * unit
+    canvas.polygon(arrow, GOLD)
+    canvas.line(arrow, (0, 0, 0), unit / 2, closed=True)
 
 
 def draw_item(canvas: Canvas, sheet: Sheet, item: Item, time: float) -> None:
@@ -98,6 +103,8 @@ def draw_item(canvas: Canvas, sheet: Sheet, item: Item, time: float) -> None:
         bar = transform(SQUARE * (item.size, 0, max(item.depth, 0.5)), item.placing(time))
         canvas.polygon(sheet.pixels(bar[:, XZ]), COLOURS[item.colour])
         _draw_symbol(canvas, sheet, item, Key.of(item.colour).sprite, 1.0, time)
+    elif isinstance(item, Sign):
+        canvas.polygon(sheet.pixels(chart.sign_outline(item, max(0.3, 2 * sheet.pixel))), chart.SIGN)
     elif isinstance(item, Hazard):
         draw_decal(canvas, sheet, item, time)
     elif isinstance(item, Decal):

@@ -7,12 +7,12 @@ from PIL import Image
 from slimgui import imgui
 
 from maze.app.ui.canvas import MIDDLE, RIGHT, Area, Canvas
+from maze.app.ui.panel import STILL, text_field
 from maze.app.ui.style import CHOSEN, FAINT, GOLD, INK, Colour, packed, unit_of
 
-TITLE, ROW, PAD = 40, 23, 12
+TITLE, ROW, PAD, FIELD = 40, 23, 12, 106
 CARD = (140, 112)
 TALLEST, PICTURE_WIDTH = 352, 330
-_STILL = imgui.WindowFlags.NO_DECORATION | imgui.WindowFlags.NO_MOVE | imgui.WindowFlags.NO_SCROLL_WITH_MOUSE
 
 
 @dataclass
@@ -22,6 +22,7 @@ class Entry:
     value: Callable[[], str] | None = None
     adjust: Callable[[int], object] | None = None
     thumbnail: Image.Image | None = None
+    typed: Callable[[str], object] | None = None  # then its value is a field
 
 
 @dataclass(eq=False)
@@ -34,6 +35,7 @@ class Menu:
     picture: Image.Image | None = None  # shown beside the entries
     width: int = 260
     chosen: int = 0
+    _wants_caret: bool = False
 
     @property
     def _cards(self) -> int:
@@ -54,7 +56,9 @@ class Menu:
     def press(self, what: str) -> None:
         entry, count, cards = self.entries[self.chosen], len(self.entries), self._cards
         step = -1 if what in ("up", "left") else 1
-        if what == "accept" and entry.act:
+        if what == "accept" and entry.typed:
+            self._wants_caret = True
+        elif what == "accept" and entry.act:
             entry.act()
         elif what in ("accept", "left", "right") and entry.adjust:
             entry.adjust(step)
@@ -69,7 +73,7 @@ class Menu:
         x, y = round((canvas.size[0] - width * unit) / 2), round((canvas.size[1] - height * unit) / 2)
         imgui.set_next_window_pos((x, y))
         imgui.set_next_window_size((width * unit, height * unit))
-        imgui.begin("menu", flags=_STILL)
+        imgui.begin("menu", flags=STILL)
         canvas.pen = imgui.get_window_draw_list()
         column, margin = ((self.width if self.picture else width) - 2 * PAD - 8) * unit, x + (PAD + 8) * unit
         canvas.text((margin, y + 22 * unit), self.title, 19 * unit, GOLD)
@@ -79,11 +83,18 @@ class Menu:
             )
         for index, (entry, (left, top, across, down)) in enumerate(zip(self.entries, boxes, strict=True)):
             area = x + left * unit, y + top * unit, across * unit, down * unit
-            if self._button(index, area, canvas):
+            if self._button(index, (*area[:2], area[2] - FIELD * unit * bool(entry.typed), area[3]), canvas):
                 is_on_left_arrow = entry.adjust and 60 < (area[0] + area[2] - canvas.io.mouse_pos[0]) / unit < 112
                 self.chosen, clicked = index, "left" if is_on_left_arrow else "accept"
             draw = _draw_card if entry.thumbnail else _draw_row
             draw(canvas, entry, entry.value() if entry.value else "", area, GOLD if index == self.chosen else INK)
+            if entry.typed and entry.value:
+                field_ = area[0] + area[2] - FIELD * unit, area[1] + unit, (FIELD - 4) * unit, area[3] - 2 * unit
+                focus, self._wants_caret = self._wants_caret, False
+                if (
+                    text := text_field(canvas, field_, 12 * unit, entry.label, entry.value(), "", focus)
+                ) != entry.value():
+                    entry.typed(text)
         if self.picture:
             across = (PICTURE_WIDTH - PAD) * unit
             down = across * self.picture.height / self.picture.width
@@ -109,7 +120,7 @@ def _draw_row(canvas: Canvas, entry: Entry, value: str, area: Area, colour: Colo
     if entry.adjust:
         for text, inset in (("<", 92), (value, 47), (">", 2)):
             canvas.text((right - inset * unit, middle), text, size, colour if text is value else FAINT, MIDDLE)
-    else:
+    elif not entry.typed:
         canvas.text((right, middle), value, size, FAINT, RIGHT)
 
 
@@ -117,5 +128,14 @@ def _draw_card(canvas: Canvas, entry: Entry, value: str, area: Area, colour: Col
     assert entry.thumbnail is not None
     (left, top, _, _), unit = area, unit_of(canvas.size)
     canvas.picture(entry.thumbnail, (left + 5 * unit, top + 5 * unit, 130 * unit, 73 * unit))
-    canvas.text((left + 6 * unit, top + 88 * unit), entry.label, 12 * unit, colour)
-    canvas.text((left + 6 * unit, top + 102 * unit), value, 10 * unit, FAINT)
+    canvas.text(
+        (left + 6 * unit, top + 88 * unit), canvas.fitted(entry.label, 12 * unit, 128 * unit), 12 * unit, colour
+    )
+    canvas.text((left + 6 * unit, top + 102 * unit), canvas.fitted(value, 10 * unit, 128 * unit), 10 * unit, FAINT)
+
+
+def choice(label: str, value: Callable[[], object], adjust: Callable[[int], None]) -> Entry:
+    def shown() -> str:
+        return ("off", "on")[current] if isinstance(current := value(), bool) else str(current)
+
+    return Entry(label, value=shown, adjust=adjust)

@@ -1,0 +1,195 @@
+"""Moves the window between walking, editing and the menus, and never drops unsaved work without asking."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from maze import console
+from maze.app.application import Application
+from maze.app.loader import Opener, ready
+from maze.app.modes.busy import BusyMode
+from maze.app.modes.menu import FinishMode, MenuMode, ask
+from maze.app.modes.play import PlayMode, RunOptions
+from maze.app.modes.screens import Screens
+from maze.app.session import Session
+from maze.app.settings import BestTimes
+from maze.app.store import drafts_folder
+from maze.app.ui.panel import Action
+from maze.app.window import Input
+from maze.arrays import Point
+from maze.errors import MazeError
+from maze.layout.layout import RefusedPictureError
+from maze.level.level import Level
+from maze.loading import load
+
+if TYPE_CHECKING:  # the editor is imported when it is first needed, so that a game starts sooner
+    from maze.app.modes.editor.mode import EditorMode
+    from maze.editor.draft import Draft
+    from maze.editor.opening import Opened
+    from maze.editor.recovery import Keeper
+
+
+class Home:
+    def __init__(self, app: Application, options: RunOptions) -> None:
+        self._app, self._options = app, options
+        best_times = BestTimes(app.complain)
+        self._play = PlayMode(app, self, best_times, options)
+        self._screens = Screens(self._play, self, best_times)
+        self._editor: EditorMode | None = None
+        self._question: object = None  # about unsaved work, which is not asked twice at once
+
+    def run(self) -> int:
+        """Once something has been entered."""
+        if not self._options.is_unattended:
+            self._offer_recovery()
+        try:
+            return self._app.run(self._on_input)
+        finally:
+            self._play.speaker.close()
+            if self._editor:
+                self._editor.autosave.close(keep=True)
+
+    def enter(self, path: Path, result: Level | MazeError, flags: dict[str, Any]) -> None:
+        """What a file was read as. Raises MazeError if it can be neither walked nor mended."""
+        if isinstance(result, Level) and (self._options.is_unattended or not _needs_a_look(result)):
+            self.walk(result, partial(load, path, **flags))
+        else:
+            from maze.editor.opening import opened_file
+
+            self.enter_editor(opened_file(path, flags, result))
+
+    def walk(self, level: Level, opener: Opener) -> None:
+        self._drop_editor()
+        self._play.enter(level, opener)
+
+    def open(self, path: Path) -> None:
+        def read() -> Read:
+            try:
+                return Read(ready(partial(load, path)))
+            except RefusedPictureError as error:
+                if self._options.is_unattended:
+                    raise
+                return Read(error)
+
+        def enter(read: Read) -> None:
+            self._arrive(partial(self.enter, path, read.result, {}), read.result)
+
+        self._leave(lambda: self._wait(f"Reading {path.name}", read, enter))
+
+    def play(self, opener: Opener) -> None:
+        def enter(level: Level) -> None:
+            self._arrive(partial(self.walk, level, opener), level)
+
+        self._leave(lambda: self._wait("Building the maze", partial(ready, opener), enter))
+
+    def draw(self, draft: "Draft") -> None:
+        from maze.editor.opening import Opened
+
+        self._leave(lambda: self.enter_editor(Opened(draft)))
+
+    def edit(self) -> None:
+        from maze.editor.opening import opened_level
+
+        if self._editor:
+            self._editor.resume(self._play.session.latest.view)
+        else:
+            work = partial(opened_level, self._app.level, self._play.opener)
+            self._wait("Opening the editor", work, self._edit_from_play)
+
+    def try_out(self, level: Level, opener: Opener, at: Point | None) -> None:
+        self._arrive(partial(self._play.enter, level, opener, at), None)
+        self._app.messages.say(
+            f"{self._app.controls.label('edit')} goes back to the editor. A right click opens the menu."
+        )
+
+    def show_menu(self) -> None:
+        is_editing = self._app.modes[0] is self._editor
+        self._app.modes.append(
+            MenuMode(self._app, self._screens.from_editor() if is_editing else self._screens.pause())
+        )
+
+    def show_finish(self, session: Session, best_before: float | None, counts: bool, quit_after: float) -> None:
+        self._app.modes.append(FinishMode(self._app, self._screens.finish(session, best_before, counts), quit_after))
+
+    def quit(self) -> None:
+        def close() -> None:
+            self._drop_editor()
+            self._app.quit()
+
+        self._leave(close)
+
+    def _on_input(self, event: Input) -> None:
+        if event.kind == "drop":
+            self.open(event.value)
+        else:
+            self.quit()
+
+    def _wait(self, text: str, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        self._app.modes.append(BusyMode(self._app, text, work, then))
+
+    def _arrive(self, enter: Callable[[], None], result: Level | MazeError | None) -> None:
+        self._app.messages.clear()
+        for warning in result.warnings if isinstance(result, Level) else ():
+            console.warn(warning)
+        try:
+            enter()
+        except MazeError as error:
+            self._app.complain(str(error))
+
+    def _leave(self, then: Callable[[], object]) -> None:
+        if not (self._editor and self._editor.draft.is_unsaved):
+            then()
+        elif self._app.modes[-1] is not self._question:
+            answers: dict[str, Action] = {"Save": partial(self._editor.save, then), "Don't save": then}
+            ask(self._app, "Save your changes?", f"{self._editor.draft.name} has unsaved changes.", answers)
+            self._question = self._app.modes[-1]
+
+    def _edit_from_play(self, opened: "Opened") -> None:
+        self.enter_editor(opened).resume(self._play.session.latest.view)
+
+    def enter_editor(self, opened: "Opened", keeper: "Keeper | None" = None) -> "EditorMode":
+        from maze.app.modes.editor.mode import EditorMode
+        from maze.editor.recovery import Keeper
+
+        self._drop_editor()
+        self._editor = EditorMode(self._app, self, opened, keeper or Keeper.within(drafts_folder()))
+        self._editor.resume()
+        return self._editor
+
+    def _drop_editor(self) -> None:
+        if self._editor:
+            self._editor.autosave.close(keep=False)
+        self._editor = None
+
+    def _offer_recovery(self) -> None:
+        if not any(drafts_folder().glob("*.json")):
+            return
+        from maze.editor.opening import Opened
+        from maze.editor.recovery import abandoned
+
+        if found := abandoned(drafts_folder()):
+            keeper, draft = found
+            answers: dict[str, Action] = {
+                "Go on with it": partial(self.enter_editor, Opened(draft), keeper),
+                "Throw it away": keeper.discard,
+            }
+            ask(
+                self._app,
+                "Unsaved work was found",
+                f"{draft.name} was being edited when Maze stopped.",
+                answers,
+                "Later",
+            )
+
+
+class Read(NamedTuple):
+    """So that a refused picture is a result, and no failure."""
+
+    result: Level | MazeError
+
+
+def _needs_a_look(level: Level) -> bool:
+    """A level file is somebody's word that the reading will do, unless it has no route."""
+    is_level_file = level.provenance.files[0] != (level.provenance.walls or {}).get("source")
+    return level.layout.backdrop is not None and (not len(level.route_line) or not (level.sure or is_level_file))

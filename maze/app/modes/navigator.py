@@ -1,0 +1,34 @@
+"""Where a mode may send the window next. `app.home` does it, and first asks about any unsaved work."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from maze.app.loader import Opener
+from maze.app.session import Session
+from maze.arrays import Point
+from maze.level.level import Level
+
+if TYPE_CHECKING:  # slow to import
+    from maze.editor.draft import Draft
+
+
+class Navigator(Protocol):
+    def open(self, path: Path) -> None:
+        """To walk it, or to check it first if it is a picture that needs a look."""
+
+    def play(self, opener: Opener) -> None: ...
+
+    def draw(self, draft: "Draft") -> None:
+        """Opens the editor on it."""
+
+    def edit(self) -> None:
+        """The maze that is being walked."""
+
+    def try_out(self, level: Level, opener: Opener, at: Point | None) -> None:
+        """From the editor, which is kept for coming back to."""
+
+    def show_menu(self) -> None: ...
+
+    def show_finish(self, session: Session, best_before: float | None, counts: bool, quit_after: float) -> None: ...
+
+    def quit(self) -> None: ...

@@ -1,0 +1,86 @@
+"""Save, Share and Print: each asks for a file, writes it beside the window, and says where it went."""
+
+import webbrowser
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+
+from maze.app import folders
+from maze.app.application import Application
+from maze.app.loader import Opener, in_background
+from maze.app.modes.busy import BusyMode
+from maze.app.modes.file_dialog import FileDialog, Request
+from maze.app.ui.canvas import Area
+from maze.app.ui.panel import Panel
+from maze.editor import saving
+from maze.editor.draft import Draft
+from maze.export.pdf import pdf, usual_paper
+from maze.files import check_not_input, write_atomically
+from maze.formats.source import SHARED
+from maze.resources import ASSETS
+
+SAID_FOR = 7  # seconds
+
+
+def save(app: Application, draft: Draft, then: Callable[[], object], rename: bool = False) -> None:
+    def write(path: Path) -> None:
+        app.modes.append(BusyMode(app, "Saving", partial(saving.save, draft, path), partial(saved, path), False))
+
+    def saved(path: Path, others: Path | None) -> None:
+        app.settings.remember(path)
+        app.messages.say(f"Saved {path}", SAID_FOR)
+        if others:
+            app.complain(f"another program had changed {path.name}; its version is kept as {others.name}")
+        then()
+
+    if draft.target and not rename:
+        write(draft.target)
+    else:
+        app.modes.append(FileDialog(app, _request("Save the maze", "Save", draft, ".toml"), write))
+
+
+def share(app: Application, draft: Draft) -> None:
+    def write(path: Path) -> None:
+        said = f"Saved {path}. Send that one file: it holds everything."
+        work = partial(saving.share, draft, path)
+        app.modes.append(BusyMode(app, "Saving", work, lambda _: app.messages.say(said, SAID_FOR), False))
+
+    app.modes.append(FileDialog(app, _request("Save a copy to share", "Save", draft, SHARED), write))
+
+
+def _request(title: str, verb: str, draft: Draft, suffix: str) -> Request:
+    home = draft.target or draft.base
+    has_home = draft.target or ("source" in draft.document and ASSETS not in home.resolve().parents)
+    return Request(title, verb, (suffix,), folders.file_name(draft.name) + suffix, home.parent if has_home else None)
+
+
+class Printing:
+    """It writes a PDF and hands it to the system's viewer, which knows the printers."""
+
+    def __init__(self, app: Application, name: str, opener: Opener, inputs: Callable[[], Iterable[Path]]) -> None:
+        self._app, self._opener, self._inputs = app, opener, inputs
+        self._paper, self._answers = usual_paper(), True
+        request = Request("Print", "Print", (".pdf",), f"{folders.file_name(name)}.pdf", options=self._draw_options)
+        app.modes.append(FileDialog(app, request, self._print))
+
+    def _draw_options(self, outer: Panel, area: Area) -> None:
+        box = Panel(outer.canvas, area, outer.asked)
+        box.heading("Paper")
+        box.choice(("a4", "letter"), self._paper, partial(setattr, self, "_paper"))
+        box.heading("The answer, on a page of its own")
+        box.choice(
+            ("yes", "no"), "yes" if self._answers else "no", lambda word: setattr(self, "_answers", word == "yes")
+        )
+        box.heading("")
+        box.paragraph("The page is saved as a PDF, and opens in your PDF viewer, ready to print.")
+
+    def _print(self, path: Path) -> None:
+        def write() -> None:
+            check_not_input(path, self._inputs())
+            write_atomically(path, pdf([self._opener()], self._paper, self._answers))
+
+        def show(_: None) -> None:
+            self._app.messages.say(f"Saved {path}. Print it from your PDF viewer.", SAID_FOR)
+            in_background(partial(webbrowser.open, path.absolute().as_uri()))
+
+        self._app.modes.append(BusyMode(self._app, "Making the page", write, show, False))

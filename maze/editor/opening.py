@@ -1,0 +1,54 @@
+"""A draft with what is known of it already, so that the editor has something to show at once."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from maze.editor.draft import Draft
+from maze.editor.preview import Preview, failed, with_level, with_walls
+from maze.errors import MazeError
+from maze.layout.layout import RefusedPictureError
+from maze.level.level import Level
+from maze.loading import load
+
+
+class Opened(NamedTuple):
+    draft: Draft
+    preview: Preview | None = None
+    level: Level | None = None  # to be walked while the draft is unchanged, so that a best time counts
+    opener: Callable[[], Level] | None = None
+
+
+def opened_file(path: Path, flags: dict[str, Any], result: Level | MazeError) -> Opened:
+    """Raises the result, if the editor could not mend that."""
+    if isinstance(result, Level):
+        return opened_level(result, partial(load, path, **flags))
+    draft = Draft.of_file(path, flags) if path.is_file() else None
+    if draft and isinstance(result, RefusedPictureError):
+        return Opened(
+            draft, failed(Preview(draft.document), RefusedPictureError(_cause(result, path), result.backdrop))
+        )
+    if draft and _can_be_read(draft):  # with its start in a wall, say
+        return Opened(draft)
+    raise result
+
+
+def opened_level(level: Level, opener: Callable[[], Level]) -> Opened:
+    files, flags = level.provenance.files, level.provenance.flags
+    if not files:
+        return Opened(Draft.of_level(level), None, level, opener)
+    draft = Draft.of_file(files[0], flags)
+    return Opened(draft, with_level(with_walls(Preview(), draft, draft.document, level.layout), level), level, opener)
+
+
+def _cause(error: MazeError, path: Path) -> str:
+    return str(error).removeprefix(f"{path}: ")
+
+
+def _can_be_read(draft: Draft) -> bool:
+    try:
+        draft.reader.layout(draft.source(), draft.document)
+    except MazeError:
+        return False
+    return True

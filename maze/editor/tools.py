@@ -1,0 +1,206 @@
+"""What pressing, dragging and letting go do to a draft. Points are in the plane of the plan."""
+
+from typing import Any
+
+import numpy as np
+
+from maze.arrays import Floats
+from maze.editor import changes
+from maze.editor.changes import Thing
+from maze.editor.document import places_in
+from maze.editor.draft import Draft
+from maze.editor.preview import Preview
+from maze.editor.strokes import Stroke
+from maze.export.text import as_place
+from maze.formats.level_edits import edit_of
+from maze.formats.level_items import Table
+from maze.layout.edits.edit import WIDTHS, Edit
+from maze.layout.grid import Grid
+from maze.layout.model import Model
+from maze.layout.ways import Way
+
+ENDS = ("start", "goal")
+ITEMS = ("key", "door", "gem", "checkpoint", "hazard", "sign", "picture")
+NEXT_CROSSING = {None: "bridge", Way.STAIRS: "bridge", Way.EAST_WEST: "underpass", Way.NORTH_SOUTH: "plain"}
+
+
+class Tools:
+    def __init__(self, draft: Draft, preview: Preview) -> None:
+        self.draft, self.preview = draft, preview
+        self.tool = "wall"
+        self.colour, self.hazard = "red", "lava"
+        self.picture, self.picture_use = "", "picture"  # a file's name; and the key that it goes under
+        self.selected: Thing | None = None
+        self.stroke: Stroke | None = None
+        self.held: Thing | int | None = None  # what is being dragged; a number is one of the page's corners
+        self.pointer: Floats = np.zeros(2)
+        self._pressed_at: Floats = self.pointer
+        self._reach = 0.0
+
+    @property
+    def grid(self) -> Grid | None:
+        return layout if isinstance(layout := self.preview.plane.layout, Grid) else None
+
+    @property
+    def available(self) -> list[str]:
+        layout = self.preview.plane.layout
+        tools = ["move", *["wall"] * (not isinstance(layout, Model)), "open", *ENDS, *ITEMS]
+        return tools + ["corners"] * bool(self.preview.picture) + ["bridge", "stairs"] * bool(self.grid)
+
+    @property
+    def things(self) -> list[Thing]:
+        """As the document has them now, though the preview may be behind."""
+        document = self.draft.document
+        cleared = [list(place) for edit in self.pending if edit.kind == "clear" for place in edit.places]
+        inherited = [thing for thing in self.preview.inherited if thing.at not in cleared]
+        return [*inherited, *changes.own_items(document), *(thing for end in ENDS for thing in self._ends(end))]
+
+    def _ends(self, end: str) -> list[Thing]:
+        given = [Thing({end: True}, at) for at in places_in(self.draft.document.get(end))]
+        return given or [thing for thing in self.preview.ends if thing.end == end]
+
+    @property
+    def pending(self) -> list[Edit]:
+        """The edits that the preview's walls do not show yet, with any that is being drawn."""
+        shown, edits = self.preview.document.get("edits", []), self.draft.document.get("edits", [])
+        if self.preview.walls is None:
+            shown = []
+        tables = edits[len(shown) :] if edits[: len(shown)] == shown else []
+        return [*map(edit_of, tables + ([{self.stroke.kind: self.stroke.places}] if self.stroke else []))]
+
+    @property
+    def corners(self) -> Floats:
+        assert self.preview.picture is not None
+        corners = np.array(self.draft.document.get("corners", self.preview.picture.corners), float)
+        if isinstance(self.held, int):
+            corners[self.held] = self.pointer.clip(*self.preview.picture.corners[[0, 2]])
+        return corners
+
+    def thing_at(self, point: Floats, reach: float) -> Thing | None:
+        places = ((self.preview.plane.point(thing.at), thing) for thing in reversed(self.things))
+        near = [(float(np.linalg.norm(at - point)), thing) for at, thing in places if at is not None]
+        distance, thing = min(near, key=lambda pair: pair[0], default=(np.inf, None))
+        return thing if distance <= reach else None
+
+    def press(self, point: Floats, reach: float) -> bool:
+        """`reach` is how near a thing must be to be meant. False if there is nothing to do there."""
+        self.pointer, self._pressed_at, self._reach, self.selected = point, point, reach, None
+        tool, thing = self.tool, self.thing_at(point, reach)
+        if tool == "corners":
+            self.held = int(np.linalg.norm(self.corners - point, axis=1).argmin())
+        elif tool == "open" and thing and not thing.end:
+            self.draft.change(changes.without_item(self.draft.document, thing))
+        elif tool in WIDTHS:
+            if "wall" not in self.available or not self._is_on_plan(point):
+                return False
+            self.stroke = Stroke(tool, self.preview.plane, point)
+        elif thing and (tool == "move" or self._is_like_the_tool(thing)):
+            self.held = thing
+        else:
+            return tool != "move" and self._is_on_plan(point)
+        return True
+
+    def _is_like_the_tool(self, thing: Thing) -> bool:
+        return (self.picture_use if self.tool == "picture" else self.tool) in thing.table
+
+    def _is_on_plan(self, point: Floats) -> bool:
+        if not (layer := self.preview.picture or self.preview.walls):
+            return False
+        slack = 0 if self.preview.picture else 0.5 * self.preview.plane.corridor
+        return bool(
+            (layer.corners.min(axis=0) - slack <= point).all() and (point <= layer.corners.max(axis=0) + slack).all()
+        )
+
+    def drag(self, point: Floats) -> None:
+        self.pointer = point
+        if self.stroke:
+            layer = self.preview.picture or self.preview.walls
+            self.stroke.extend(point.clip(layer.corners.min(axis=0), layer.corners.max(axis=0)) if layer else point)
+
+    def release(self, point: Floats) -> None:
+        """Only after a press that did something."""
+        self.drag(point)
+        draft, place = self.draft, self.preview.plane.place(point)
+        if self.stroke:
+            draft.change(changes.with_edit(draft.document, self.stroke.kind, self.stroke.places))
+        elif isinstance(self.held, int):
+            draft.set(corners=[as_place(corner, 1) for corner in self.corners])
+        elif self.held:
+            has_moved = np.linalg.norm(point - self._pressed_at) > 0.3 * self._reach and self._is_on_plan(point)
+            self._put_down(self.held, self._place_for(self.held.table, point) if has_moved else self.held.at)
+        elif self.tool in ENDS:
+            draft.set(None, **{self.tool: place})
+        elif self.tool in ITEMS and (table := self._new_item()):
+            draft.change(changes.with_item(draft.document, table, self._place_for(table, point)))
+            self.selected = changes.own_items(draft.document)[-1]
+        elif self.tool in ("bridge", "stairs") and self.grid:
+            self._switch_way(self.grid, point)
+        self.cancel()
+
+    def cancel(self) -> None:
+        self.stroke = self.held = None
+
+    def _place_for(self, table: Table, point: Floats) -> list[float]:
+        """What hangs on a wall keeps the very spot, which says which wall is meant."""
+        plane = self.preview.plane
+        return plane.exactly(point) if self.grid and table.keys() & {"sign", "picture"} else plane.place(point)
+
+    def _put_down(self, thing: Thing, place: list[float]) -> None:
+        document = self.draft.document
+        if end := thing.end:
+            places = [place if other == thing else other.at for other in self._ends(end)]
+            self.draft.change(changes.with_end(document, end, places) if place != thing.at else document)
+        else:
+            document, self.selected = (
+                (document, thing) if place == thing.at else changes.with_item_moved(document, thing, place)
+            )
+            self.draft.change(document)
+
+    def _new_item(self) -> Table:
+        if self.tool == "picture":
+            return {self.picture_use: self.picture} if self.picture else {}
+        values = {"key": self.colour, "door": self.colour, "hazard": self.hazard, "sign": "This way?"}
+        return {self.tool: values.get(self.tool, True)}
+
+    def _switch_way(self, grid: Grid, point: Floats) -> None:
+        plane, document = self.preview.plane, self.draft.document
+        column, row = np.rint(grid.from_file(point)).astype(int).tolist()
+        way = grid.usable_ways.get((column, row, plane.storey))
+        kind = NEXT_CROSSING[way] if self.tool == "bridge" else "plain" if way is Way.STAIRS else "stairs"
+        if kind == "stairs" and plane.storey == grid.storeys - 1:
+            document = changes.with_size(document, [*grid.cells, grid.storeys + 1])
+        if self.tool == "stairs" or (0 < column < grid.cells[0] - 1 and 0 < row < grid.cells[1] - 1):
+            self.draft.change(changes.with_edit(document, kind, [plane.place(point)]))
+
+    def change_selected(self, gesture: object = None, **keys: Any) -> None:
+        assert self.selected is not None
+        document, self.selected = changes.with_item_changed(self.draft.document, self.selected, **keys)
+        self.draft.change(document, gesture)
+
+    def remove_selected(self) -> None:
+        if self.selected:
+            self.draft.change(changes.without_item(self.draft.document, self.selected))
+        self.selected = None
+
+    @property
+    def size(self) -> list[int]:
+        """A grid's columns, rows and storeys."""
+        assert self.grid is not None
+        size = [*self.grid.cells, self.grid.storeys]
+        for edit in self.pending:
+            if edit.kind == "size":
+                size[: len(edit.places[0])] = map(round, edit.places[0])
+        return size
+
+    def resize(self, size: list[int]) -> None:
+        """Ends that would be left outside are brought in."""
+        assert self.grid is not None
+        last = np.maximum(size, (1, 1, 1) if self.grid.rooms else (3, 3, 1)) - 1
+        is_flat = last[2] == 0 and self.size[2] == 1 and self.grid.storeys == 1
+        document = changes.with_size(self.draft.document, (last + 1).tolist()[: 2 if is_flat else 3])
+        last[:2] -= not self.grid.rooms
+        for end in ENDS if not self.grid.to_file else ():
+            places = [thing.at for thing in self._ends(end)]
+            if (within := [as_place(np.minimum(at, last[: len(at)])) for at in places]) != places:
+                document = changes.with_end(document, end, within)
+        self.draft.change(document)
