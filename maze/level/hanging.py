@@ -19,7 +19,9 @@ TALLEST = 1.3  # for a sign of the usual width
 REACHES = (3.0, 12.0)  # how far to look for a wall: most are near, and few walls are quick to search
 LOW_WALLS = (1.6, 0.9, 0.5)  # heights to try where no wall is as tall as the room
 DEEPEST_IN_WALL = 1.5
-MOST_WALLS_TRIED = 40
+SAME_FLOOR = 1.5  # signs on a stair may overlap, though their floors differ by as much as this
+ALIKE = 0.25  # of a traced wall's many small segments, one is tried for this many metres
+NEAR_ENOUGH = 0.1  # the search stops once no wall can be this much nearer
 # The nearest wall wins, once these metres are added to its distance.
 FOR_TURNING_FROM_ANGLE, FOR_TURNING_FROM_WALK, FOR_EACH_METRE_LOST = 10.0, 0.02, 3.0
 READABLE_WIDTH = 1.1  # no wall loses by making a sign this narrow
@@ -32,6 +34,7 @@ class Hanger:
         self._level = level
         self._taken: list[Door | Sign] = list(doors)
         self._taken_at = np.array([door.position for door in doors]).reshape(-1, 3)
+        self._widest = max((door.size for door in doors), default=0.0)
 
     def hung(self, sign: Sign, point: Point, degrees: float | None) -> Sign:
         """`degrees` is the way that its reader looks."""
@@ -58,7 +61,14 @@ class Hanger:
         )
         self._taken.append(sign)
         self._taken_at = np.vstack([self._taken_at, sign.position])
+        self._widest = max(self._widest, sign.size)
         return sign
+
+    def _taken_near(self, point: Point, reach: float) -> list[Door | Sign]:
+        """Those on the same floor."""
+        x, y, z = np.abs(self._taken_at - point).T
+        is_near = (np.maximum(x, z) < reach + self._widest / 2) & (y < SAME_FLOOR)
+        return [self._taken[index] for index in np.flatnonzero(is_near)]
 
     def _reading_place(self, point: Point, looking: Floats | None) -> int:
         """The floor nearest to the point. A wall tile may have several: the one looked from, or else reached first."""
@@ -97,8 +107,7 @@ class Hanger:
         triangles = self._level.triangles_near(reader, around)
         heights = reader[1] + sign.elevation + np.array([0, -0.5, 0.5]) * sign.height
         cuts = [_near(section(triangles, height), point, around) for height in heights]
-        close = np.abs(self._taken_at - reader) < (around + 5, 1, around + 5)
-        taken = [self._taken[index] for index in np.flatnonzero(close.all(axis=1))]
+        taken = self._taken_near(reader, around)
 
         eye, spots = np.array(reader[XZ]), _nearest_points(cuts[0], point)
         normals = _normals_towards(cuts[0], eye)
@@ -106,9 +115,11 @@ class Hanger:
         least_costs = np.linalg.norm(spots - point, axis=1) + turning
         # Nothing dearer than this is taken, since a better wall may lie just out of reach.
         best, best_cost = None, reach if reach < REACHES[-1] else math.inf
-        for wall in np.argsort(least_costs, kind="stable")[:MOST_WALLS_TRIED]:
-            if least_costs[wall] >= best_cost - 1e-6:
+        for wall in _cheapest_of_each_kind(spots, normals, least_costs):
+            if least_costs[wall] >= best_cost - NEAR_ENOUGH:
                 break
+            if not _is_in_sight(cuts[0], eye, spots[wall] + STAND_OFF * normals[wall]):
+                continue
             stretch = stretch_at(cuts, spots[wall], normals[wall], sign.size, taken)
             if stretch and _is_in_sight(cuts[0], eye, stretch.middle + STAND_OFF * stretch.normal):
                 lost = max(min(sign.size, READABLE_WIDTH) - stretch.width, 0)
@@ -146,6 +157,13 @@ def _nearest_points(walls: Floats, point: Floats) -> Floats:
 def _normals_towards(walls: Floats, eye: Floats) -> Floats:
     normals = unit(walls[:, 1] - walls[:, 0])[:, ::-1] * (1, -1)
     return np.where(np.vecdot(eye - walls[:, 0], normals)[:, None] < 0, -normals, normals)
+
+
+def _cheapest_of_each_kind(spots: Floats, normals: Floats, costs: Floats) -> Ints:
+    """Cheapest first, and only one of any that lie together and face the same way."""
+    order = np.argsort(costs, kind="stable")
+    kinds = np.rint(np.hstack([spots, normals])[order] / ALIKE).astype(np.int64) @ (1 << 40, 1 << 16, 1 << 8, 1)
+    return order[np.sort(np.unique(kinds, return_index=True)[1])]
 
 
 def _is_in_sight(walls: Floats, eye: Floats, spot: Floats) -> bool:

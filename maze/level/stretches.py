@@ -12,7 +12,7 @@ from maze.meshing.geometry import sight
 STAND_OFF = 0.2  # the wall is felt from a line this far in front of it
 STEP = 0.05
 UNEVEN = 0.09  # how far a curved or rough wall may stray from flat
-MARGIN = 0.1  # left bare at each end
+MARGIN = 0.15  # left bare at each end
 NARROWEST = 0.3
 
 
@@ -28,6 +28,8 @@ def stretch_at(
     """As wide as is wanted or can be had, and as near the spot. `cuts` are the walls' segments at several heights."""
     steps = round((width + 1) / STEP)
     offsets, right = np.arange(-steps, steps + 1) * STEP, np.array([normal[1], -normal[0]])
+    cuts = [_in_band(walls, spot, normal) for walls in cuts]
+    taken = [item for item in taken if item.is_near((spot[0], 0, spot[1]), offsets[-1])]
     before = spot + STAND_OFF * normal
     origins = before + offsets[:, None] * right
     depths = np.array([sight(walls, origins, -normal) for walls in cuts])
@@ -40,6 +42,12 @@ def stretch_at(
     middle, width = min(spans, key=lambda span: abs(span[0]) - span[1])
     behind = np.abs(offsets - middle) <= width / 2 + STEP
     return _resting_on(origins[behind] - depths.min(axis=0)[behind, None] * normal, spot + middle * right, width)
+
+
+def _in_band(walls: Floats, spot: Floats, normal: Floats) -> Floats:
+    """The few segments that come between the wall's face and the line from which it is felt."""
+    starts, ends = ((walls - spot) @ normal).T
+    return walls[(np.maximum(starts, ends) >= -UNEVEN) & (np.minimum(starts, ends) <= STAND_OFF)]
 
 
 def _spans(offsets: Floats, usable: Bools, wanted: float) -> list[tuple[float, float]]:

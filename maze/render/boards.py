@@ -1,18 +1,17 @@
 """What a sign looks like from the front: a lettered board or a picture, in the theme's frame. Needs no GL."""
 
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
 from maze.layout.items import Sign
+from maze.lettering.drawing import drawn
+from maze.lettering.typesetting import Line, Text
 from maze.render.themes import Board
 
-if TYPE_CHECKING:
-    from maze.lettering.typesetting import Line
-
-LARGEST_LETTERS = 0.42  # of the board's height
+LARGEST_LETTERS = 0.52  # of the board's height
+PIXEL_ART = 128  # pixels a side, at most
 Box = tuple[int, int, int, int]
 
 
@@ -30,19 +29,22 @@ def painted(sign: Sign, board: Board, longest: int) -> Image.Image:
     if sign.picture is None:
         _letter(image, sign, board, scale)
     else:
-        fitted = Image.fromarray(sign.picture)
-        is_pixel_art = max(fitted.size) <= 128
-        filter_ = Image.Resampling.NEAREST if is_pixel_art and fitted.width < size[0] else Image.Resampling.BICUBIC
-        fitted = fitted.resize((max(inner[2] - inner[0], 1), max(inner[3] - inner[1], 1)), filter_)
-        image.paste(fitted, inner[:2], fitted)  # the board shows through where it is clear
+        _mount(image, Image.fromarray(sign.picture), inner)
     trim = 0.22 * sign.frame * scale
     ImageDraw.Draw(image).rectangle(_inset(size, sign.frame * scale - trim, 1), outline=board.trim, width=round(trim))
     return image
 
 
-def _letter(image: Image.Image, sign: Sign, board: Board, scale: float) -> None:
-    from maze.lettering.drawing import drawn  # a level with only pictures needs no fonts
+def _mount(image: Image.Image, picture: Image.Image, within: Box) -> None:
+    """The board shows through wherever the picture is clear."""
+    left, top, right, bottom = within
+    stays_crisp = max(picture.size) <= PIXEL_ART and picture.width < right - left
+    resampling = Image.Resampling.NEAREST if stays_crisp else Image.Resampling.BICUBIC
+    picture = picture.resize((right - left, bottom - top), resampling)
+    image.paste(picture, (left, top), picture)
 
+
+def _letter(image: Image.Image, sign: Sign, board: Board, scale: float) -> None:
     border = sign.frame + 0.06 * min(sign.size, sign.height)
     lines, em = _set(sign.text, sign.size - 2.4 * border, sign.height - 2 * border, LARGEST_LETTERS * sign.height)
     letters = drawn(lines, em * scale, board.ink, centred=True)
@@ -50,9 +52,7 @@ def _letter(image: Image.Image, sign: Sign, board: Board, scale: float) -> None:
 
 
 @lru_cache(maxsize=512)
-def _set(text: str, width: float, height: float, largest: float) -> tuple[list["Line"], float]:
-    from maze.lettering.typesetting import Text
-
+def _set(text: str, width: float, height: float, largest: float) -> tuple[list[Line], float]:
     return Text(text).filling(width, height, largest)
 
 

@@ -77,7 +77,7 @@ THEMES = {
         far=42.0,
         variety=0.2,
         vignette=0.4,
-        board=Board(paper=(226, 208, 168), ink=(38, 22, 12), frame=(104, 66, 38), trim=(196, 150, 62), grain=0.26),
+        board=Board(paper=(255, 240, 204), ink=(38, 22, 12), frame=(104, 66, 38), trim=(196, 150, 62), grain=0.2),
     ),
     "garden": Theme(
         name="garden",
@@ -90,7 +90,7 @@ THEMES = {
         far=70.0,
         variety=0.2,
         vignette=0.25,
-        board=Board(paper=(250, 240, 214), ink=(22, 48, 28), frame=(158, 112, 68), trim=(92, 62, 36), grain=0.14),
+        board=Board(paper=(255, 240, 204), ink=(22, 48, 28), frame=(158, 112, 68), trim=(92, 62, 36), grain=0.14),
         sky=(0.1, 0.27, 0.85),
         sun=(2.3, 1.9, 1.2),
     ),

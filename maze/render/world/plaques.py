@@ -22,13 +22,18 @@ class Plaques:
         self._anisotropy = 1.0 if quality == "low" else 8.0
         self._textures: LRUCache[Hashable, moderngl.Texture] = LRUCache(math.inf, _texels)
 
-    def use(self, sign: Sign, detail: int) -> None:
+    def use(self, sign: Sign, camera: Camera, size: tuple[int, int]) -> bool:
+        """Bind a sign's texture, and say so, unless the sign cannot be seen."""
+        if not _may_be_seen(sign, camera, size[0] / size[1]):
+            return False
+        detail = _detail(sign, camera, size)
         key = sign.text, id(sign.picture), round(sign.size, 3), round(sign.height, 3), detail
         if key not in self._textures:
             while self._textures.currsize > MOST_TEXELS:
                 self._textures.popitem()[1].release()
             self._textures[key] = self._uploaded(sign, detail)
         bind(picture=self._textures[key])
+        return True
 
     def _uploaded(self, sign: Sign, detail: int) -> moderngl.Texture:
         image = painted(sign, self._board, detail)
@@ -42,16 +47,22 @@ class Plaques:
         release(*self._textures.values())
 
 
-def detail_for(sign: Sign, camera: Camera, size: tuple[int, int]) -> int:
-    """The least that gives a texel for each pixel. None at all, zero, for a sign out of view or behind its wall."""
+def _may_be_seen(sign: Sign, camera: Camera, aspect: float) -> bool:
+    """Whether it is within the view, seen from above, and the eye is not behind its wall."""
+    x, _, z = camera.eye
+    right, ahead = sign.local(x, z, 0)
+    distance, radius = math.hypot(right, ahead), sign.size / 2 + 0.1
+    bearing = math.atan2(x - sign.position[0], z - sign.position[2])
+    turn = abs(math.remainder(bearing - camera.yaw, math.tau))
+    if distance <= radius:
+        return True
+    return ahead > -0.1 and turn < camera.half_angle(aspect) + math.asin(radius / distance)
+
+
+def _detail(sign: Sign, camera: Camera, size: tuple[int, int]) -> int:
+    """The least that gives its nearest part a texel for each pixel."""
     x, y, z = camera.eye
     right, ahead = sign.local(x, z, 0)
-    half_angle = camera.half_angle(size[0] / size[1])
-    bearing = math.atan2(x - sign.position[0], z - sign.position[2])
-    distance, radius = math.hypot(right, ahead), sign.size / 2 + 0.1
-    turn = abs(math.remainder(bearing - camera.yaw, math.tau))
-    if ahead < -0.1 or (distance > radius and turn > half_angle + math.asin(radius / distance)):
-        return 0
     beside, above = abs(right) - sign.size / 2, abs(y - sign.position[1] - sign.elevation) - sign.height / 2
     nearest = math.hypot(max(beside, 0), max(above, 0), ahead)
     pixels_a_metre = size[1] / (2 * camera.spread(size[0] / size[1])[1] * max(nearest, 0.1))

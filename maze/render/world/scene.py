@@ -2,14 +2,14 @@
 
 import math
 from functools import lru_cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import moderngl
 import numpy as np
 from pyrr import matrix44
 
 from maze.arrays import XZ, Floats, Point, as_point
-from maze.layout.items import Decal
+from maze.layout.items import Decal, Sign
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.camera import Camera
@@ -23,10 +23,12 @@ from maze.render.world.lamps import Key, patch_at
 from maze.render.world.light_field import LightField
 from maze.render.world.materials import Materials
 from maze.render.world.patches import Patch, Patches
-from maze.render.world.plaques import Plaques, detail_for
 from maze.render.world.sprites import Sprites
 from maze.render.world.terrain import Terrain
 from maze.render.world.visibility import Seen, Square, seen_from
+
+if TYPE_CHECKING:
+    from maze.render.world.plaques import Plaques
 
 FLASHLIGHT = 3.0
 WORTH_CULLING = 2.5e6  # square metres times pixels below which hidden walls cost less to draw than to find
@@ -56,7 +58,7 @@ class Scene:
         self._patches = Patches(self._context, self.terrain, self._theme, self._field)
         has_sprites = any(isinstance(item, Decal) for item in level.items)
         self._sprites = Sprites(self._context, level.items, self._constants) if has_sprites else None
-        self._plaques = Plaques(self._context, self._theme.board, self._quality)
+        self._plaques = self._plaques_for(level)
         self._ends = [
             (at, {patch_at(at[0] + dx, at[2] + dz) for dx in (-1, 1) for dz in (-1, 1)}, own)
             for at, own in glows.at_ends(level, self._theme.sky is not None)
@@ -65,6 +67,13 @@ class Scene:
         self._has_wall_near = lru_cache(maxsize=1)(partial(_has_wall_near, self.terrain))
         self._built_around: list[Square] = []
         self._seen: tuple[Point, Seen] | None = None
+
+    def _plaques_for(self, level: Level) -> "Plaques | None":
+        if not any(isinstance(item, Sign) for item in level.items):
+            return None
+        from maze.render.world.plaques import Plaques  # and with it HarfBuzz, which other levels can do without
+
+        return Plaques(self._context, self._theme.board, self._quality)
 
     def show(self, level: Level) -> None:
         """Change to another level, keeping the programs and, where they serve, the textures."""
@@ -90,8 +99,7 @@ class Scene:
         target.use()
         target.clear(color=self._backdrop)
         self._draw_surfaces(patches, axes, frame, target.viewport[3], shared)
-        if with_signs := [patch for patch in patches if patch.signs]:
-            self._draw_signs(with_signs, frame, target.viewport[2:], shared)
+        self._draw_signs(patches, frame, size, shared)
         in_view = {key[:2] for key in keys}
         shining = self._sprites.draw(in_view, frame, origin, shared) if self._sprites else []
 
@@ -133,12 +141,13 @@ class Scene:
                     surface.set(world=space.world)
 
     def _draw_signs(self, patches: list[Patch], frame: Frame, size: tuple[int, int], shared: dict[str, Any]) -> None:
+        if self._plaques is None:
+            return
         program = self._lit(frame, frame.camera.axes, shared, plaque=True)
-        for patch in patches:
+        for patch in (patch for patch in patches if patch.signs):
             self._set_lamps(program, patch, frame)
             for sign, body in patch.signs:
-                if detail := detail_for(sign, frame.camera, size):
-                    self._plaques.use(sign, detail)
+                if self._plaques.use(sign, frame.camera, size):
                     body.draw(program, sign.position)
 
     def _lit(self, frame: Frame, axes: Floats, shared: dict[str, Any], plaque: bool) -> Program:
