@@ -21,7 +21,7 @@ ACTIONS = {
     "map": ("Map", "M", "TAB"),
     "hint": ("Hint", "H"),
     "flashlight": ("Flashlight", "F"),
-    "edit": ("Editor", "E"),
+    "edit": ("Editor", "B"),
     "rays": ("Collision view", "F3"),
     "fullscreen": ("Fullscreen", "F11", "ALT+ENTER", "ALT+KP_ENTER", "CONTROL+SUPER+F"),  # macOS keeps F11 for itself
 }

@@ -46,7 +46,7 @@ class Home:
         try:
             return self._app.run(self._on_input)
         finally:
-            self._play.speaker.close()
+            self._play.end()
             if self._editor:
                 self._editor.autosave.close(keep=True)
 
@@ -91,6 +91,7 @@ class Home:
     def edit(self) -> None:
         from maze.editor.opening import opened_level
 
+        self._play.counts = False  # the plan shows the way
         if self._editor:
             self._editor.resume(self._play.session.latest.view)
         else:
@@ -102,6 +103,12 @@ class Home:
         self._app.messages.say(
             f"{self._app.controls.label('edit')} goes back to the editor. A right click opens the menu."
         )
+
+    def carry_on(self) -> None:
+        self._app.replace_modes(self._play)
+        self._app.window.set_title(self._app.level.name)
+        if self._play.session.game.finished:
+            self._play.restart()
 
     def show_menu(self) -> None:
         is_editing = self._app.modes[0] is self._editor

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
-from maze.arrays import XZ, Coordinates, Floats, Ints, runs
+from maze.arrays import XZ, Coordinates, Floats, Ints, runs, unit
 from maze.editor import changes, plan
 from maze.editor.changes import Thing
 from maze.editor.draft import Draft
@@ -111,7 +112,14 @@ def with_level(last: Preview, level: Level) -> Preview:
 def _stretches(level: Level, plane: Plane) -> list[Floats]:
     line = level.route_line
     here = zip(*runs(storey_of(level, line[:, 1]) == plane.storey), strict=True)
-    return [plan.on_plane(line[first:last, XZ], plane.from_world) for first, last in here]
+    return [plan.on_plane(leg, plane.from_world) for first, last in here for leg in _legs(line[first:last, XZ])]
+
+
+def _legs(line: Floats) -> list[Floats]:
+    """Cut wherever it turns back, as after a key."""
+    steps = unit(np.diff(line, axis=0))
+    turns = np.flatnonzero((steps[:-1] * steps[1:]).sum(axis=1) < -0.5) + 1
+    return [line[first : last + 1] for first, last in pairwise([0, *turns, len(line)])]
 
 
 def _tint(level: Level, plane: Plane) -> Layer | None:
@@ -130,5 +138,5 @@ def _tint(level: Level, plane: Plane) -> Layer | None:
 
 def _plainly(message: str) -> str:
     """Without the advice that is meant for a terminal."""
-    message = re.sub(r"^in its source .*?: | \([^()]*(--|crop it)[^()]*\)|--", "", message)
+    message = re.sub(rf"^in its source .*?: |^{diagnosis.NO_ROUTE}[:;] | \([^()]*(--|crop it)[^()]*\)|--", "", message)
     return message[:1].upper() + message[1:]

@@ -27,6 +27,9 @@ class Navigator(Protocol):
     def try_out(self, level: Level, opener: Opener, at: Point | None) -> None:
         """From the editor, which is kept for coming back to."""
 
+    def carry_on(self) -> None:
+        """With the run that the editor was opened from."""
+
     def show_menu(self) -> None: ...
 
     def show_finish(self, session: Session, best_before: float | None, counts: bool, quit_after: float) -> None: ...

@@ -58,7 +58,7 @@ class PlayMode(RunMode):
         self._recordings = _numbered(options.record)
         self._recorder: Recorder | None = None
         self._flashlight = False
-        self.speaker = Speaker()
+        self._speaker = Speaker()
 
     def enter(self, level: Level, opener: Opener, at: Point | None = None) -> None:
         """Raises MazeError if the run cannot be recorded, though it has then begun."""
@@ -103,8 +103,10 @@ class PlayMode(RunMode):
         snapshot = self.session.snapshot(self.app.controls.mouse, self.app.settings["head_bob"])
         return Frame(snapshot, flashlight=self._flashlight, glows=self._hint.glows(snapshot.time) if self._hint else ())
 
-    def close(self) -> None:
+    def end(self) -> None:
+        """Not as it leaves the stack, since a run may go on after a look at the editor."""
         self._stop_recording()
+        self._speaker.close()
 
     def _tick(self) -> None:
         app, session = self.app, self.session
@@ -124,13 +126,13 @@ class PlayMode(RunMode):
             self._stop_recording()
             app.complain(str(error))
         if session.footfalls > footfalls:
-            self.speaker.play("left foot" if footfalls % 2 else "right foot", app.settings["volume"] / 100)
+            self._speaker.play("left foot" if footfalls % 2 else "right foot", app.settings["volume"] / 100)
         for event in session.game.events:
             self._on_event(event)
 
     def _on_event(self, event: Event) -> None:
         app, seconds = self.app, self.session.game.time
-        self.speaker.play(event.what, app.settings["volume"] / 100)
+        self._speaker.play(event.what, app.settings["volume"] / 100)
         key = f"the {event.colour} key ({SYMBOLS.get(event.colour)})"
         texts = {"key": f"You have {key}", "locked": f"This door needs {key}", "checkpoint": "Checkpoint"}
         if text := texts.get(event.what):
@@ -138,10 +140,10 @@ class PlayMode(RunMode):
         elif event.what == "finish":
             self._stop_recording()
             best_before = self._best_times.best(app.level.provenance.identity)
-            if self._counts:
+            if self.counts:
                 self._best_times.submit(app.level, seconds)
             quit_after = AUTOPILOT_LINGERS if self._pilot else math.inf
-            self._navigator.show_finish(self.session, best_before, self._counts, quit_after)
+            self._navigator.show_finish(self.session, best_before, self.counts, quit_after)
             console.mention(f"Finished {app.level.name} in {clock(seconds)}", sys.stdout)
 
     def _on_action(self, action: str | None) -> None:
@@ -189,7 +191,7 @@ class PlayMode(RunMode):
         self._stop_recording()
         self.follow(Session(game))
         self._pilot = autopilot(game) if self._options.piloted and not resumed else None
-        self._counts = not resumed and not self._pilot and bool(game.level.provenance.digest)  # towards a best time
+        self.counts = not resumed and not self._pilot and bool(game.level.provenance.digest)  # towards a best time
         self._hint = None
         self.captures_mouse = not self._pilot
 

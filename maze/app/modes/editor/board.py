@@ -52,7 +52,7 @@ class Board:
         self._fittings(canvas)
         self._things(canvas)
         for number, at in enumerate(map(self._view.pixels, preview.rings), 1):
-            radius = float(np.clip(0.5 * preview.plane.corridor * self._view.zoom, 11 * unit, 40 * unit))
+            radius = float(np.clip(0.42 * preview.plane.corridor * self._view.zoom, 11 * unit, 40 * unit))
             canvas.ring(at, radius, PANEL, 3.6 * unit)
             canvas.ring(at, radius, DOUBT, 2.2 * unit)
             canvas.disc(badge := at + 0.75 * radius * np.array([1 if number % 2 else -1, -1]), 6 * unit, DOUBT)

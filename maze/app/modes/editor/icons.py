@@ -1,5 +1,7 @@
 """The small pictures of tools and things."""
 
+from typing import Any
+
 import numpy as np
 
 from maze.app.ui.canvas import MIDDLE, Canvas, Pixel
@@ -11,12 +13,14 @@ from maze.render import chart
 
 WOOD, SKY, HILL, PINK, DARK = (150, 105, 60), (150, 200, 240), (70, 150, 80), (240, 140, 160), (20, 22, 28)
 # Each as lines through points from -1 to 1.
-DRAWN: dict[str, list[list[tuple[float, float]]]] = {
+DRAWN: dict[str, list[Any]] = {
     "move": [
         [(-1, 0), (1, 0)],
         [(0, -1), (0, 1)],
-        *([(0.65 * x, -0.3), (x, 0), (0.65 * x, 0.3)] for x in (-1, 1)),
-        *([(-0.3, 0.65 * y), (0, y), (0.3, 0.65 * y)] for y in (-1, 1)),
+        [(-0.65, -0.3), (-1, 0), (-0.65, 0.3)],
+        [(0.65, -0.3), (1, 0), (0.65, 0.3)],
+        [(-0.3, -0.65), (0, -1), (0.3, -0.65)],
+        [(-0.3, 0.65), (0, 1), (0.3, 0.65)],
     ],
     "wall": [[(-0.9, 0.8), (-0.9, -0.8), (0.9, -0.8), (0.9, 0.8), (0, 0.8), (0, 0)]],
     "corners": [[(x * 0.9, y * 0.3), (x * 0.9, y * 0.9), (x * 0.3, y * 0.9)] for x in (-1, 1) for y in (-1, 1)],

@@ -36,7 +36,9 @@ from maze.render.frame import Frame
 
 BAR, SIDE, STATUS = 34, 196, 44  # units
 ZOOM, PAN = 1.25, 60  # a notch of the wheel, and the units of an arrow key
+AT_REST = 20  # units that the pointer may have moved, if the editor was opened by a slip of the finger
 ARROWS = {glfw.KEY_LEFT: (1, 0), glfw.KEY_RIGHT: (-1, 0), glfw.KEY_UP: (0, 1), glfw.KEY_DOWN: (0, -1)}
+VEIL = (20, 22, 30, 170)
 ZOOMS = {"+": ZOOM, "=": ZOOM, "-": 1 / ZOOM}
 
 
@@ -58,6 +60,7 @@ class EditorMode(Mode):
         self._app.messages.clear()
         self._app.window.set_title(f"Editing {self.draft.name}")
         self._board.walker, self._pixel = walker, np.array(self._app.window.pointer)
+        self._came_from_play, self._travelled = self.draft.document if walker else None, 0.0
         if walker and (level := self._solver.preview.level):
             self._storey = int(storey_of(level, walker.position[1]))
 
@@ -85,7 +88,7 @@ class EditorMode(Mode):
             self._zoom(ZOOM if value > 0 else 1 / ZOOM, self._pixel)
         elif kind == "type" and value in ZOOMS:
             self._zoom(ZOOMS[value])
-        elif kind in ("key", "repeat") and not self._is_pressing:
+        elif kind in ("key", "repeat") and not (self._is_pressing or self._sidebar.wants_caret):
             self._on_key(value, modifiers, is_repeat=kind == "repeat")
         elif kind == "button" and value[1] == "pause":
             self._navigator.show_menu()
@@ -95,6 +98,7 @@ class EditorMode(Mode):
 
     def _on_pointer(self, kind: str, pixel: Floats) -> None:
         tools, moved, self._pixel = self._tools, pixel - self._pixel, pixel
+        self._travelled += float(np.linalg.norm(moved))
         if self._is_panning:
             self._view.pan(moved)
         point = self._view.point(pixel)
@@ -124,7 +128,14 @@ class EditorMode(Mode):
         elif key == glfw.KEY_ESCAPE:
             self._navigator.show_menu()
         elif not letter and self._app.controls.action(key, modifiers) == "edit":
-            self._walk(self._point)
+            has_touched_nothing = (
+                self._came_from_play is self.draft.document
+                and self._travelled < AT_REST * panel_unit(self._app.window.size)
+            )
+            if has_touched_nothing:
+                self._navigator.carry_on()
+            else:
+                self._walk(self._point)
 
     def _zoom(self, factor: float, pixel: Floats | None = None) -> None:
         self._view.zoom_by(factor, self._tools.preview.plane.corridor, pixel)
@@ -190,6 +201,8 @@ class EditorMode(Mode):
             self._view.follow(area, layer.corners)
             with canvas.within(area):
                 self._board.draw(canvas)
+        if self._app.modes[-1] is not self and not isinstance(self._app.modes[-1], BusyMode):
+            canvas.box((0, 0, *canvas.size), colour=VEIL)
 
     def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         unit, (width, height) = panel_unit(canvas.size), canvas.size

@@ -43,6 +43,7 @@ class Sidebar:
         self.wants_caret = False
 
     def draw(self, box: Panel) -> None:
+        self.wants_caret &= self._tools.selected is not None and not box.canvas.io.want_text_input
         self._draw_tools(box)
         top = box.top
         self._draw_options(box)
@@ -85,8 +86,7 @@ class Sidebar:
             for area, name in zip(box.row(*[1] * len(COLOURS), height=16), COLOURS, strict=True):
                 box.button(area, f"##{name}", partial(self._colour, coloured, name), name == chosen, COLOURS[name])
         elif "sign" in table:
-            focus, self.wants_caret = self.wants_caret, False
-            words = box.field(box.row(1)[0], "sign", str(table["sign"]), focus=focus)[:MOST_LETTERS]
+            words = box.field(box.row(1)[0], "sign", str(table["sign"]), focus=self.wants_caret)[:MOST_LETTERS]
             if words.strip() and words != str(table["sign"]):
                 tools.change_selected(("sign", tuple(table["at"])) if "at" in table else None, sign=words)
         elif tools.tool == "hazard":
