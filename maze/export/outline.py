@@ -30,7 +30,9 @@ def printed_tiles(level: Level) -> Bools:
     if has_rooms(level) or not buried.any():
         return solid & ~buried
     masses, _ = scipy.ndimage.label(buried)
-    return solid & ~(buried & np.isin(masses, border(masses)))
+    outside = buried & np.isin(masses, border(masses))
+    is_shaped = scipy.ndimage.minimum_filter(outside, 3, mode="constant", cval=True).any()  # not just a thick wall
+    return solid & ~outside if is_shaped else solid
 
 
 def corridor_width(level: Level) -> float:

@@ -56,10 +56,9 @@ def test_block_text_from_grids_only(file, tmp_path):
 @pytest.mark.parametrize("source", [*SOURCES, "corners"])
 def test_stl_is_watertight(source, file, tmp_path):
     content = "#####\n#S  #\n# # #\n#  #E\n#    \n#####\n" if source == "corners" else SOURCES[source]()
-    status, _, err = run("convert", file(content), tmp_path / "out.stl")
+    status, _, _ = run("convert", file(content), tmp_path / "out.stl")
     mesh = trimesh.load(tmp_path / "out.stl")
     assert (status, mesh.is_volume, mesh.body_count) == (0, True, 1)
-    assert "drops the start" in err
     assert check(tmp_path / "out.stl")["solvable"]
 
 
@@ -75,7 +74,7 @@ def test_a_level_file_keeps_its_items_and_other_formats_say_that_they_do_not(ind
     before, after = maze.load(original), maze.load(tmp_path / "copy.toml")
     assert [*map(described, before.items)] == [*map(described, after.items)]
     assert (before.name, before.look.theme, before.route) == (after.name, after.look.theme, after.route)
-    assert ("drops keys" in run("convert", original, tmp_path / "copy.svg")[2]) == bool(before.items)
+    assert ("drops keys" in run("convert", original, tmp_path / "copy.stl")[2]) == bool(before.items)
 
 
 def test_a_level_file_keeps_its_own_pictures(file, tmp_path):

@@ -114,8 +114,8 @@ def test_svg_effects(change, file):
 def test_an_svg_serves_as_a_shape(file, tmp_path):
     shape = file('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V3H3V9H0Z"/></svg>', "l.svg")
     assert run("generate", "--shape", shape, "--cells", "9x9", "-o", tmp_path / "l.png")[0] == 0
-    rooms = np.asarray(Image.open(tmp_path / "l.png").convert("L"))[160::120, 160::120][:9, :9] > 50
-    assert (rooms.sum(), rooms[3:, 3:].any()) == (45, False)
+    posts = np.asarray(Image.open(tmp_path / "l.png").convert("L"))[100::120, 100::120][:10, :10] < 50
+    assert (posts.sum(), posts[4:, 4:].any()) == (64, False)
 
 
 @pytest.mark.parametrize("cells", [(2, 2), (3, 3), (316, 120), (1000, 30)])

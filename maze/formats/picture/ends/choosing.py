@@ -9,6 +9,7 @@ from maze import extras
 from maze.arrays import Bools, Floats, unit
 from maze.formats.picture import masks
 from maze.formats.picture.ends import words
+from maze.formats.picture.ends.badges import badges_in
 from maze.formats.picture.ends.mark import Mark, Role
 from maze.formats.picture.ends.scraps import lone_and_written, role_of_sign, scraps_in
 from maze.formats.picture.ends.spots import Spot, spots_in
@@ -39,12 +40,16 @@ class Chosen:
 
 
 def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Chosen:
-    """Words are believed first, then letters and arrows, then colours. `labels` are a file's own text."""
+    """Lettered discs are believed first, then words, letters and arrows, and colours. `labels` are a file's text."""
     around = Surroundings(reading)
     spots = [spot for spot in spots_in(reading, around.inside) if around.may_be_an_end(spot.mark)]
     painted = np.any([np.zeros_like(reading.walls), *(masks.grown(spot.mask, 1) for spot in spots)], axis=0)
     if are_given:
         return Chosen(covered=painted & (len(spots) <= MOST_SPOTS))
+    if badges := badges_in(reading, around.inside, [spot.mark for spot in spots]):
+        chosen = Chosen(covered=badges.icons, are_signed=True)
+        chosen.take(badges.ends)
+        return _completed(chosen, spots, around)
     scraps = scraps_in(reading)
     lone, written = lone_and_written(scraps, around)
     is_blob = scraps.areas > 0.62 * scraps.sizes.prod(axis=1)
@@ -67,7 +72,11 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
         chosen.doubts.append(("only one end was found", chosen.known[0]))
     if not chosen.known:
         chosen.doubts += _unread(written, around)
+    return _completed(chosen, spots, around)
 
+
+def _completed(chosen: Chosen, spots: list[Spot], around: Surroundings) -> Chosen:
+    """With what its ends cover, and how many of them lie inside."""
     for spot in spots:
         if any(end is spot.mark.at for end in chosen.starts + chosen.goals):
             chosen.covered = chosen.covered | masks.grown(spot.mask, 1)

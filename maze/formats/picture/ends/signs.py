@@ -12,11 +12,12 @@ from maze.formats.picture import masks
 SIDE = 20  # pixels, at which letters are compared
 ALIKE, PLAINLY = 0.62, 0.78  # how well a glyph matches a letter
 BANDS = 8
+CAPITALS = "ABCDEFGHKMNOPRSTUXZ"
 
 
-def letter_of(glyph: Bools, least: float = ALIKE) -> str | None:
+def letter_of(glyph: Bools, least: float = ALIKE, among: str = CAPITALS) -> str | None:
     shape = _normalised(glyph)
-    likeness, letter = max((float(shape @ template), letter) for letter, template in _templates())
+    likeness, letter = max((float(shape @ template), letter) for letter, template in _templates() if letter in among)
     return letter if likeness > least and 0.35 < glyph.shape[1] / glyph.shape[0] < 1.4 else None
 
 
@@ -41,7 +42,7 @@ def _normalised(glyph: Bools) -> Floats:
 def _templates() -> list[tuple[str, Floats]]:
     """All the capitals, so that another is not taken for the nearest of those that mark ends."""
     found = []
-    for letter in "ABCDEFGHKMNOPRSTUXZ":
+    for letter in CAPITALS:
         for boldness, slant in ((0, 0), (2, 0), (1, -0.2), (1, 0.2)):
             image = Image.new("L", (110, 96))
             ImageDraw.Draw(image).text((30, 8), letter, 255, ImageFont.load_default(60), stroke_width=boldness)

@@ -1,0 +1,120 @@
+"""A grid drawn in text: as blocks or as line art, with a plan for each storey."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from maze.arrays import ODD, XZ, Bools, Point
+from maze.errors import MazeError
+from maze.formats.grid import drawn
+from maze.formats.layers.notes import WAYS
+from maze.formats.options import Options
+from maze.formats.source import Source
+from maze.layout.grid import HORIZONTAL_WALLS, POSTS, VERTICAL_WALLS, Grid
+from maze.layout.regions import border
+from maze.layout.ways import Place, Way
+from maze.level.level import Level
+from maze.level.plan import storey_of
+
+PLACES_A_LINE = 12
+
+
+def map_of(level: Level) -> str:
+    """Of a grid, with its ends, stairs and bridges."""
+    return _text(level, as_line_art=_grid_of(level).rooms)
+
+
+def block(level: Level) -> bytes:
+    """Rooms become tiles."""
+    return _text(level, as_line_art=False).encode()
+
+
+def _grid_of(level: Level) -> Grid:
+    if not isinstance(level.layout, Grid):
+        raise MazeError("block text holds only grids, and this maze is not one; write .svg, .png or .toml")
+    return level.layout
+
+
+def _text(level: Level, as_line_art: bool) -> str:
+    grid = _grid_of(level)
+    plans = np.stack(grid.plans if grid.is_layered else [level.tiles.solid[1:-1, 1:-1]])
+    symbols = np.where(plans, np.uint8(ord("#")), np.uint8(ord(" ")))
+    letters = _letters(level, grid)
+    for place, letter in letters.items():
+        symbols[_tile(grid, place)[::-1]] = ord(letter)
+    if as_line_art:
+        drawings = [_line_art(own) for own in symbols]
+    else:
+        if any((border(own) == ord(" ")).sum() > 4 for own in symbols):  # blank edges would be lost as indentation
+            symbols[symbols == ord(" ")] = ord(".")
+        drawings = [_lines(own) for own in symbols]
+    if grid.upper:
+        drawings = [f"Storey {storey}\n{drawing}" for storey, drawing in enumerate(drawings)]
+    listed = _listed_ways(grid, letters, in_tiles=not as_line_art)
+    return "\n".join([*drawings, listed] if listed else drawings)
+
+
+def _letters(level: Level, grid: Grid) -> dict[Place, str]:
+    def place_of(point: Point) -> Place:
+        column, row = (np.array(point[XZ]) // grid.pitch).astype(int).tolist()
+        return column, row, storey_of(level, point[1])
+
+    feet = set(grid.stairs)
+    heads = {(column, row, storey + 1) for column, row, storey in feet}
+    stairs = dict.fromkeys(feet, "U") | dict.fromkeys(heads, "D") | dict.fromkeys(feet & heads, "X")
+    ends = dict.fromkeys(map(place_of, level.goals), "E") | {place_of(level.start): "S"}
+    # Where an end stands on the stairs, some marks would lack their partners; so then all are listed instead.
+    return ends if ends.keys() & stairs.keys() else stairs | ends
+
+
+def _tile(grid: Grid, place: Place) -> Place:
+    column, row, storey = place
+    return (2 * column + 1, 2 * row + 1, storey) if grid.rooms else place
+
+
+def _listed_ways(grid: Grid, letters: dict[Place, str], in_tiles: bool) -> str:
+    """What the letters do not show."""
+    shows_stairs = "U" in letters.values()
+    lines = []
+    for name, way in WAYS.items():
+        places = sorted(place for place, own in grid.usable_ways.items() if own is way)
+        places = [] if way is Way.STAIRS and shows_stairs else places
+        words = [_label(_tile(grid, place) if in_tiles else place, grid) for place in places]
+        lines += [f"{name}: {' '.join(words[at : at + PLACES_A_LINE])}" for at in range(0, len(words), PLACES_A_LINE)]
+    if grid.upper and grid.lifts == bool(grid.stairs):
+        lines.append(f"lifts: {'yes' if grid.lifts else 'no'}")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _label(place: Place, grid: Grid) -> str:
+    return ",".join(map(str, place if grid.upper else place[:2]))
+
+
+def _lines(symbols: np.ndarray) -> str:
+    return np.pad(symbols, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes().decode()
+
+
+def _line_art(symbols: np.ndarray) -> str:
+    """With a + only where there is a post, unless more are needed to show how large the rooms are."""
+    wall = symbols == ord("#")
+    plain = _with_posts(symbols, wall[POSTS])
+    return plain if wall[POSTS].all() or _reads_as(plain, wall) else _with_posts(symbols, np.ones_like(wall[POSTS]))
+
+
+def _with_posts(symbols: np.ndarray, posts: Bools) -> str:
+    symbols, wall = symbols.copy(), symbols == ord("#")
+    symbols[HORIZONTAL_WALLS][wall[HORIZONTAL_WALLS]] = ord("-")
+    symbols[VERTICAL_WALLS][wall[VERTICAL_WALLS]] = ord("|")
+    symbols[POSTS] = np.where(posts, ord("+"), ord(" "))
+    wide = np.repeat(symbols, np.tile([1, 3], symbols.shape[1] // 2 + 1)[:-1], axis=1)
+    wide[ODD, 1::4] = wide[ODD, 3::4] = ord(" ")
+    return _lines(wide)
+
+
+def _reads_as(text: str, wall: Bools) -> bool:
+    source = Source(Path(), text.encode())
+    with suppress(MazeError):
+        solid = drawn.FORMATS[drawn.format_of(source)][1](source, Options()).solid
+        return all(np.array_equal(solid[part], wall[part]) for part in (HORIZONTAL_WALLS, VERTICAL_WALLS))
+    return False
