@@ -11,6 +11,7 @@ import shapely
 from PIL import Image
 
 import maze
+from maze.generate.recipe import Recipe
 from maze.layout.items import Placement, Sign
 from maze.level.placing import furnished
 from maze.meshing.geometry import section
@@ -121,3 +122,13 @@ def test_signs_all_along_a_route_lie_against_walls_and_touch_nothing(source):
 def test_a_bad_sign_is_refused_in_a_few_words(item, message, hung):
     with pytest.raises(maze.MazeError, match=f"item 1: .*{message}"):
         hung(item)
+
+
+@pytest.mark.parametrize("shape", ["square", "round"])
+def test_a_sign_hangs_on_the_storey_that_its_place_names(shape):
+    bare = Recipe((6, 6), shape=shape, seed=1, storeys=2).level()
+    for end in (bare.start, bare.goals[0]):
+        at = (*bare.space.in_file(np.array(end))[:2], bare.storeys.index(end[1]))
+        (sign,) = furnished(bare, [Placement(Sign(text="Here"), at)]).items
+        assert sign.position[1] == end[1]
+        assert math.dist(sign.position, end) < 2

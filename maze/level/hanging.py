@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, Ints, Point, apart_on_plan, as_point, unit
+from maze.arrays import XZ, Floats, Ints, Point, as_point, unit
 from maze.errors import MazeError
 from maze.layout.items import Door, Sign
 from maze.level.level import Level
@@ -72,18 +72,21 @@ class Hanger:
 
     def _reading_place(self, point: Point, looking: Floats | None) -> int:
         """The floor nearest to the point. A wall tile may have several: the one looked from, or else reached first."""
-        graph = self._level.graph
-        nearest = graph.nearest(point)
-        apart = apart_on_plan(graph.positions[nearest], point)
-        if apart > max(1.5 * graph.pitch, DEEPEST_IN_WALL):
-            raise MazeError(f"{self._level.space.label(point)} is too far from any floor for a sign to be seen")
-        if not self._level.is_grid:
-            return nearest
-        places = graph.within(point, apart + 1e-6)
-        offsets = np.subtract(point, graph.positions[places])
-        equal = np.linalg.norm(offsets, axis=1) <= math.dist(graph.positions[nearest], point) + 1e-6
-        ranks = self._walk[0][places] if looking is None else -offsets[:, XZ] @ looking
-        return int(places[equal][np.argmin(ranks[equal])])
+        level, graph = self._level, self._level.graph
+        reach = max(1.5 * graph.pitch, DEEPEST_IN_WALL)
+        # A place in a model may float above its floor. Any other is at the very height of its storey.
+        floor = point[1] if level.space.flat else graph.positions[graph.nearest(point), 1]
+        places = graph.within(point, reach)
+        places = places[np.abs(graph.positions[places, 1] - floor) < 1]
+        offsets = (point - graph.positions[places])[:, XZ]
+        distances = np.linalg.norm(offsets, axis=1)
+        if distances.min(initial=np.inf) > reach:
+            raise MazeError(f"{level.space.label(point)} is too far from any floor for a sign to be seen")
+        if graph.weighted:
+            return int(places[distances.argmin()])
+        nearest = distances <= distances.min() + 1e-6
+        ranks = self._walk[0][places] if looking is None else -offsets @ looking
+        return int(places[nearest][np.argmin(ranks[nearest])])
 
     @cached_property
     def _walk(self) -> tuple[Ints, Ints]:
@@ -94,9 +97,9 @@ class Hanger:
         return soon, before
 
     def _arriving(self, place: int) -> Floats:
-        """The way that someone from the start faces here. Only in a grid are walls ever equally near."""
+        """The way that someone from the start faces here. Only in cells are walls ever equally near."""
         level = self._level
-        if not level.is_grid:
+        if level.graph.weighted:
             return np.zeros(2)
         if (before := self._walk[1][place]) < 0:
             return _ahead(level.yaw)
