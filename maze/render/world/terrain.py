@@ -16,6 +16,9 @@ POSITION, NORMAL, UV, LAYER, TINT = slice(0, 3), slice(3, 6), slice(6, 8), 8, sl
 WIDTH = 12
 CUT_HEIGHT = 1.5  # above a storey's floor: walls here cast the lamps' shadows
 OCCLUDER_METRES = 2.5
+# For surfaces that say what they are. Masonry takes the floor's stone, since a garden's walls are hedges.
+LAYERS = dict.fromkeys(("wall", "top"), atlas.WALL) | dict.fromkeys(("floor", "step", "parapet"), atlas.FLOOR)
+ARROW_BRIGHTNESS = 3.0
 
 
 class Terrain:
@@ -26,7 +29,7 @@ class Terrain:
             top = max(top, self._highest_floor() + 2.4)
         self.top = top  # nothing is drawn above this, so a wall that reaches it hides all that is behind
         self._occluders: LRUCache[tuple[int, int, float], np.ndarray] = LRUCache(40)
-        self.chunk = lru_cache(maxsize=120)(lambda index: Chunk(level, index, top))
+        self.chunk = lru_cache(maxsize=120)(lambda index: Chunk(level, index, top, roofed))
 
     def _highest_floor(self) -> float:
         level, graph = self.level, self.level.graph
@@ -71,8 +74,8 @@ def _touching(extents: Floats, x: float, z: float, reach: float) -> np.ndarray:
 
 
 class Chunk:
-    def __init__(self, level: Level, index: int, top: float) -> None:
-        self._level, self._top = level, top
+    def __init__(self, level: Level, index: int, top: float, roofed: bool) -> None:
+        self._level, self._top, self._roofed = level, top, roofed
         self._surfaces = [surface for surface in level.geometry.chunk(index) if surface.visible]
         self._placed = [transform(surface.triangles, level.world) for surface in self._surfaces]
         self._triangles = np.concatenate([np.empty((0, 3, 3)), *self._placed])
@@ -80,10 +83,16 @@ class Chunk:
 
     @cached_property
     def corners(self) -> Floats:
-        parts = [
-            dressed(surface, placed, self._level) for surface, placed in zip(self._surfaces, self._placed, strict=True)
-        ]
+        parts = [self._dressed(surface, placed) for surface, placed in zip(self._surfaces, self._placed, strict=True)]
         return np.concatenate([np.empty((0, 3, WIDTH)), *parts])
+
+    def _dressed(self, surface: Surface, placed: Floats) -> Floats:
+        corners = dressed(surface, placed, self._level)
+        if surface.material == "arrow":
+            corners[:, :, TINT] *= ARROW_BRIGHTNESS
+        elif surface.material == "ceiling" and self._roofed:  # a theme with a sky keeps its clouds in that layer
+            lay_theme(corners, corners[:, 0, NORMAL], self._level, layer=atlas.CEILING)
+        return corners
 
     @cached_property
     def extents(self) -> Floats:
@@ -144,11 +153,18 @@ def dressed(surface: Surface, triangles: Floats, level: Level, backs: bool = Tru
     for side, normals, along, uvs in sides:
         if surface.texture is not None and uvs is not None:
             _own_texture(side, uvs, surface, level)
+        elif surface.material and surface.colours is not None:
+            _plain(side)
         else:
-            lay_theme(side, normals, level, along)
+            lay_theme(side, normals, level, along, LAYERS.get(surface.material or ""))
             if surface.colours is not None:  # the theme lends its relief, and the model's colour replaces its own
                 side[:, :, LAYER] += atlas.GREY
     return np.concatenate([side for side, *_ in sides])
+
+
+def _plain(corners: Floats) -> None:
+    """Without a texture, so that the tint alone shows."""
+    corners[:, :, UV], corners[:, :, LAYER] = atlas.cell_uvs(atlas.PLAIN, np.full(2, 0.5)), atlas.PROPS
 
 
 def _own_texture(corners: Floats, uvs: Floats, surface: Surface, level: Level) -> None:
@@ -157,7 +173,7 @@ def _own_texture(corners: Floats, uvs: Floats, surface: Surface, level: Level) -
     if number < atlas.MOST_OWN:
         corners[:, :, UV], corners[:, :, LAYER] = uvs * (1, -1), atlas.FIRST_OWN + number
     else:
-        corners[:, :, UV], corners[:, :, LAYER] = atlas.cell_uvs(atlas.PLAIN, np.full(2, 0.5)), atlas.PROPS
+        _plain(corners)
         corners[:, :, TINT] *= (surface.texture[::16, ::16].mean(axis=(0, 1)) / 255) ** 2
 
 
