@@ -18,6 +18,7 @@ from maze.formats.picture.framing import NotAMazeError
 from maze.formats.picture.original import Original
 from maze.formats.picture.photo import search
 from maze.formats.picture.reading import scaling
+from maze.formats.picture.weave import reader as weave
 from maze.formats.source import Source
 from maze.layout.layout import Doubt, Layout, RefusedPictureError
 
@@ -40,7 +41,8 @@ def read_picture(original: Original, options: Options) -> Layout:
     original.given_ends(options)  # so that a wrong flag is not taken for a failed reading
     try:
         part = guided.within_corners(original, options.corners) if options.corners else original
-        return replace(Contest(part, options).winner(), backdrop=original.backdrop)
+        layout = weave.read(part, options) or Contest(part, options).winner()
+        return replace(layout, backdrop=original.backdrop)
     except MazeError as error:
         raise RefusedPictureError(str(error), original.backdrop) from None
 

@@ -48,7 +48,12 @@ def snapped(squared: squaring.Squared, ends: Ends, pixel_metres: float | None) -
         raise NotAMazeError
     to_pixels = np.diag([pitch[0], 1, pitch[1], 1])
     to_pixels[3, XZ] = origin
-    metres = pixel_metres and pixel_metres * float(pitch.mean())
+    metres = metres_a_cell(pixel_metres and pixel_metres * float(pitch.mean()))
+    return replace(grid, ends=mapped(ends, cell), scale=metres, to_file=(to_pixels,))
+
+
+def metres_a_cell(metres: float | None) -> float | None:
+    """What --scale comes to in a grid, if a body fits."""
     if metres and not 0.7 <= metres <= 100:
         raise MazeError(f"--scale is the metres a pixel here, and would make each corridor {metres:.3g} m wide")
-    return replace(grid, ends=mapped(ends, cell), scale=metres, to_file=(to_pixels,))
+    return metres

@@ -1,0 +1,66 @@
+"""A picture of a weave as a grid of rooms with its bridges, its ends and its doubts."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from maze.arrays import Floats, Pixels
+from maze.formats.options import Options
+from maze.formats.picture import masks
+from maze.formats.picture.finishing import ends_in, with_notes
+from maze.formats.picture.framing import from_homography, pixel_size
+from maze.formats.picture.original import Original
+from maze.formats.picture.reading import scaling
+from maze.formats.picture.shaping import metres_a_cell
+from maze.formats.picture.weave.doubting import doubts_about
+from maze.formats.picture.weave.marks import Sheet
+from maze.formats.picture.weave.plan import Plan, plan_of
+from maze.formats.picture.weave.search import Sighting, best_sighting
+from maze.formats.picture.weave.sides import STEPS
+from maze.formats.picture.weave.straightening import views_of
+from maze.layout.grid import Cell
+from maze.layout.layout import Ends, Layout, mapped
+
+
+def read(original: Original, options: Options) -> Layout | None:
+    """None unless the picture shows a weave with at least one crossing."""
+    for pixels, to_reduced in views_of(original):
+        if sighting := best_sighting(pixels, original.has_flat_colours):
+            return _laid_out(sighting, pixels, to_reduced, original, options)
+    return None
+
+
+def _laid_out(sighting: Sighting, pixels: Pixels, to_reduced: Floats, original: Original, options: Options) -> Layout:
+    plan = plan_of(sighting)
+    sheet = Sheet(pixels, sighting.lattice, plan)
+    sheet_to_file = from_homography(to_reduced @ sheet.to_picture) @ original.backdrop.to_file
+    to_sheet = scaling(sheet.cell, sheet.pixel_of(np.zeros(2)) - sheet.cell // 2)
+    to_file = from_homography(to_sheet) @ sheet_to_file
+
+    chosen = ends_in(sheet.reading(), sheet_to_file, original, options)
+    ends = original.ends(options, chosen.starts, chosen.goals, sheet_to_file)
+    ends = mapped(ends, lambda pixel: _cell_for(sheet.cell_at(pixel), plan))
+    scale = metres_a_cell(options.scale and options.scale * pixel_size(to_file, np.zeros(2)))
+    grid = replace(plan.grid, ends=ends | _inner_doors(plan, ends), scale=scale, to_file=(to_file,))
+    found = [(text, None if at is None else at - plan.corner) for text, at in doubts_about(sighting)]
+    return with_notes(with_notes(grid, [], found, to_file), chosen.warnings, chosen.doubts, sheet_to_file)
+
+
+def _cell_for(at: Floats, plan: Plan) -> Cell:
+    """The cell that a mark lies in or on the edge of, and else that of the nearest doorway."""
+    choices = masks.points_of(~plan.grid.solid_cells)
+    if len(plan.doors) and np.abs(choices - at).max(axis=1).min() > 0.7:
+        choices = plan.doors[:, :2]
+    column, row = choices[np.linalg.norm(choices - at, axis=1).argmin()]
+    return int(column), int(row)
+
+
+def _inner_doors(plan: Plan, ends: Ends) -> Ends:
+    """A shaped maze's doorways lead to solid cells, so the grid has no gaps for them and they are named instead."""
+    outside = plan.doors[:, :2] + STEPS[plan.doors[:, 2]]
+    if not ((outside >= 0) & (outside < plan.grid.cells)).all(axis=1).any():
+        return {}
+    starts, goals = ([cell for named in ends.values() for cell in named[end]] for end in (0, 1))
+    doors = dict.fromkeys((column, row) for column, row, _ in plan.doors.tolist())
+    free = [door for door in doors if door not in starts + goals]
+    return {"convention": ([] if starts else free[:1], [] if goals else free[0 if starts else 1 :][-1:])}

@@ -1,0 +1,78 @@
+"""Tries each tone, lattice and threshold, and keeps the weave that hangs together best."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from maze.arrays import Pixels
+from maze.formats.picture.weave.lattices import Lattice, lattices_in
+from maze.formats.picture.weave.sides import Sides, probe
+from maze.formats.picture.weave.tones import tones_of
+from maze.formats.picture.weave.weaving import Weave
+
+LEVELS = (
+    0.55,
+    0.72,
+    0.86,
+    0.35,
+    0.18,
+)  # from the walls' tone to the floor's: shadows are faint, and floors may be dark
+REACHES = (1.0, 0.3)  # far enough for a bulging dead end; short of a wide gap or shadow
+LEAST_CELLS = 9
+
+
+class Sighting(NamedTuple):
+    weave: Weave
+    lattice: Lattice
+    sides: Sides
+    level: float  # the tone that parts wall from floor
+    contrast: float
+
+    @property
+    def merit(self) -> float:
+        """The area that it explains, in pixels."""
+        weave = self.weave
+        cells = weave.cells.sum() + weave.bridge_count - 6 * weave.flaw_count - weave.loop_count
+        return float(cells * self.lattice.pitch.prod())
+
+    @property
+    def is_perfect(self) -> bool:
+        weave = self.weave
+        return not (weave.flaw_count or weave.loop_count or (weave.joined.any(axis=0) & ~weave.cells).any())
+
+    @property
+    def is_a_weave(self) -> bool:
+        """By chance, other pictures show a crossing now and then, but always among many more loose ends."""
+        weave = self.weave
+        size = int(weave.cells.sum())
+        most_flaws = min(0.12 * size, 0.8 * (weave.bridge_count - 1))
+        if size < LEAST_CELLS or weave.loose_ends.sum() > most_flaws:  # which spares most of them the search for pieces
+            return False
+        is_whole = size > 0.5 * weave.joined.any(axis=0).sum() or weave.bridge_count > 3
+        return is_whole and weave.flaw_count <= most_flaws and weave.loop_count < 0.35 * size
+
+
+def best_sighting(pixels: Pixels, has_flat_colours: bool) -> Sighting | None:
+    best = None
+    for tone in tones_of(pixels, has_flat_colours):
+        found = [one for lattice in lattices_in(tone) for one in _sightings(tone, lattice) if one.is_a_weave]
+        best = max([best, *found] if best else found, key=lambda one: one.merit, default=None)
+        if best and best.is_perfect:
+            break
+    return best
+
+
+def _sightings(tone: Pixels, lattice: Lattice) -> Iterator[Sighting]:
+    for reach in REACHES:
+        sides = probe(tone, lattice, reach)
+        if (tones := sides.tone_range()) is None:
+            return
+        dark, light = tones
+        last = None
+        for level in dark + (light - dark) * np.array(LEVELS):
+            seen = sides.open_at(level)
+            if last is None or (seen != last).any():
+                last, weave = seen, Weave(seen)
+                if weave.crossings.any():
+                    yield Sighting(weave, lattice, sides, level, light - dark)
