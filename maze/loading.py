@@ -11,6 +11,7 @@ from maze.errors import MazeError, UnreadableError
 from maze.formats.options import Options
 from maze.formats.registry import read
 from maze.formats.source import Source
+from maze.layout.grid import Grid
 from maze.layout.layout import RefusedPictureError
 from maze.level.build import build
 from maze.level.level import Level
@@ -29,6 +30,7 @@ def load(
     scale: float | None = None,
     page: int | None = None,
     sheet: str | None = None,
+    layers: str | int | None = None,
 ) -> Level:
     """Read any maze file. The keywords are the command line's reading flags; `goal` may list several.
 
@@ -44,6 +46,7 @@ def load(
         "scale": scale,
         "page": page,
         "sheet": sheet,
+        "layers": layers,
     }
     return load_with(path, flags)
 
@@ -67,8 +70,8 @@ def _level(source: Source, options: Options) -> Level:
     try:
         return build(replace(layout, provenance=provenance))
     except MisplacedError:
-        if layout.backdrop and not options.first_release:
-            with suppress(MazeError):  # its items may fit the picture's walls only as the first release read them
+        if (layout.backdrop or isinstance(layout, Grid)) and not options.first_release:
+            with suppress(MazeError):  # its items may fit only as the first release read a picture, or several plans
                 return _level(Source(source.path), replace(options, first_release=True))
         raise
     except MazeError as error:

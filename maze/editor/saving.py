@@ -13,7 +13,7 @@ from maze.editor.document import with_files_renamed, with_keys
 from maze.editor.draft import Draft
 from maze.editor.merging import merged
 from maze.errors import MazeError
-from maze.export.text import map_of
+from maze.export.maps import map_of
 from maze.files import cannot_write, check_not_input, relative_to, set_aside, write_atomically
 from maze.formats.level_items import Table
 from maze.formats.shared import LEVEL
@@ -111,6 +111,11 @@ def _with_edits_in_map(draft: Draft) -> Table:
             level = build(after)
             redrawn = with_keys(bare, map=map_of(level))
             again = reader.layout(draft.source(), with_keys(redrawn, items=None))
-            if isinstance(again, Grid) and np.array_equal(again.solid, after.solid):
+            if isinstance(again, Grid) and _have_same_walls(again, after):
                 return redrawn
     return document
+
+
+def _have_same_walls(one: Grid, other: Grid) -> bool:
+    have_same_ways = one.usable_ways == other.usable_ways and (one.lifts == other.lifts or not one.upper)
+    return have_same_ways and np.array_equal(one.plans, other.plans)

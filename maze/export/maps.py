@@ -58,7 +58,7 @@ def _text(level: Level, as_line_art: bool) -> str:
 def _letters(level: Level, grid: Grid) -> dict[Place, str]:
     def place_of(point: Point) -> Place:
         column, row = (np.array(point[XZ]) // grid.pitch).astype(int).tolist()
-        return column, row, storey_of(level, point[1])
+        return column, row, int(storey_of(level, point[1]))
 
     feet = set(grid.stairs)
     heads = {(column, row, storey + 1) for column, row, storey in feet}

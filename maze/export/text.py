@@ -1,4 +1,4 @@
-"""Block text, and our own level file."""
+"""Our own level file."""
 
 import math
 from collections.abc import Callable
@@ -9,55 +9,21 @@ from typing import Any, cast
 import numpy as np
 import tomlkit
 
-from maze.arrays import ODD, XZ, Coordinates, Floats, Point, as_point
+from maze.arrays import XZ, Coordinates, Floats, Point, Spot, as_point
 from maze.errors import MazeError
 from maze.export import paper
+from maze.export.maps import map_of
 from maze.export.outline import wall_outline
+from maze.export.towers import tower_table
 from maze.files import relative_to
 from maze.formats.level_file import VERSION
 from maze.formats.level_items import Table
-from maze.layout.grid import HORIZONTAL_WALLS, POSTS, VERTICAL_WALLS, Grid
+from maze.layout.drawing import Tower
+from maze.layout.grid import Grid
 from maze.layout.items import Checkpoint, Decal, Door, Gem, Hazard, Item, Key, Placement, Sign
-from maze.layout.regions import border
 from maze.level.level import Level
 
-
-def _symbols(level: Level) -> np.ndarray:
-    if not isinstance(grid := level.layout, Grid):
-        raise MazeError("block text holds only grids, and this maze is not one; write .svg, .png or .toml")
-    symbols = np.where(level.tiles.solid[1:-1, 1:-1], np.uint8(ord("#")), np.uint8(ord(" ")))
-    for letter, places in (("E", level.goals), ("S", [level.start])):
-        for place in places:
-            column, row = (np.array(place[XZ]) // grid.pitch).astype(int) * (1 + grid.rooms) + grid.rooms
-            symbols[row, column] = ord(letter)
-    return symbols
-
-
-def _lines(symbols: np.ndarray) -> str:
-    return np.pad(symbols, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes().decode()
-
-
-def block(level: Level) -> bytes:
-    symbols = _symbols(level)
-    if (border(symbols) == ord(" ")).sum() > 4:  # blank edges would be lost as indentation
-        symbols[symbols == ord(" ")] = ord(".")
-    return _lines(symbols).encode()
-
-
-def _line_art(level: Level) -> str:
-    symbols = _symbols(level)
-    wall = symbols == ord("#")
-    symbols[HORIZONTAL_WALLS][wall[HORIZONTAL_WALLS]] = ord("-")
-    symbols[VERTICAL_WALLS][wall[VERTICAL_WALLS]] = ord("|")
-    symbols[POSTS] = ord("+")
-    wide = np.repeat(symbols, np.tile([1, 3], symbols.shape[1] // 2 + 1)[:-1], axis=1)
-    wide[ODD, 1::4] = wide[ODD, 3::4] = ord(" ")
-    return _lines(wide)
-
-
-def map_of(level: Level) -> str:
-    """Of a grid, with its ends."""
-    return _line_art(level) if cast(Grid, level.layout).rooms else block(level).decode()
+DRAWN_KEYS = ("map", "outline", "rooms", "floor", "corridors")
 
 
 def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
@@ -80,6 +46,8 @@ def _walls(level: Level) -> tuple[dict[str, Any], Callable[[Point], Floats]]:
     if isinstance(grid := level.layout, Grid):
         keys = {"scale": grid.scale, "wall_height": grid.wall_height, "map": map_of(level)}
         return keys, lambda point: np.array(point[XZ]) / grid.pitch - 0.5
+    if isinstance(tower := level.layout, Tower):
+        return {"tower": tower_table(level, tower)}, lambda point: level.space.in_file(np.array(point))
     if level.provenance.walls:
         return level.provenance.walls, lambda point: level.space.in_file(np.array(point))
     corner, _ = paper.svg_frame(wall_outline(level))
@@ -88,12 +56,21 @@ def _walls(level: Level) -> tuple[dict[str, Any], Callable[[Point], Floats]]:
 
 
 def _whereabouts(level: Level, placement: Placement, item: Item, in_file: Callable[[Point], Floats]) -> Table:
-    is_hung = isinstance(item, Sign)  # which stands on its wall, but was asked for beside it
-    at = as_point(level.space.in_world(np.array(placement.at))) if is_hung else item.position
-    table: Table = {"at": as_place(in_file(at)), "patrol": [as_place(in_file(point)) for point in item.patrol]}
+    if level.is_layered:
+        at, *patrol = (_on_its_storey(level, spot) for spot in (placement.at, *placement.patrol))
+    else:
+        is_hung = isinstance(item, Sign)  # which stands on its wall, but was asked for beside it
+        position = as_point(level.space.in_world(np.array(placement.at))) if is_hung else item.position
+        at, *patrol = map(in_file, (position, *item.patrol))
+    table: Table = {"at": as_place(at), "patrol": [as_place(place) for place in patrol]}
     if isinstance(item, Door) and not level.is_grid:  # among slanted walls the narrowest way across may be a tie
         table["angle"] = round(math.degrees(item.angle), 3)
     return table
+
+
+def _on_its_storey(level: Level, spot: Spot) -> Floats:
+    """In cells rather than a picture's pixels, with the third number that says which storey, or a bridge."""
+    return np.append(level.layout.from_file(np.array(spot[:2])), spot[2:])
 
 
 def as_place(place: Coordinates, digits: int = 3) -> list[float]:
@@ -139,7 +116,7 @@ def _as_written(value: Any, path: Path, key: str = "") -> Any:
         return {key: _as_written(own, path, key) for key, own in value.items() if own not in (None, [], {})}
     if isinstance(value, list | tuple):
         return [_as_written(own, path) for own in value]
-    if key == "map":
+    if key in DRAWN_KEYS and isinstance(value, str):
         return on_its_own_lines(value)
     if isinstance(value, Path):
         value = relative_to(value, path)

@@ -18,13 +18,15 @@ def tower_table(level: Level, tower: Tower) -> dict[str, Any]:
     return {
         "start": start,
         "goals": goals,
-        "stairs": [_place(*tower.middles[room], storey) for room, storey in tower.stairs],
+        "stairs": [_place(*np.append(tower.middles[room], storey)) for room, storey in tower.stairs],
         "outline": _wkt(tower.outline),
         "rooms": _wkt(shapely.MultiPoint(tower.middles)),
         "storeys": [
             {
                 "floor": _wkt(tower.outline.difference(plan)),
-                "corridors": _wkt(shapely.MultiLineString([lane.line for lane in tower.lanes if lane.storey == storey])),
+                "corridors": _wkt(
+                    shapely.MultiLineString([lane.line for lane in tower.lanes if lane.storey == storey])
+                ),
             }
             for storey, plan in enumerate(tower.plans)
         ],

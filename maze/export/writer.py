@@ -10,6 +10,7 @@ from maze.errors import MazeError, located
 from maze.export.options import WritingOptions
 from maze.files import check_not_input, save
 from maze.layout.grid import Grid
+from maze.layout.items import Sign
 from maze.level.level import Level
 
 SUFFIXES = (".txt", ".toml", ".pdf", ".png", ".svg", ".glb", ".obj", ".stl")
@@ -70,8 +71,17 @@ def _dropped(level: Level, suffix: str) -> list[str]:
         "the thinness of the walls, which become tiles": thin and suffix == ".txt",
         "the storeys above the first": len(level.storeys) > 1 and suffix in PRINTED,
         "textures and colours": (level.look.textures or level.geometry.has_own_look) and suffix in (".txt", *PRINTED),
+        "letters for which this system has no font": suffix in (".pdf", ".png") and _lacks_a_font(level, suffix),
     }
     return [f"{suffix} drops {what}" for what, applies in dropped.items() if applies]
+
+
+def _lacks_a_font(level: Level, suffix: str) -> bool:
+    from maze.lettering.faces import system_faces
+
+    words = [item.text for item in level.items if isinstance(item, Sign)]
+    letters = set("".join([*words, level.name, level.intro] if suffix == ".pdf" else words))
+    return any(system_faces().first_with(letter) is None for letter in letters if letter.isprintable())
 
 
 def _booklet(levels: Sequence[Level], options: WritingOptions) -> bytes:
@@ -84,9 +94,9 @@ def _encode(level: Level, path: Path, suffix: str, options: WritingOptions, them
     if suffix == ".pdf":
         return {path: _booklet([level], options)}
     if suffix in (".txt", ".toml"):
-        from maze.export import text
+        from maze.export import maps, text
 
-        return {path: text.block(level) if suffix == ".txt" else text.level_file(level, path, theme)}
+        return {path: maps.block(level) if suffix == ".txt" else text.level_file(level, path, theme)}
     if suffix in (".png", ".svg"):
         from maze.export import paper
 

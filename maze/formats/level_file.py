@@ -19,7 +19,8 @@ from maze.formats.source import Source
 from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
-KEYS = ("version", "name", "intro", "map", "source", "theme", "textures", "legend", "items", "edits", *FLAGS)
+WALLS = ("map", "source", "tower")
+KEYS = ("version", "name", "intro", *WALLS, "theme", "textures", "legend", "items", "edits", *FLAGS)
 MOST_NESTED = 8
 Reader = Callable[[Source, Options], Layout]
 
@@ -41,7 +42,10 @@ def layout_of(source: Source, document: Table, options: Options, read_any: Reade
     if wrong := [symbol for symbol in legend if len(symbol) != 1 or symbol.isspace()]:
         raise MazeError(f"line {_line_of(source, wrong[0])}: a legend's symbol is one character, not {wrong[0]!r}")
     options = replace(options, reserved=frozenset(legend), insist=options.insist or bool(edits))
-    layout = (_read_map if "map" in document else _read_source)(source, document, options, read_any)
+    if "tower" in document:
+        layout = _read_tower(document, options)
+    else:
+        layout = (_read_map if "map" in document else _read_source)(source, document, options, read_any)
     layout = level_edits.with_edits(level_items.with_items(layout, source, legend, []), edits)
     return replace(
         level_items.with_items(layout, source, {}, items),
@@ -88,8 +92,8 @@ def parse(source: Source) -> Table:
             f"it is a version {version} level file and this program reads up to {VERSION}; upgrade maze-explorer"
         )
     check_keys(source, document, KEYS)
-    if ("map" in document) == ("source" in document):
-        raise MazeError("a level file has either a map or a source")
+    if sum(key in document for key in WALLS) != 1:
+        raise MazeError("a level file has either a map or a source, or else a [tower]")
     return document
 
 
@@ -119,6 +123,15 @@ def _read_map(source: Source, document: Table, options: Options, read_any: Reade
     return replace(
         layout, provenance=Provenance("svg" if name == "svg" else "level", walls={**options.stated(), "map": map_})
     )
+
+
+def _read_tower(document: Table, options: Options) -> Layout:
+    from maze.formats import level_tower  # slow to import
+
+    if "edits" in document and any("clear" not in table for table in document["edits"]):
+        raise MazeError("the walls of a round or hexagonal tower cannot be edited; generate another")
+    with located("in its tower"):
+        return level_tower.read(document["tower"], options)
 
 
 def _read_source(source: Source, document: Table, options: Options, read_any: Reader) -> Layout:

@@ -12,6 +12,7 @@ from maze.arrays import Spot
 from maze.errors import MazeError
 
 UP_AXES = ("x", "y", "z", "-x", "-y", "-z")
+STOREYS, FLAT = "storeys", "flat"
 _Word = Annotated[str, Meta(min_length=1)] | int | float
 _Number = Annotated[float, Meta(gt=-1e15, lt=1e15)]
 
@@ -27,11 +28,13 @@ class Options:
     scale: float | None = None
     page: int | None = None  # from 1
     sheet: str | None = None
+    layers: str | int | None = None  # STOREYS, FLAT, or which of several mazes, from 1
     wall_height: float | None = None
     corners: tuple[Spot, ...] = ()  # of the part of a picture that is read
     faint: float | None = None  # how faint a line still is a wall, from 0 to 1
     insist: bool = False  # a picture is read however little it is like a maze, since a person will mend it
-    first_release: bool = False  # pictures are read as they were then, for the sake of its recordings
+    first_release: bool = False  # pictures and layers are read as they were then, for the sake of its recordings
+    keeps_posts: bool = False  # in line art, even where no wall meets them, as storeys and bridges need
     nested: int = 0  # how many level files have led to this one
     reserved: frozenset[str] = frozenset()  # symbols that a level file's legend has claimed
 
@@ -48,9 +51,18 @@ class Options:
     def is_guided(self) -> bool:
         return bool(self.corners) or self.faint is not None
 
+    @property
+    def looks_for_layers(self) -> bool:
+        return self.layers != FLAT and (self.layers is not None or not self.first_release)
+
+    @property
+    def places_an_end_by_storey(self) -> bool:
+        """Of a grid."""
+        return any(len(spot) == 3 for spot in (self.start or (), *self.goal))
+
     def over(self, others: "Options") -> "Options":
         """These options, with the others wherever these say nothing."""
-        return replace(others, **self.stated())
+        return replace(self, **others.stated() | self.stated())
 
     def stated(self) -> dict[str, Any]:
         return {name: value for name in FLAGS if (value := getattr(self, name)) != getattr(Options, name)}
@@ -105,6 +117,12 @@ def _corners(name: str, value: Any) -> tuple[Spot, ...]:
     )
 
 
+def _layers(name: str, value: Any) -> str | int:
+    value = int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 10 else value
+    kind = Literal["storeys", "flat"] | Annotated[int, Meta(ge=1)]
+    return typed(name, value, kind, f"{STOREYS}, {FLAT}, or the number of one maze, from 1")
+
+
 _CHECKS: dict[str, Any] = {
     "format": text,
     "wall": text,
@@ -115,6 +133,7 @@ _CHECKS: dict[str, Any] = {
     "scale": lambda name, value: between(name, value, 1e-9, 1e6),
     "page": lambda name, value: typed(name, value, Annotated[int, Meta(ge=1)], "a whole number from 1"),
     "sheet": text,
+    "layers": _layers,
     "wall_height": lambda name, value: between(name, value, 0.5, 50),
     "corners": _corners,
     "faint": lambda name, value: between(name, value, 0, 1),

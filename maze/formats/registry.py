@@ -3,18 +3,20 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from typing import NamedTuple
 
 from maze import extras
 from maze.errors import MazeError
 from maze.formats import level_file, shared
-from maze.formats.grid import cub3d, drawn, json_maze, matrix, movingai, tiled, wallbits
+from maze.formats.grid import cub3d, drawn, json_maze, movingai, tiled, wallbits
+from maze.formats.layers import arrays, documents, texts
 from maze.formats.options import Options
 from maze.formats.source import SHARED, Source
 from maze.formats.text import from_rtf, is_binary
 from maze.layout.grid import Grid
-from maze.layout.layout import Layout, Provenance
+from maze.layout.layout import Doubt, Layout, Provenance
 
 Test = Callable[[Source], object]
 Reader = Callable[[Source, Options], Layout]
@@ -84,7 +86,7 @@ _SIGNED = (
         _lazy("picture.reader.read"),
     ),
     Format("pdf", _magic(rb"\s*%PDF-"), _lazy("picture.pdf.read", "pdf"), ".pdf"),
-    Format("npy", _magic(rb"\x93NUMPY"), matrix.read_npy, ".npy"),
+    Format("npy", _magic(rb"\x93NUMPY"), arrays.read, ".npy"),
     Format("glb", _magic(rb"glTF"), _lazy("model.reader.read_glb"), ".glb"),
     Format(
         "shared",
@@ -122,14 +124,14 @@ _WRITTEN = (
         lambda source: _head(r"^image *:")(source) and _head(r"^resolution *:")(source),
         _lazy("picture.occupancy.read_yaml", "ros"),
     ),
-    Format("json", json_maze.recognise, json_maze.read, ".json"),
+    Format("json", json_maze.recognise, documents.read, ".json"),
     Format("movingai", movingai.is_map, movingai.read_map),
     Format("scenario", movingai.is_scenario, movingai.read_scenario, ".scen"),
     Format("cub3d", cub3d.recognise, cub3d.read),
     Format("pyamaze", wallbits.is_pyamaze, wallbits.read_pyamaze),
     Format("num", wallbits.is_num, wallbits.read_num, ".num"),
 )
-_DRAWN = tuple(Format(name, *functions) for name, functions in drawn.FORMATS.items())
+_DRAWN = tuple(Format(name, recognise, partial(texts.read, name)) for name, (recognise, _) in drawn.FORMATS.items())
 FORMATS = {format_.name: format_ for format_ in (*_SIGNED, *_WRITTEN, *_DRAWN)}
 _ALIASES = {"tsv": "csv", "xlsm": "xlsx", "toml": "level", "tmx": "tiled", "text": "block"} | dict.fromkeys(
     ("png", "jpg", "jpeg", "gif", "bmp", "webp", "heic", "avif", "image"), "picture"
@@ -154,6 +156,7 @@ _ONLY_FOR = {
     "up": ("glb", "gltf", "3mf", "ply", "off", "stl", "dae", "obj"),
     "page": ("pdf",),
     "sheet": _WORKBOOKS,
+    "layers": (*drawn.FORMATS, "json", "npy", *_WORKBOOKS),
 }
 _UNREADABLE = {
     _magic(rb"%!PS"): "it is a PostScript document; export the page as PDF, PNG or SVG",
@@ -187,7 +190,14 @@ def read(source: Source, options: Options) -> Layout:
 
 def _with_flags(grid: Grid, options: Options) -> Grid:
     """A flag is also the way past a mark that the file has wrong."""
-    starts, goals = ([(round(x), round(y)) for x, y in spots] for spots in options.given_ends(2))
+    starts, goals = (
+        [tuple(map(round, spot)) for spot in spots]
+        for spots in ([options.start] if options.start else [], options.goal)
+    )
+    if not grid.upper:
+        if upstairs := [place for place in (*starts, *goals) if any(place[2:])]:
+            raise MazeError(f"it has one storey, so --start and --goal take COLUMN,ROW, not {Doubt.label(upstairs[0])}")
+        starts, goals = [place[:2] for place in starts], [place[:2] for place in goals]
     ends = {origin: ([] if starts else own[0], [] if goals else own[1]) for origin, own in grid.ends.items()}
     if options.scale is not None and not 0.7 <= options.scale <= 100:
         raise MazeError(

@@ -38,8 +38,7 @@ def read(source: Source, options: Options) -> Grid:
     height = len(page.lines)
     if any("▀" in line or "▄" in line for line in page.lines):
         page.lines = [half for line in page.lines for half in _halves(line) if half.strip()]
-    page.lines = _evened(page.lines)
-    symbols, width = _tiles(page, options)
+    symbols, width = tiles_of(page, options)
     grid = read_symbols(symbols, options, warnings)
     _check_whole(grid.solid, page, width, size)
     columns, rows = grid.cells
@@ -75,8 +74,9 @@ def _evened(lines: list[str]) -> list[str]:
     return widened if len(set(map(len, widened))) < len(set(map(len, lines))) else lines
 
 
-def _tiles(page: Page, options: Options) -> tuple[Symbols, int]:
+def tiles_of(page: Page, options: Options) -> tuple[Symbols, int]:
     """One symbol for each tile, and how many characters wide a tile is."""
+    page.lines = _evened(page.lines)
     symbols = Symbols.of_values(page.codes(), chr)
     codes, counts = symbols.codes, symbols.tally(symbols.codes)
     total = codes.size

@@ -10,7 +10,6 @@ from maze.errors import MazeError
 from maze.formats import limits, marks
 from maze.formats.grid import drawn, matrix, wallbits
 from maze.formats.grid.coordinates import as_cells
-from maze.formats.markup import parse_json
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.layout.grid import Cell, Grid
@@ -26,13 +25,16 @@ def recognise(source: Source) -> bool:
         return False
     # A matrix printed by Python is no JSON, but the table reader takes it.
     return head[0] == "{" or not re.search(
-        r"True|False|'|\d\.? +-?\d|\]\s*\[|,\s*\]", source.text[:4000] + source.text[-50:]
+        r"True|False|'|\d\.? +-?\d|\]\s*\[|,\s*\]", f"{source.text[:4000]}|{source.text[-50:]}"
     )
 
 
-def read(source: Source, options: Options) -> Grid:
-    document = parse_json(source.markup)
-    body = max(_candidates(document), key=_size, default=None)
+def plan_in(document: Any) -> list[Any] | None:
+    return max(_candidates(document), key=_size, default=None)
+
+
+def read(source: Source, document: Any, options: Options) -> Grid:
+    body = plan_in(document)
     if body is None:
         if (listed := _listed_tiles(document)) is None:
             raise MazeError("its JSON holds no matrix, and no list of text rows, rooms or walls")
@@ -46,12 +48,12 @@ def read(source: Source, options: Options) -> Grid:
     elif any(isinstance(value, list | dict) for row in body for value in row):
         raise MazeError("its matrix holds lists where single values belong")
     else:
-        grid = matrix.read_rows(body, options)
+        grid = matrix.read_matrix(matrix.symbols_of_rows(body), options)
     _read_ends(document, grid)
     return grid
 
 
-def _nodes(document: Any) -> Iterator[Any]:
+def nodes_of(document: Any) -> Iterator[Any]:
     """The document, and everything nested in it but the insides of long lists."""
     pending = [document]
     while pending:
@@ -63,7 +65,7 @@ def _nodes(document: Any) -> Iterator[Any]:
 
 
 def _candidates(document: Any) -> Iterator[list[Any]]:
-    for node in _nodes(document):
+    for node in nodes_of(document):
         if isinstance(node, str) and node.count("\n") > 1:
             yield node.split("\n")
         elif isinstance(node, list) and len(node) > 1:
@@ -72,7 +74,7 @@ def _candidates(document: Any) -> Iterator[list[Any]]:
             if lines or (rows and len(node[0]) > 2) or _walls(node[0]):
                 yield node
         elif isinstance(node, dict):
-            width = next(filter(None, (_whole(node.get(key)) for key in ("width", "cols", "columns"))), 0)
+            width = next(filter(None, (whole_number(node.get(key)) for key in ("width", "cols", "columns"))), 0)
             for flat in node.values() if width > 1 else ():
                 whole_rows = isinstance(flat, list) and len(flat) >= 2 * width and not len(flat) % width
                 if whole_rows and not _is_place(flat[0]):
@@ -80,7 +82,7 @@ def _candidates(document: Any) -> Iterator[list[Any]]:
 
 
 def _is_place(value: Any) -> bool:
-    return isinstance(value, list) or bool(_cell(value) and not _walls(value))
+    return isinstance(value, list) or bool(cell_of(value) and not _walls(value))
 
 
 def _size(body: list[Any]) -> float:
@@ -93,13 +95,13 @@ def _walls(room: Any) -> list[int] | None:
         return None
     inner = room.get("walls", room)
     if isinstance(inner, list):
-        return [_is_set(wall) for wall in inner] if len(inner) == 4 else None
+        return [is_set(wall) for wall in inner] if len(inner) == 4 else None
     keys = (
         {re.sub(r"has|wall|_", "", key.lower()): value for key, value in inner.items()}
         if isinstance(inner, dict)
         else {}
     )
-    walls = [next((_is_set(keys[name]) for name in names if name in keys), None) for names in _SIDES]
+    walls = [next((is_set(keys[name]) for name in names if name in keys), None) for names in _SIDES]
     return None if None in walls else [int(bool(wall)) for wall in walls]
 
 
@@ -112,7 +114,7 @@ def _rooms(body: list[Any]) -> Grid:
     )
     table = []
     for index, (implied, room) in enumerate(rooms, 1):
-        cell, walls = _cell(room) or implied, _walls(room)
+        cell, walls = cell_of(room) or implied, _walls(room)
         if cell is None or walls is None:
             raise MazeError(f"room {index} needs a place (x, y) and four walls (north, east, south, west)")
         table.append([*cell, *walls])
@@ -123,28 +125,28 @@ def _rooms(body: list[Any]) -> Grid:
     return wallbits.from_walls(min(turns, key=wallbits.disagreement))
 
 
-def _whole(value: Any) -> int | None:
+def whole_number(value: Any) -> int | None:
     """A number, which may be written as a string."""
     if isinstance(value, str) and re.fullmatch(_NUMBER, value.strip()):
         value = float(value)
     return int(value) if type(value) in (int, float) and abs(value) < 1e15 else None
 
 
-def _is_set(value: Any) -> bool:
+def is_set(value: Any) -> bool:
     return value.strip().lower() not in ("", "0", "false", "no") if isinstance(value, str) else bool(value)
 
 
-def _cell(value: Any) -> Cell | None:
+def cell_of(value: Any) -> Cell | None:
     if not isinstance(value, dict):
         return None
     column, row = (
-        next((number for key in keys if (number := _whole(value.get(key))) is not None), None)
+        next((number for key in keys if (number := whole_number(value.get(key))) is not None), None)
         for keys in (_COLUMN_KEYS, _ROW_KEYS)
     )
     return None if column is None or row is None else (column, row)
 
 
-def _with_axes_joined(node: dict[str, Any]) -> dict[str, Any]:
+def with_axes_joined(node: dict[str, Any]) -> dict[str, Any]:
     """With startX and startY, or end_row and end_col, also as one key each."""
     joined: dict[str, Any] = {}
     for key, value in node.items():
@@ -155,14 +157,14 @@ def _with_axes_joined(node: dict[str, Any]) -> dict[str, Any]:
 
 def _listed_tiles(document: Any) -> Grid | None:
     """A width, a height, and the [x, y] of each wall."""
-    for node in (node for node in _nodes(document) if isinstance(node, dict)):
+    for node in (node for node in nodes_of(document) if isinstance(node, dict)):
         size, walls = _pair([node.get("width"), node.get("height")]), node.get("walls", node.get("obstacles"))
         if size and isinstance(walls, list) and walls:
             width, height = size
             limits.check_tiles(width, height)
             solid = np.zeros((height, width), bool)
             for number, wall in enumerate(walls, 1):
-                x, y = _cell(wall) or _pair(wall) or (-1, -1)
+                x, y = cell_of(wall) or _pair(wall) or (-1, -1)
                 if not (0 <= x < width and 0 <= y < height):
                     raise MazeError(f"wall {number} is not an [x, y] within its {width}x{height} tiles")
                 solid[y, x] = True
@@ -176,7 +178,7 @@ def _pair(value: Any) -> Cell | None:
         value = re.split(r"[\s,;]+", value[:80].strip("()[] "))
     if not isinstance(value, list) or len(value) != 2:
         return None
-    first, second = map(_whole, value)
+    first, second = map(whole_number, value)
     return None if first is None or second is None else (first, second)
 
 
@@ -184,11 +186,11 @@ def _read_ends(document: Any, grid: Grid, is_xy: bool = False) -> None:
     named: dict[str, list[Cell]] = {"start": [], "goal": []}
     pairs: dict[str, list[Cell]] = {"start": [], "goal": []}
     unread: dict[str, str] = {}
-    for node in _nodes(document):
-        for key, value in _with_axes_joined(node).items() if isinstance(node, dict) else ():
+    for node in nodes_of(document):
+        for key, value in with_axes_joined(node).items() if isinstance(node, dict) else ():
             if role := marks.role_of_name(key.removesuffix("s")):
-                for item in value if isinstance(value, list) and value and _whole(value[0]) is None else [value]:
-                    if cell := _cell(item):
+                for item in value if isinstance(value, list) and value and whole_number(value[0]) is None else [value]:
+                    if cell := cell_of(item):
                         named[role].append(cell)
                     elif pair := _pair(item):
                         (named if is_xy else pairs)[role].append(pair)

@@ -101,6 +101,8 @@ def read(source: Source, options: Options) -> Grid:
         )
         return Grid(lattice(*sides), rooms=True, warnings=[*warnings, "took its lines as passages, not walls"])
     _check_whole(page, solid, down, rows)
+    if options.keeps_posts:
+        solid[POSTS] |= np.isin(codes[rows][:, columns], [ord(symbol) for symbol in POST_SYMBOLS])
 
     grid = _with_marks(Grid(solid, rooms=True, warnings=warnings), page, rows, columns, underscores, options)
 

@@ -1,8 +1,6 @@
-"""Matrices: CSV and TSV, rows of numbers as a program prints them, and NumPy files."""
+"""Matrices: CSV and TSV, and rows of numbers as a program prints them."""
 
 import csv
-import io
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -29,7 +27,9 @@ _KNOWN_WORDS = {*marks.SYMBOLS, *WALLS, *FLOORS, "TRUE", "FALSE"}
 
 def delimiter(source: Source) -> str | None:
     """What separates the cells, if this is a table. A space stands for any run of them."""
-    lines = [line.strip(" ")[:4000] for line in _plain(source.text[:400_000]).split("\n")[:60] if line.strip(" ")]
+    lines = [
+        line.strip(" ")[:4000] for line in without_brackets(source.text[:400_000]).split("\n")[:60] if line.strip(" ")
+    ]
     for mark in ";\t,|":
         holding = [line for line in lines if mark in (line.lstrip("\t") if "#" in line and mark == "\t" else line)]
         cells = [cell.strip(' "') for line in holding for cell in line.split(mark)]
@@ -48,30 +48,34 @@ def _is_value(word: str) -> bool:
     return bool(small) or word.upper() in ("TRUE", "FALSE")
 
 
-def _plain(text: str) -> str:
+def without_brackets(text: str) -> str:
     """Without the brackets and the assignment of a matrix copied from source code."""
     return _BRACKETS.sub("", text).replace("'", '"') if re.search(r"[\[{]\s*[-\d\"'TF]", text[:4000]) else text
 
 
 @with_listed_ends
 def read_table(source: Source, options: Options) -> Grid:
-    mark, text = delimiter(source) or ",", _plain(source.text)
+    mark, text = delimiter(source) or ",", without_brackets(source.text)
     limits.check_tiles(max(1, text.count(mark) // (3 if mark == " " else 1)), 1)
+    return read_matrix(table_symbols(text, mark), options)
+
+
+def table_symbols(text: str, mark: str, first_line: int = 1) -> Symbols:
     lines = (_MARKDOWN_RULE.sub("", text, 1) if mark == "|" else text).split("\n")
     try:
         rows = map(str.split, lines) if mark == " " else csv.reader(lines, delimiter=mark, skipinitialspace=True)
-        return read_rows(rows, options, trim=True)
+        return symbols_of_rows(rows, trim=True, first_line=first_line)
     except csv.Error as error:
         raise MazeError(f"it is not a readable table ({error})") from None
 
 
-def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = False) -> Grid:
+def symbols_of_rows(rows: Iterable[Sequence[object]], trim: bool = False, first_line: int = 1) -> Symbols:
     """With `trim`, titles, headers, an index column and notes around the matrix are dropped."""
     numbers: dict[object, int] = defaultdict(count().__next__)
     numbers[""]  # takes the number 0, with which short rows are padded
     coded = [np.fromiter(map(numbers.__getitem__, row), np.int32, len(row)) for row in rows]
     names = [value_name(value) for value in numbers]
-    numbered = list(enumerate(coded, 1))
+    numbered = list(enumerate(coded, first_line))
     if trim:
         numbered = _matrix_rows(numbered, names)
     width = max((len(row) for _, row in numbered), default=0)
@@ -91,8 +95,7 @@ def read_rows(rows: Iterable[Sequence[object]], options: Options, trim: bool = F
             )
         codes, first_column = _matrix_columns(codes, names)
     lines = [number for number, _ in numbered]
-    symbols = Symbols(codes, names, lambda row, column: f"line {lines[row]}, cell {first_column + column + 1}")
-    return read_matrix(symbols, options)
+    return Symbols(codes, names, lambda row, column: f"line {lines[row]}, cell {first_column + column + 1}")
 
 
 def value_name(value: object) -> str:
@@ -160,32 +163,3 @@ def read_matrix(symbols: Symbols, options: Options) -> Grid:
         column, row = symbols.cells("")[0]
         grid.warnings.append(f"{symbols.where(row, column)}: it has no value, and was taken as floor")
     return grid
-
-
-def read_npy(source: Source, options: Options) -> Grid:
-    file = io.BytesIO(source.data)
-    try:
-        version = np.lib.format.read_magic(file)
-        read_header = np.lib.format.read_array_header_1_0 if version == (1, 0) else np.lib.format.read_array_header_2_0
-        shape, fortran, dtype = read_header(file)
-    except Exception:  # the header is a Python literal, which can fail to parse in many ways
-        raise MazeError("its NumPy header is damaged or cut off") from None
-    if dtype.kind not in "biufUS" or not dtype.itemsize:
-        raise MazeError(f"it holds {dtype} values; save the maze as an array of numbers")
-    plane = [size for size in shape if size != 1]
-    if len(plane) != 2:
-        raise MazeError(f"its array has shape {shape}, and a maze has two dimensions")
-    limits.check_tiles(plane[1], plane[0])
-    if len(source.data) - file.tell() < math.prod(shape) * dtype.itemsize:
-        raise MazeError(f"it is too short for its shape of {shape}; is the file cut off?")
-    values = np.frombuffer(source.data, dtype, math.prod(shape), file.tell())
-    values = values.reshape(plane, order="F" if fortran else "C")
-    if dtype.kind in "US":
-        try:
-            return read_rows((np.strings.decode(values, "latin-1") if dtype.kind == "S" else values).tolist(), options)
-        except (ValueError, SystemError):
-            raise MazeError("its text is damaged") from None
-    if dtype.kind == "f" and np.isnan(values).any():
-        row, column = np.argwhere(np.isnan(values))[0]
-        raise MazeError(f"row {row + 1}, column {column + 1} is not a number")
-    return read_matrix(Symbols.of_values(values.view(np.uint8) if dtype.kind == "b" else values, value_name), options)

@@ -89,7 +89,7 @@ def find_page(lines: list[str], belongs: Callable[[str], bool], warnings: list[s
     if not rows:
         raise MazeError("no maze was found in it; to type one, write rows of # for wall, with an S and an E")
     if sum(size > 0.4 * max(sizes) for size in sizes) > 1:
-        warnings.append(f"it holds more than one maze; the one from line {rows[0] + 1} is used")
+        warnings.append(f"it holds more than one maze; the one from line {rows[0] + 1} is used (--layers N picks one)")
     page = Page([line.rstrip(" ") for line in lines[rows[0] : rows[-1] + 1]], rows[0] + 1)
     page.dedent()
     return page

@@ -21,6 +21,16 @@ USUAL_WALLS = ["X", "W", "@", "%", "*", "▒", "⬛", "-1", "B", "1", "TRUE", "0
 MOST_MARKS = 10_000
 
 
+class UnsettledWallError(MazeError):
+    """Either of two symbols might be the wall."""
+
+    def __init__(self, usual: str, other: str) -> None:
+        super().__init__(
+            f"nothing in it shows whether {usual} or {other} is wall; say --wall {usual} or --wall {other}"
+        )
+        self.usual = usual
+
+
 @dataclass
 class Symbols:
     """`codes` index `names`. `where` names a row and column's place in the file."""
@@ -156,7 +166,7 @@ def _wall_and_floor(symbols: Symbols, one: str, another: str, options: Options, 
     verdict = is_wall(symbols.mask({usual}), symbols.mask({other}))
     believed = rank(usual) < USUAL_WALLS.index("1")
     if verdict is None and not believed and not options.invert:
-        raise MazeError(f"nothing in it shows whether {usual} or {other} is wall; say --wall {usual} or --wall {other}")
+        raise UnsettledWallError(usual, other)
     wall, floor = (other, usual) if verdict is False else (usual, other)
     if not border(symbols.mask({wall})).mean() >= 0.8 and not believed:
         warnings.append(f"took {wall} as wall and {floor} as floor (--wall {floor} swaps them)")

@@ -1,4 +1,4 @@
-"""Reads a workbook: the sheet that is asked for, or the first that holds a maze."""
+"""Reads a workbook: the sheet that is asked for, a sheet for each storey, or the first that holds a maze."""
 
 import warnings
 from collections.abc import Iterator
@@ -6,10 +6,13 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from maze.errors import MazeError, located
+from maze.formats.layers.choosing import read_layers
+from maze.formats.layers.evidence import name_storeys
 from maze.formats.options import Options
 from maze.formats.sheet import ods, xlsx
 from maze.formats.sheet.choosing import Reading, read_sheet
-from maze.formats.sheet.sheet import assemble
+from maze.formats.sheet.floors import layers_of
+from maze.formats.sheet.sheet import Sheet, assemble
 from maze.formats.source import Source
 from maze.layout.grid import Grid
 from maze.layout.layout import Doubt
@@ -46,14 +49,19 @@ def _read(workbook: Workbook, options: Options) -> Grid:
     if not workbook.names:
         raise MazeError("it has no sheets that can be read; save it as an ordinary Excel workbook")
     names = workbook.names[:MOST_SEARCHED] if options.sheet is None else [_named(workbook, options.sheet)]
-    readings, errors = {}, []
+    sheets, readings, errors = {}, {}, {}
     for name in names:
         try:
-            readings[name] = _read_one(workbook, name, options)
+            with located(f"sheet {name[:40]!r}"):
+                with _parsing():
+                    sheets[name] = assemble(workbook.contents(name))
+                readings[name] = read_sheet(sheets[name], options)
         except MazeError as error:
-            errors.append(str(error))
+            errors[name] = str(error)
+    if options.looks_for_layers and len(sheets) > 1 and (grid := _as_storeys(workbook, sheets, readings, options)):
+        return grid
     if not readings:
-        telling = min(errors, key=lambda error: "no maze was found" in error)
+        telling = min(errors.values(), key=lambda error: "no maze was found" in error)
         raise MazeError(telling + (f"; its sheets are {_listed(workbook.names)} (--sheet)" if len(names) > 1 else ""))
 
     convincing = [name for name, reading in readings.items() if reading.is_sound or reading.has_ends]
@@ -67,11 +75,28 @@ def _read(workbook: Workbook, options: Options) -> Grid:
     return grid
 
 
-def _read_one(workbook: Workbook, name: str, options: Options) -> Reading:
-    with located(f"sheet {name[:40]!r}"):
-        with _parsing():
-            sheet = assemble(workbook.contents(name))
-        return read_sheet(sheet, options)
+def _as_storeys(
+    workbook: Workbook, sheets: dict[str, Sheet], readings: dict[str, Reading], options: Options
+) -> Grid | None:
+    layers = layers_of(sheets, readings)
+    if not layers:
+        return None
+    grid = read_layers(list(layers.values()), options, name_storeys(layers))
+    if grid is None or not grid.upper:
+        return grid if grid and (grid.doubts or options.layers) else None
+    like_theirs = {_without_numbers(name) for name in layers}
+    others = [name for name in workbook.names if name not in layers]
+    if missed := [name for name in others if _is_called_a_storey(name, like_theirs)]:
+        return replace(grid, doubts=(*grid.doubts, Doubt(f"no storey was read from {_listed(missed)}")))
+    return grid
+
+
+def _is_called_a_storey(name: str, like_theirs: set[str]) -> bool:
+    return name_storeys([name]) or _without_numbers(name) in like_theirs - {"sheet"}
+
+
+def _without_numbers(name: str) -> str:
+    return name.lower().strip("0123456789 ")
 
 
 def _named(workbook: Workbook, wanted: str) -> str:

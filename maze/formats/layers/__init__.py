@@ -1,0 +1,1 @@
+"""Files that hold several plans: the storeys of one maze, or separate mazes."""

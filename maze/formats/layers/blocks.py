@@ -1,0 +1,114 @@
+"""Splits a text into its blocks of rows, at empty lines, headings, rules and lines that give a size."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from maze.formats.grid.matrix import is_word
+from maze.formats.grid.page import common_symbols, is_prose, share_of
+from maze.formats.grid.symbols import WALLS
+from maze.formats.layers.evidence import STOREY_WORDS
+
+_KIND = rf"(?:{STOREY_WORDS}|level|lvl|maze|map|case)"
+_HEADING = re.compile(
+    rf"(?<![^\W\d_]){_KIND}[ _:=#-]{{0,4}}\d|[层層階층]|^\s*(//|```)|^\W*[LF] ?\d\d?\W*$|^# ?\d\d?$", re.I
+)
+_NUMBERS = re.compile(r"\s*\d{1,4}(?:\s*[ \t,;x×]\s*\d{1,4}){0,2}[\s,;:.]*")
+_RULE = re.compile(r"\s*([-=*~_+%/—─])\1*[\s,;]*")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+NARROWEST = 5  # characters, of plans that stand side by side
+
+
+@dataclass
+class Block:
+    first: int  # its first row's index among the lines
+    rows: list[str]
+    notes: list[str] = field(default_factory=list)  # the lines between it and the block before
+    indent: int = 0  # how much was cut from the left of its rows
+
+    @property
+    def stop(self) -> int:
+        return self.first + len(self.rows)
+
+    @property
+    def numbers(self) -> list[int]:
+        """From the notes that hold nothing else."""
+        return [int(n) for note in self.notes if _NUMBERS.fullmatch(note) for n in re.findall(r"\d+", note)]
+
+
+def cells_of(line: str, mark: str | None) -> list[str]:
+    """`mark` separates a table's cells."""
+    cells = line.split() if mark in (None, " ") else [cell.strip(' "') for cell in line.split(mark)]
+    return [cell for cell in cells if cell]
+
+
+class _Drawing:
+    """Tells the rows of a text's plans from all its other lines."""
+
+    def __init__(self, lines: list[str], mark: str | None) -> None:
+        self._mark = mark
+        sample = [line for line in lines[:: len(lines) // 400 + 1] if line.strip() and not _RULE.fullmatch(line)]
+        sample = [line for line in sample if not _HEADING.search(line[:80])]
+        self._common = common_symbols(sample)
+        self._drawn = share_of(self._common | WALLS)
+        self._width = _commonest([len(line.strip()) for line in sample])
+        self._cells = _commonest([len(cells_of(line[:2000], mark)) for line in sample])
+
+    def is_row(self, line: str, before: str, after: str) -> bool:
+        start = line[:2000]
+        cells = cells_of(start, self._mark)
+        if not cells:  # unless it is all floor, in spaces
+            return self._mark is None and " " in before.strip() and len(line) >= len(before.rstrip())
+        if _HEADING.search(start[:80]) or self._is_numbers(start, cells):
+            return False
+        if rule := _RULE.fullmatch(start):
+            parts_two_walls = all(other.strip().startswith(("+-", "└", "┌")) for other in (before, after))
+            return rule[1] in self._common and abs(len(line.strip()) - self._width) <= 2 and not parts_two_walls
+        if self._mark:
+            return len(cells) > 1 and not any(is_word(cell) and not cell.startswith(("--", ":-")) for cell in cells)
+        has_word = any(len(set(word.lower())) > 2 for word in _WORD.findall(start))
+        is_in_line = len(line.strip()) == self._width and self._drawn(start) > 0 and not is_prose(start)
+        return not has_word or is_in_line or self._drawn(start) >= 0.5
+
+    def _is_numbers(self, line: str, cells: list[str]) -> bool:
+        if not _NUMBERS.fullmatch(line) or {*line} - {" "} == self._common:
+            return False
+        has_other_shape = len(cells) != self._cells or (len(cells) == 1 and len(line.strip()) != self._width)
+        return has_other_shape or self._drawn("".join(cells)) < 0.5
+
+
+def _commonest(values: list[int]) -> int:
+    return Counter(values).most_common(1)[0][0] if values else 0
+
+
+def find_blocks(lines: list[str], mark: str | None) -> list[Block]:
+    drawing = _Drawing(lines, mark)
+    blocks: list[Block] = []
+    notes: list[str] = []
+    padded = ["", *lines, ""]
+    for index, line in enumerate(lines):
+        if not drawing.is_row(line, padded[index], padded[index + 2]):
+            notes += [line] if cells_of(line[:2000], mark) else []
+        elif blocks and blocks[-1].stop == index:
+            blocks[-1].rows.append(line)
+        else:
+            blocks.append(Block(index, [line], notes))
+            notes = []
+    return blocks
+
+
+def side_by_side(block: Block) -> list[Block]:
+    """The plans of one width that stand in it with empty columns between them, as Daedalus writes its levels."""
+    rows = block.rows
+    if all(re.fullmatch(r"([^\t]\t)+", row) for row in rows):
+        rows = [row[::2] for row in rows]
+    width = max(map(len, rows))
+    empty = set(range(width))
+    for row in rows:
+        empty = {column for column in empty if row[column : column + 1] in ("", " ")}
+    spans = [(left + 1, right) for left, right in pairwise([-1, *sorted(empty), width]) if right > left + 1]
+    widths = {right - left for left, right in spans}
+    if len(widths) != 1 or min(widths) < NARROWEST or (len(spans) == 1 and rows is block.rows):
+        return [block]
+    return [Block(block.first, [row[left:right] for row in rows], block.notes, left) for left, right in spans]
