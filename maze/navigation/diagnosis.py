@@ -15,9 +15,10 @@ Label = Callable[[Coordinates], str]
 
 def obstacles(routes: Routes, bare: Routes, label: Label) -> list[str]:
     """Empty if there is a route. `bare` is the maze without items, and `label` names a place as the user knows it."""
-    graph, start, puzzle, (path, held) = routes.graph, routes.start, routes.puzzle, routes.solution
+    path, held = routes.solution
     if len(path):
         return []
+    graph, start, puzzle = routes.graph, routes.start, routes.puzzle
     if not len(way := graph.path(start, puzzle.goals)):
         return [NO_ROUTE + _nearest_approach(bare, label)]
     if not len(graph.path(start, puzzle.goals, puzzle.hazards)):

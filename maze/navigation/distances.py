@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csgraph
 
-from maze.arrays import Floats, Point, distances_along, points_along
+from maze.arrays import Floats, Ints, Point, length_of, points_along, unit
 from maze.meshing.stairs import way_up
 from maze.navigation.graph import WalkGraph
-from maze.navigation.layered import LayeredGraph
+from maze.navigation.layered import DIRECTIONS, NO_SIDE, LayeredGraph
 
 SPACING = 0.05  # of the points along a link with which a position is compared
 
@@ -43,10 +43,8 @@ class LayeredDistances:
     """The same, measured along the line that is walked from room to room, so that climbing stairs is progress."""
 
     def __init__(self, graph: LayeredGraph, goals: list[int]) -> None:
-        links, rooms = graph.links.tocoo(copy=True), graph.rooms
-        spans = np.linalg.norm(rooms.middles[links.row] - rooms.middles[links.col], axis=1)
-        climb = distances_along(way_up(graph.measures))[-1]
-        links.data = np.where(rooms.storeys[links.row] == rooms.storeys[links.col], spans, climb)
+        links = graph.links.tocoo(copy=True)
+        links.data = _lengths(graph, links.row, links.col)
         self._graph, self._lengths = graph, links.tocsr()
         self._metres = csgraph.dijkstra(self._lengths, indices=goals, min_only=True)
         self._ways_from = lru_cache(maxsize=8)(self._ways)
@@ -54,8 +52,8 @@ class LayeredDistances:
     def at(self, position: Point) -> float:
         points, onward = self._ways_from(self._graph.nearest(position))
         apart = np.linalg.norm(points - position, axis=1)
-        best = np.argmin(3 * apart + onward)  # leaving the line must cost more than it could save
-        return float(apart[best] + onward[best])
+        # Only the nearest points count, since a railing may stand between the position and any other.
+        return float((apart + onward)[apart <= apart.min() + SPACING].min())
 
     def _ways(self, place: int) -> tuple[Floats, Floats]:
         """Points along each link from a place, and the metres from each to a goal."""
@@ -63,12 +61,25 @@ class LayeredDistances:
         points, onward = [graph.positions[[place]]], [np.array([own])]
         for other in graph.beside(place).tolist():
             line = graph.line(np.array([place, other]), np.zeros(2, bool))
-            whole = distances_along(line)[-1]
+            whole = length_of(line)
             shares = np.linspace(0, 1, round(whole / SPACING))
             points.append(points_along(line, shares * whole))
             length = self._lengths[place, other]
             onward.append(np.minimum(own + shares * length, self._metres[other] + (1 - shares) * length))
         return np.concatenate(points), np.concatenate(onward)
+
+
+def _lengths(graph: LayeredGraph, starts: Ints, ends: Ints) -> Floats:
+    """Near enough, and without laying out each line: round any staircase at either end, or up one."""
+    rooms, ring = graph.rooms, graph.measures.ring
+    spans = rooms.middles[ends] - rooms.middles[starts]
+    lengths = np.linalg.norm(spans, axis=1)
+    for places, outward in ((starts, unit(spans)), (ends, -unit(spans))):
+        sides = rooms.stair_sides[places]
+        quarter_turns = np.arccos(np.vecdot(DIRECTIONS[sides], outward).clip(-1, 1)) / (math.pi / 2)
+        lengths += (sides != NO_SIDE) * (2 * ring * quarter_turns - ring)
+    climb = length_of(way_up(graph.measures))
+    return np.where(rooms.storeys[starts] == rooms.storeys[ends], lengths, climb)
 
 
 def goal_distances(graph: WalkGraph, goals: list[int]) -> GoalDistances | LayeredDistances:
