@@ -62,12 +62,12 @@ class Application:
             stack.callback(self.pop_to, 0)
             for number in (signal.SIGINT, signal.SIGTERM):  # ending between frames leaves every file whole
                 stack.callback(signal.signal, number, signal.signal(number, lambda sent, _: self.quit(128 + sent)))
-            self._frame(0.0)  # the first is slow, and must not count as time played
+            self.step(0.0)  # the first is slow, and must not count as time played
             last = time.perf_counter()
             while self._status is None:
                 time.sleep(max(0.0, last + self.window.shortest_frame - time.perf_counter()))
                 before, last = last, time.perf_counter()
-                self._frame(last - before)
+                self.step(last - before)
         return self._status or 0
 
     def quit(self, status: int = 0) -> None:
@@ -103,7 +103,8 @@ class Application:
         console.warn(text)
         self.messages.say(text, seconds, alarm=True)
 
-    def _frame(self, seconds: float) -> None:
+    def step(self, seconds: float) -> None:
+        """One frame."""
         buttons = [Input("button", meanings) for meanings in self.controls.gamepad.poll()]
         events = self.window.take_inputs() + buttons
         for event in events:

@@ -38,12 +38,12 @@ class Draft:
         self._gesture: object = None
 
     @classmethod
-    def of_file(cls, path: Path, flags: dict[str, Any] | None = None) -> "Draft":
+    def of_file(cls, path: Path, flags: dict[str, Any] | None = None, name: str = "") -> "Draft":
         """A level file itself, or a new one that names any other maze. The reading flags become its keys."""
         with located(path):
             source, options = Source(path), Options.checked(flags or {})
             if registry.recognise(source, options.format).name != "level":
-                document = {"version": level_file.VERSION, "name": _encodable(path.stem), "source": path.name}
+                document = {"version": level_file.VERSION, "name": _encodable(name or path.stem), "source": path.name}
                 return cls(path.with_name(f"{path.name}.toml"), document | _as_keys(options))
             document, is_bundled = level_file.parse(source), ASSETS in path.resolve().parents
             document |= _as_keys(replace(options, format=None))

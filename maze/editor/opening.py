@@ -38,7 +38,7 @@ def opened_level(level: Level, opener: Callable[[], Level]) -> Opened:
     files, flags = level.provenance.files, level.provenance.flags
     if not files:
         return Opened(Draft.of_level(level), None, level, opener)
-    draft = Draft.of_file(files[0], flags)
+    draft = Draft.of_file(files[0], flags, level.name)
     return Opened(draft, with_level(with_walls(Preview(), draft, draft.document, level.layout), level), level, opener)
 
 

@@ -1,5 +1,6 @@
 """What a draft comes to: first its walls, and a little later its route, or why it has none."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -82,8 +83,9 @@ def with_level(last: Preview, level: Level) -> Preview:
     rings: list[Floats] = []
 
     def ring(point: Floats) -> str:
-        rings.append(point)
-        return f"ring {len(rings)}"
+        same = [number for number, other in enumerate(rings, 1) if math.dist(point, other) < 0.3 * plane.corridor]
+        rings.extend([] if same else [point])
+        return f"ring {same[0] if same else len(rings)}"
 
     def ring_in_world(point: Coordinates) -> str:
         return ring(plan.on_plane(np.array(point)[XZ], plane.from_world))

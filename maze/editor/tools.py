@@ -129,7 +129,7 @@ class Tools:
             has_moved = np.linalg.norm(point - self._pressed_at) > 0.3 * self._reach and self._is_on_plan(point)
             self._put_down(self.held, self._place_for(self.held.table, point) if has_moved else self.held.at)
         elif self.tool in ENDS:
-            draft.set(None, **{self.tool: place})
+            self._set_end(self.tool, [place])
         elif self.tool in ITEMS and (table := self._new_item()):
             draft.change(changes.with_item(draft.document, table, self._place_for(table, point)))
             self.selected = changes.own_items(draft.document)[-1]
@@ -148,13 +148,20 @@ class Tools:
     def _put_down(self, thing: Thing, place: list[float]) -> None:
         document = self.draft.document
         if end := thing.end:
-            places = [place if other == thing else other.at for other in self._ends(end)]
-            self.draft.change(changes.with_end(document, end, places) if place != thing.at else document)
+            if place != thing.at:
+                self._set_end(end, [place if other == thing else other.at for other in self._ends(end)])
         else:
             document, self.selected = (
                 (document, thing) if place == thing.at else changes.with_item_moved(document, thing, place)
             )
             self.draft.change(document)
+
+    def _set_end(self, end: str, places: list[list[float]]) -> None:
+        """In a picture the other end is pinned where it is shown, or it would be guessed anew."""
+        document, (other,) = self.draft.document, set(ENDS) - {end}
+        if self.preview.picture and other not in document:
+            document = changes.with_end(document, other, [as_place(thing.at, 1) for thing in self._ends(other)])
+        self.draft.change(changes.with_end(document, end, places))
 
     def _new_item(self) -> Table:
         if self.tool == "picture":

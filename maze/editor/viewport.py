@@ -12,24 +12,27 @@ WIDEST_CORRIDOR = 400  # pixels
 class Viewport:
     def __init__(self) -> None:
         self.middle, self.zoom = np.zeros(2), 1.0  # the point in the middle of the area, and pixels to its unit
+        self._focus: Floats | None = None  # corners that are kept in sight, until the user pans or zooms
         self._is_fitted = True
         self._low, self._high = np.zeros(2), np.ones(2)
         self._area_middle, self._area_size = np.zeros(2), np.ones(2)
 
     def follow(self, area: tuple[float, float, float, float], corners: Floats) -> None:
-        """Until the user pans or zooms, all within these corners is kept in sight."""
+        """The corners are those of all that there is to see."""
         self._area_size = np.maximum(area[2:], 1.0)
         self._area_middle = area[:2] + self._area_size / 2
         self._low, self._high = corners.min(axis=0), corners.max(axis=0)
         if self._is_fitted:
-            self.fit()
+            self.fit(self._focus)
 
-    @property
-    def _fitting_zoom(self) -> float:
-        return MARGIN * float((self._area_size / (self._high - self._low)).min())
+    def _zoom_for(self, size: Floats) -> float:
+        return MARGIN * float((self._area_size / size).min())
 
-    def fit(self) -> None:
-        self.middle, self.zoom, self._is_fitted = (self._low + self._high) / 2, self._fitting_zoom, True
+    def fit(self, focus: Floats | None = None) -> None:
+        """On these corners, or on everything."""
+        low, high = (self._low, self._high) if focus is None else (focus.min(axis=0), focus.max(axis=0))
+        self.middle, self.zoom = (low + high) / 2, self._zoom_for(high - low)
+        self._focus, self._is_fitted = focus, True
 
     def pixels(self, points: Floats) -> Floats:
         return (points - self.middle) * self.zoom + self._area_middle
@@ -46,6 +49,6 @@ class Viewport:
     def zoom_by(self, factor: float, corridor: float, pixel: Floats | None = None) -> None:
         """What is at that pixel stays there. `corridor` is one's width in the plane."""
         pixel = self._area_middle if pixel is None else pixel
-        point, fitting = self.point(pixel), self._fitting_zoom
+        point, fitting = self.point(pixel), self._zoom_for(self._high - self._low)
         self.zoom = float(np.clip(self.zoom * factor, FURTHEST_OUT * fitting, max(WIDEST_CORRIDOR / corridor, fitting)))
         self.pan(pixel - self.pixels(point))

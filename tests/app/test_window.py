@@ -161,7 +161,7 @@ def test_the_mouse_works_the_menus_and_settings_are_kept(desktop, file, tmp_path
     desktop.play(file(CORRIDOR))
     desktop.press("Escape")
     wait_for(desktop.is_paused)
-    for y in (123, 27):  # Settings, and then its first row
+    for y in (148, 27):  # Settings, and then its first row
         desktop.do("mousemove", "--window", desktop.window, "210", y, "sleep", "0.3", "click", "1", "sleep", "0.3")
     wait_for(lambda: json.loads(next(tmp_path.glob("config/*/settings.json")).read_text()).get("sensitivity") == 1.25)
     desktop.press("Up", "Up", "Return", "Return", "i", "Escape", "Escape", "Escape")

@@ -2,6 +2,7 @@
 
 import secrets
 from concurrent.futures import Future
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -25,12 +26,14 @@ from maze.level.level import Level
 from maze.render import chart
 
 PREVIEW = (800, 800)  # pixels
-SEED_DIGITS = 12
+SEED_DIGITS, USUAL_WEAVE = 12, 0.25
 OFFERED: dict[str, tuple[Any, ...]] = {
     "Size": (10, 15, 20, 30, 50, 5, 7),
     "Shape": tuple(SHAPES),
     "Algorithm": tuple(ALGORITHMS),
     "Loops": (False, True),
+    "Bridges": (False, True),
+    "Storeys": (1, 2, 3, 4),
     "Keys": (0, 1, 2, 3),
     "Hazards": (0, 3, 6, 12),
     "Theme": THEMES,
@@ -58,8 +61,9 @@ class NewMazeMode(MenuMode):
 
     @property
     def recipe(self) -> Recipe:
-        size, shape, algorithm, loops, keys, hazards, theme = self._chosen.values()
-        return Recipe((size, size), algorithm, shape, int(self._seed or 0), 0.5 * loops, keys, hazards, theme=theme)
+        size, shape, algorithm, loops, bridges, storeys, keys, hazards, theme = self._chosen.values()
+        flat = Recipe((size, size), algorithm, shape, int(self._seed or 0), 0.5 * loops, keys, hazards, theme=theme)
+        return replace(flat, weave=USUAL_WEAVE * bridges, storeys=storeys)
 
     @property
     def shown(self) -> object:
@@ -77,6 +81,8 @@ class NewMazeMode(MenuMode):
         chosen[name] = values[(values.index(chosen[name]) + by) % len(values)]
         if chosen["Shape"] != "square" and chosen["Algorithm"] in SQUARE_ONLY:
             chosen["Algorithm"] = "backtracker"
+        if chosen["Bridges"] and chosen["Shape"] != "square":  # which they need
+            chosen |= {"Shape": "square"} if name == "Bridges" else {"Bridges": False}
 
     def update(self, seconds: float) -> None:
         super().update(seconds)

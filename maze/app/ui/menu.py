@@ -11,7 +11,7 @@ from maze.app.ui.panel import STILL, text_field
 from maze.app.ui.style import CHOSEN, FAINT, GOLD, INK, Colour, packed, unit_of
 
 TITLE, ROW, PAD, FIELD = 40, 23, 12, 106
-CARD = (140, 112)
+CARDS_WIDTH, CAPTION = 600, 38
 TALLEST, PICTURE_WIDTH = 352, 330
 
 
@@ -27,7 +27,7 @@ class Entry:
 
 @dataclass(eq=False)
 class Menu:
-    """Entries with thumbnails are laid out as cards, four to a row, and any others in rows below them."""
+    """Entries with thumbnails are laid out as cards, and any others in rows below them."""
 
     title: str
     entries: list[Entry]
@@ -41,13 +41,19 @@ class Menu:
     def _cards(self) -> int:
         return sum(entry.thumbnail is not None for entry in self.entries)
 
+    @property
+    def _across(self) -> int:
+        """Cards in a row."""
+        return 4 if self._cards <= 8 else 5
+
     def _layout(self) -> tuple[list[Area], float, float]:
         """Each entry's rectangle and the size of the whole, in units."""
-        width = 4 * CARD[0] + 2 * PAD if self._cards else self.width
-        top = TITLE + 16 * len(self.notes) + 6 * bool(self.notes)
-        places = [divmod(index, 4) for index in range(self._cards)]
-        boxes: list[Area] = [(PAD + x * CARD[0], top + y * CARD[1], *CARD) for y, x in places]
-        top += -(-self._cards // 4) * CARD[1]
+        width = CARDS_WIDTH + 2 * PAD if self._cards else self.width
+        top: float = TITLE + 16 * len(self.notes) + 6 * bool(self.notes)
+        card = (card_width := CARDS_WIDTH / self._across), (card_width - 10) * 9 / 16 + CAPTION
+        places = [divmod(index, self._across) for index in range(self._cards)]
+        boxes: list[Area] = [(PAD + x * card[0], top + y * card[1], *card) for y, x in places]
+        top += -(-self._cards // self._across) * card[1]
         row = min(ROW, (TALLEST - PAD - top) / (rows := len(self.entries) - self._cards))
         boxes += [(PAD, top + index * row, width - 2 * PAD, row) for index in range(rows)]
         height = boxes[-1][1] + boxes[-1][3] + PAD
@@ -63,7 +69,8 @@ class Menu:
         elif what in ("accept", "left", "right") and entry.adjust:
             entry.adjust(step)
         elif what in ("up", "down") and self.chosen < cards:
-            self.chosen = count - 1 if self.chosen + 4 * step < 0 else min(self.chosen + 4 * step, cards)
+            onward = self.chosen + self._across * step
+            self.chosen = count - 1 if onward < 0 else min(onward, cards)
         elif what in ("up", "down") or (what != "accept" and self.chosen < cards):
             self.chosen = (self.chosen + step) % count
 
@@ -126,12 +133,11 @@ def _draw_row(canvas: Canvas, entry: Entry, value: str, area: Area, colour: Colo
 
 def _draw_card(canvas: Canvas, entry: Entry, value: str, area: Area, colour: Colour) -> None:
     assert entry.thumbnail is not None
-    (left, top, _, _), unit = area, unit_of(canvas.size)
-    canvas.picture(entry.thumbnail, (left + 5 * unit, top + 5 * unit, 130 * unit, 73 * unit))
-    canvas.text(
-        (left + 6 * unit, top + 88 * unit), canvas.fitted(entry.label, 12 * unit, 128 * unit), 12 * unit, colour
-    )
-    canvas.text((left + 6 * unit, top + 102 * unit), canvas.fitted(value, 10 * unit, 128 * unit), 10 * unit, FAINT)
+    (left, top, across, down), unit = area, unit_of(canvas.size)
+    width, bottom = across - 10 * unit, top + down
+    canvas.picture(entry.thumbnail, (left + 5 * unit, top + 5 * unit, width, width * 9 / 16))
+    canvas.text((left + 6 * unit, bottom - 23 * unit), canvas.fitted(entry.label, 12 * unit, width), 12 * unit, colour)
+    canvas.text((left + 6 * unit, bottom - 10 * unit), canvas.fitted(value, 10 * unit, width), 10 * unit, FAINT)
 
 
 def choice(label: str, value: Callable[[], object], adjust: Callable[[int], None]) -> Entry:

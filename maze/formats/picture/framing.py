@@ -36,7 +36,7 @@ def pixel_size(matrix: Floats, at: Floats) -> float:
 
 
 def moved(pixel: Floats, matrix: Floats) -> Floats:
-    return project(lifted(pixel, 0), matrix)[XZ]
+    return project(lifted(pixel, 0), matrix)[..., XZ]
 
 
 def moved_back(ends: Ends, matrix: Floats) -> Ends:

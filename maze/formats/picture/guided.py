@@ -9,10 +9,10 @@ from PIL import Image
 from maze.arrays import Floats, Pixels, Spot
 from maze.errors import MazeError
 from maze.formats.picture import masks
+from maze.formats.picture.appraisal import appraise
 from maze.formats.picture.framing import from_homography, moved
 from maze.formats.picture.original import Original
 from maze.formats.picture.photo import light
-from maze.formats.picture.photo.candidates import Frame, appraised
 from maze.formats.picture.photo.glancing import LOOKS
 from maze.formats.picture.photo.tidying import walls_in
 from maze.formats.picture.photo.view import to_rectangle
@@ -60,11 +60,7 @@ def plain_reading(picture: Pixels, faint: float | None, light_walls: bool) -> Re
     if not ink.any():
         return None
     corridor = masks.usual_width(masks.distance_from(ink), masks.within_hull(ink))
-    walls = walls_in(ink, max(corridor, look.side / MOST_CORRIDORS))
-    if not walls.any():
-        return None
-    tone = light.tone_of(pixels, light_walls)
-    reading = appraised(
-        walls, ink, Frame(pixels, light.contrast_in(pixels), tone, scaling(1 / zoom), picture[..., 0].size)
-    )
-    return reading if reading.corridor else None
+    narrower_side = np.ptp(masks.hull_round(ink), axis=0).min()
+    corridor = max(min(corridor, narrower_side / 2.5), look.side / MOST_CORRIDORS)
+    appraisal = appraise(walls := walls_in(ink, corridor), ink, corridor)
+    return Reading(walls, ink, pixels, scaling(1 / zoom), appraisal) if appraisal.corridor else None

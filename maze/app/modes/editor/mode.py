@@ -49,11 +49,13 @@ class EditorMode(Mode):
         self.autosave, self._solver = Autosave(self.draft, keeper), Solver(self.draft, opened.preview)
         self._tools, self._view = Tools(self.draft, self._solver.preview), Viewport()
         self._board = Board(self._tools, self._view)
-        self._sidebar = Sidebar(self._tools, self._choose_picture, self._show_storey)
+        self._sidebar = Sidebar(self._tools, self._view, self._choose_picture, self._show_storey)
         self._asked: list[Action] = []
         self._pixel: Floats = np.zeros(2)
         self._storey = 0
         self._is_pressing = self._is_panning = False
+        if (preview := opened.preview) and preview.picture and preview.walls:  # the maze, rather than the desk round it
+            self._view.fit(preview.walls.corners.clip(*preview.picture.corners[[0, 2]]))
 
     def resume(self, walker: Pose | None = None) -> None:
         self._app.replace_modes(self)
@@ -65,8 +67,12 @@ class EditorMode(Mode):
             self._storey = int(storey_of(level, walker.position[1]))
 
     @property
+    def is_busy(self) -> bool:
+        return self._solver.is_busy
+
+    @property
     def shown(self) -> object:
-        return self._solver.preview, self._solver.is_busy
+        return self._solver.preview, self.is_busy
 
     @property
     def _plan_area(self) -> Area:

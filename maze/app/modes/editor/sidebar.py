@@ -10,6 +10,7 @@ from maze.app.ui.panel import Action, Panel, middle_of
 from maze.app.ui.style import INK
 from maze.choices import THEMES
 from maze.editor.tools import ENDS, ITEMS, Tools
+from maze.editor.viewport import Viewport
 from maze.formats.level_items import MOST_LETTERS
 from maze.layout.items import COLOURS, HAZARDS
 from maze.render.themes import DEFAULT_THEME
@@ -37,8 +38,10 @@ MOST_STOREYS = 50
 
 
 class Sidebar:
-    def __init__(self, tools: Tools, choose_picture: Action, show_storey: Callable[[int], None]) -> None:
-        self._tools, self._draft = tools, tools.draft
+    def __init__(
+        self, tools: Tools, viewport: Viewport, choose_picture: Action, show_storey: Callable[[int], None]
+    ) -> None:
+        self._tools, self._draft, self._view = tools, tools.draft, viewport
         self._choose_picture, self._show_storey = choose_picture, show_storey
         self.wants_caret = False
 
@@ -76,6 +79,8 @@ class Sidebar:
         self._tools.tool, self._tools.selected = name, None
         if name == "picture" and not self._tools.picture:
             self._choose_picture()
+        elif name == "corners":
+            self._view.fit()
 
     def _draw_options(self, box: Panel) -> None:
         tools, selected = self._tools, self._tools.selected

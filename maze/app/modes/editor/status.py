@@ -11,7 +11,7 @@ MEND_PICTURE = "Drag the Corners round the maze, or move the slider for faint li
 
 def draw_status(box: Panel, area: Area, preview: Preview, busy_for: float) -> None:
     canvas, unit, (left, top, width, _) = box.canvas, box.unit, area
-    notes = " ".join(f"{note}." for note in preview.notes[:3])
+    notes = " ".join(f"{note}." for note in preview.notes[:4])
     if busy_for > UNNOTICED or not (preview.walls or preview.notes):
         colour, verdict = FAINT, "Reading the picture..." if preview.picture else "Checking..."
     elif preview.is_solvable:

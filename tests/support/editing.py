@@ -1,0 +1,28 @@
+import numpy as np
+
+from maze.editor.preview import Preview, previews
+from maze.editor.tools import Tools
+
+
+class Hand:
+    """Uses the editor's tools without a window, and waits for each result."""
+
+    def __init__(self, draft):
+        self.draft, self.tools, self.storey = draft, Tools(draft, Preview()), 0
+        self.settle()
+
+    def settle(self):
+        *_, self.tools.preview = previews(self.draft, self.draft.document, self.storey, self.tools.preview)
+        return self.tools.preview
+
+    def use(self, tool, *points):
+        self.tools.tool = tool
+        assert self.tools.press(np.array(points[0], float), 0.3 * self.preview.plane.corridor)
+        for point in points[1:]:
+            self.tools.drag(np.array(point, float))
+        self.tools.release(np.array(points[-1], float))
+        return self.settle()
+
+    @property
+    def preview(self):
+        return self.tools.preview
