@@ -167,6 +167,20 @@ def test_a_signs_picture_is_printed(suffix, file, tmp_path):
     assert has_colour(PICTURES[suffix](level, False), (200, 0, 200))
 
 
+def test_a_png_reads_back_with_its_solution_drawn_through_its_items(file, without_ocr):
+    level = printed.seeded("round", 5)
+    read = maze.load(file(paper.png(level, solution=True), "m.png"))
+    assert read.sure
+    assert read.route_length == pytest.approx(replace(level, items=()).route_length, rel=0.15)
+
+
+def test_letters_without_a_font_are_reported(file, tmp_path):
+    if system_faces().first_with("\U0003134a"):
+        pytest.skip("the system has a font even for this")
+    status, _, err = run("convert", file(level_file(signs=["a \U0003134a"]), "m.toml"), tmp_path / "m.pdf")
+    assert (status, "no font" in err) == (0, True)
+
+
 def test_a_sign_that_says_exit_is_not_read_back_as_one(file):
     level = maze.load(file(level_file(signs=["Exit", "A"]), "m.toml"))
     read = maze.load(file(paper.svg(level), "m.svg"))

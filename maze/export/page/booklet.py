@@ -44,7 +44,7 @@ class Plan(NamedTuple):
         if level.is_grid:
             corridor *= 1 if has_rooms(level) else 2  # a line leaves half its tile to the floor on either side
             segments = centrelines(level)
-            walls: Shape = Lines(list(segments), BLACK, PEN * corridor)
+            walls: Shape = Lines(segments, BLACK, PEN * corridor)
             points = segments.reshape(-1, 2)
         else:
             area = Area.of(wall_outline(level), BLACK)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from maze.arrays import XZ, Coordinates, Floats, transform
+from maze.arrays import XZ, Coordinates, Floats, distances_along, points_along, transform
 from maze.export.outline import corridor_width
 from maze.export.page import icons
 from maze.export.page.floor import SPACING, Floor
@@ -17,6 +17,7 @@ from maze.render.chart import ROUTE
 
 # In widths of a corridor as it is drawn.
 ICON_RADIUS, LEAST_RADIUS, DOOR_WIDTH, ROUTE_WIDTH = 0.29, 0.2, 0.2, 0.13
+ROUTE_GAP = 0.46  # from the middle of an end, whose disc must stand free to be read back
 
 
 class _Icon(NamedTuple):
@@ -39,7 +40,7 @@ def marks(level: Level, corridor: float, solution: bool) -> list[Shape]:
     doors = [item for item in items if isinstance(item, Door)]
     shapes: list[Shape] = [_bar(level, door, corridor) for door in doors]
     if solution and len(level.route_line):
-        shapes.append(Lines([_route(level)], ROUTE, ROUTE_WIDTH * corridor))
+        shapes.append(Lines([_shortened(_route(level), ROUTE_GAP * corridor)], ROUTE, ROUTE_WIDTH * corridor))
 
     fixed = [_icon(icons.padlock(door.colour), door.position) for door in doors]
     fixed += [_icon(icons.start(), level.start), *(_icon(icons.goal(), goal) for goal in level.goals)]
@@ -73,6 +74,13 @@ def _route(level: Level) -> Floats:
     cells = points // level.graph.pitch
     is_new = np.append(True, np.diff(cells, axis=0).any(axis=1))
     return (cells[is_new] + 0.5) * level.graph.pitch
+
+
+def _shortened(line: Floats, metres: float) -> Floats:
+    """At both ends."""
+    along = distances_along(line)
+    first = min(metres, along[-1] / 2)
+    return points_along(line, np.unique(along.clip(first, along[-1] - first)))
 
 
 def _bar(level: Level, door: Door, corridor: float) -> Lines:

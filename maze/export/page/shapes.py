@@ -29,7 +29,7 @@ class Area(NamedTuple):
 class Lines(NamedTuple):
     """With round ends and corners."""
 
-    lines: Sequence[Floats]
+    lines: Sequence[Floats] | Floats
     colour: Colour
     width: float
 

@@ -53,7 +53,11 @@ class _Painter:
                 self.pdf.image(Image.fromarray(shape.pixels), *shape.at.tolist(), *shape.size.tolist())
 
     def _path(
-        self, lines: Sequence[Floats], fill: Colour | None = None, stroke: Colour | None = None, width: float = 0
+        self,
+        lines: Sequence[Floats] | Floats,
+        fill: Colour | None = None,
+        stroke: Colour | None = None,
+        width: float = 0,
     ) -> None:
         if not len(lines):
             return

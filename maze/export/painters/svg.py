@@ -42,7 +42,7 @@ def _element(shape: Shape) -> str:
             return _picture(shape)
 
 
-def _path(lines: Sequence[Floats], ending: str) -> str:
+def _path(lines: Sequence[Floats] | Floats, ending: str) -> str:
     return "\n".join("M" + " ".join(f"{x:g},{y:g}" for x, y in line.round(2).tolist()) + ending for line in lines)
 
 
