@@ -41,8 +41,8 @@ def read_picture(original: Original, options: Options) -> Layout:
     original.given_ends(options)  # so that a wrong flag is not taken for a failed reading
     try:
         part = guided.within_corners(original, options.corners) if options.corners else original
-        layout = weave.read(part, options) or Contest(part, options).winner()
-        return replace(layout, backdrop=original.backdrop)
+        woven = weave.read(part, options) if options.faint is None else None
+        return replace(woven or Contest(part, options).winner(), backdrop=original.backdrop)
     except MazeError as error:
         raise RefusedPictureError(str(error), original.backdrop) from None
 

@@ -12,6 +12,7 @@ from maze.arrays import Floats, Ints, Pixels
 
 LEAST_PITCH = 3.8  # pixels
 LEAST_CELLS, MOST_CELLS = 3, 330  # each way
+FEW_CELLS = 10
 REGULAR = 0.25  # the least correlation of the edges with themselves, a cell further on
 MOST_STRETCH = 1.8  # of a cell, one way against the other
 JITTER = 0.8  # pixels, by which rounding moves a line
@@ -42,6 +43,15 @@ class Axis(NamedTuple):
     def pixels_between(self, near: float, far: float) -> Ints:
         return self.pixels_at(np.linspace(near, far, math.ceil(abs(far - near)) + 1))
 
+    def parts(self, cells: int) -> list[tuple[slice, "Axis"]]:
+        """Stretches of that many cells at its beginning, middle and end, each with an axis of its own."""
+        length = min(self.length, round(cells * self.pitch))
+        starts = dict.fromkeys(np.linspace(0, self.length - length, 3).astype(int).tolist())
+        return [
+            (slice(start, start + length), self._replace(first=(self.first - start) % self.pitch, length=length))
+            for start in starts
+        ]
+
 
 class Lattice(NamedTuple):
     across: Axis
@@ -55,9 +65,25 @@ class Lattice(NamedTuple):
         return np.array([self.across.first, self.down.first]) + cell * self.pitch
 
 
+class Edges(NamedTuple):
+    """How the mean tone changes from each column, or row, of pixels to the next."""
+
+    slopes: Floats
+    power: Floats  # at frequencies from none to half a cycle a pixel
+
+    @property
+    def length(self) -> int:
+        return len(self.slopes) + 1
+
+
 def lattices_in(tone: Pixels) -> list[Lattice]:
     """Those that are worth probing. Outlines alone do not tell passages from the gaps between them."""
-    across, down = (_axes(cv2.reduce(tone, axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel()) for axis in (0, 1))
+    if min(tone.shape) < LEAST_CELLS * LEAST_PITCH:
+        return []
+    columns, rows = _edges(tone, 0), _edges(tone, 1)
+    pitches = _pitches(columns), _pitches(rows)
+    across = _axes(columns, pitches[0], borrowed=pitches[1])
+    down = _axes(rows, pitches[1], borrowed=pitches[0])
     lattices = [Lattice(*axes) for axes in product(across, down) if _are_alike(*axes)]
     return sorted(lattices, key=lambda lattice: -lattice.across.half)
 
@@ -67,24 +93,36 @@ def _are_alike(across: Axis, down: Axis) -> bool:
     return 1 / MOST_STRETCH < across.pitch / down.pitch < MOST_STRETCH and abs(across.share - down.share) < slack
 
 
-def _axes(profile: Floats) -> list[Axis]:
-    if len(profile) < LEAST_CELLS * LEAST_PITCH:
-        return []
-    slopes = np.diff(profile.astype(float))
-    power = np.abs(fft.rfft(slopes, 2 * fft.next_fast_len(8 * len(slopes)))) ** 2
-    if (period := _period(power, len(profile))) is None:
-        return []
-    axes = _floors(slopes, _refined(period, power, len(profile)))
-    if len(axes) == 1 and axes[0].share > 0.4:  # evenly spaced lines, of which every other gap may be a passage
-        axes += _floors(slopes, _refined(2 * period, power, len(profile)))
+def _edges(tone: Pixels, axis: int) -> Edges:
+    slopes = np.diff(cv2.reduce(tone, axis, cv2.REDUCE_AVG, dtype=cv2.CV_32F).ravel().astype(float))
+    steepest = np.sort(np.abs(slopes)[_peaks(np.abs(slopes))])[-3:]
+    if len(steepest):  # the two edges of a frame would outweigh a few cells
+        slopes = slopes.clip(-steepest[0], steepest[0])
+    return Edges(slopes, np.abs(fft.rfft(slopes, 8 * fft.next_fast_len(2 * len(slopes)))) ** 2)
+
+
+def _axes(edges: Edges, pitches: list[float], borrowed: list[float]) -> list[Axis]:
+    """A few cells tell their pitch poorly, so the other way's is tried too."""
+    few = [pitch for pitch in borrowed if edges.length < FEW_CELLS * pitch]
+    pitches = pitches + [pitch for pitch in few if all(abs(pitch - own) > 0.15 for own in pitches)]
+    axes = [axis for pitch in pitches for axis in _floors(edges.slopes, pitch)]
     return [axis for axis in axes if LEAST_CELLS <= len(axis.middles) <= MOST_CELLS]
 
 
-def _period(power: Floats, length: int) -> float | None:
+def _pitches(edges: Edges) -> list[float]:
+    if (period := _period(edges)) is None:
+        return []
+    pitch = _refined(period, edges)
+    floors = _floors(edges.slopes, pitch)
+    are_evenly_ruled = len(floors) == 1 and floors[0].share > 0.4  # then only every other gap may be a passage
+    return [pitch, _refined(2 * pitch, edges)] if are_evenly_ruled else [pitch]
+
+
+def _period(edges: Edges) -> float | None:
     """The shortest shift by which the edges match themselves about as well as by any."""
-    coarse = power[::4]
-    coarse = coarse * np.exp(-(np.linspace(0, np.pi * JITTER, len(coarse)) ** 2))
-    matches = fft.irfft(coarse, 2 * FINE * (len(coarse) - 1))[: int(FINE * length / (LEAST_CELLS - 0.2))]
+    power = edges.power[::4]
+    power = power * np.exp(-(np.linspace(0, np.pi * JITTER, len(power)) ** 2))
+    matches = fft.irfft(power, 2 * FINE * (len(power) - 1))[: int(FINE * edges.length / (LEAST_CELLS - 0.2))]
     peaks = _peaks(matches)
     peaks = peaks[(peaks >= FINE * LEAST_PITCH) & (matches[peaks] > REGULAR * matches[0])]
     if not len(peaks):
@@ -96,11 +134,11 @@ def _peaks(values: Floats) -> Ints:
     return np.flatnonzero((values > np.roll(values, 1)) & (values >= np.roll(values, -1)))
 
 
-def _refined(period: float, power: Floats, length: int) -> float:
+def _refined(period: float, edges: Edges) -> float:
     """So that the last cell is placed as well as the first: the pitch whose harmonics hold the most power."""
-    pitches = period + np.arange(-0.6, 0.6, 0.1 * period / length)
+    pitches = period + np.arange(-0.6, 0.6, 0.1 * period / edges.length)
     frequencies = np.arange(1, period / 2) / pitches[:, None]
-    held = np.interp(frequencies, np.linspace(0, 0.5, len(power)), power).sum(axis=1)
+    held = np.interp(frequencies, np.linspace(0, 0.5, len(edges.power)), edges.power).sum(axis=1)
     return float(pitches[held.argmax()])
 
 

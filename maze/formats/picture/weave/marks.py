@@ -19,8 +19,8 @@ from maze.formats.picture.weave.tones import distance_from
 
 MARGIN = 4  # cells, where words and arrows stand
 SIDE = 1300  # pixels
-LEAST_CELL, MOST_CELL = 11, 41  # pixels
-UNLIKE = 50  # in any channel
+LEAST_CELL, MOST_CELL, LEAST_FLOOR = 11, 41, 9  # pixels
+UNLIKE, INKED = 50, 80  # in any channel
 RARE = 3  # cells, at most, have the colour of a mark; more have that of a solution
 
 
@@ -44,11 +44,11 @@ class Sheet:
     def reading(self) -> Reading:
         """As of an ordinary maze of that outline, with thin walls."""
         maze = self._spread(self._cells)
-        spots = self._spots()
+        spots, colours = _enlarged(self._spots(), self._pixels, LEAST_FLOOR / 2 - self._half)
         marks = spots | self._signs_inside() | self._marks_outside(maze)
         walls = masks.edge_of(maze)
         pixels = np.full_like(self._pixels, 255)
-        pixels[marks] = _dark_unless_vivid(self._pixels[marks])
+        pixels[marks] = _dark_unless_vivid(colours[marks])
         pixels[walls] = 0
         gaps = tuple(self.pixel_of(door[:2] + STEPS[door[2]] / 2) for door in self._plan.doors)
         return Reading(walls, walls | marks, pixels, self.to_picture, Appraisal(0.9 * self.cell, gaps=gaps))
@@ -79,15 +79,21 @@ class Sheet:
             own = colours[self._cells]
             is_rare[self._cells] = KDTree(own).query(own, [RARE + 1], p=np.inf)[0][:, 0] > UNLIKE
             if (is_rare := is_rare & _is_vivid(colours)).any():
-                spots |= self._spread(is_rare) & (cv2.absdiff(self._pixels, self._spread(colours)).max(axis=2) < UNLIKE)
-        return spots & self._floors(self._half)
+                spots |= self._spread(is_rare) & (self._difference_from(self._spread(colours)) < UNLIKE)
+        pieces = masks.pieces_of(spots & self._floors(self._half))
+        return pieces.mask(pieces.areas > np.maximum(0.4 * pieces.sizes.max(axis=1) ** 2, 0.3 * self._half**2))
 
     def _signs_inside(self) -> Bools:
         """What lies in the middle of a cell and touches nothing, unlike a solution or a rounded wall."""
-        floor = np.median(self._ring_colours()[self._cells], axis=0)
-        ink = masks.pieces_of(distance_from(self._pixels, floor) > 1.6 * UNLIKE)
+        nearest = masks.nearest_of(self._cells, self._ring_colours())[1]
+        floors = self._spread(cv2.medianBlur(nearest, 5))  # which may shade from one colour to another
+        ink = masks.pieces_of(self._difference_from(floors) > INKED)
         is_within = ink.overlap(~self._floors(self._half)) == 0
-        return ink.mask(is_within & (ink.overlap(self._floors(0.4 * self._half)) > 0))
+        is_central = ink.overlap(self._floors(0.4 * self._half)) > 0
+        return ink.mask(is_within & is_central & (ink.sizes.min(axis=1) > 0.4 * self._half))
+
+    def _difference_from(self, pixels: Pixels) -> Pixels:
+        return distance_from(cv2.absdiff(self._pixels, pixels), np.zeros(3))
 
     def _marks_outside(self, maze: Bools) -> Bools:
         """What does not hang on to the maze, as a frame or a doorway's rails do."""
@@ -95,7 +101,7 @@ class Sheet:
         if not outside.any():
             return outside
         ground = np.median(self._pixels[outside][::7], axis=0)
-        ink = masks.pieces_of(self._shown & (distance_from(self._pixels, ground) > 1.6 * UNLIKE))
+        ink = masks.pieces_of(self._shown & (distance_from(self._pixels, ground) > INKED))
         return ink.mask(ink.overlap(maze) < 0.2 * ink.areas) & outside
 
 
@@ -106,6 +112,14 @@ def _warped(picture: Pixels, to_picture: Floats, shape: Ints) -> tuple[Pixels, B
         picture = cv2.blur(picture, (coarseness | 1,) * 2)
     shown = cv2.warpAffine(np.ones(picture.shape[:2], np.uint8), to_picture[:2], size, flags=flags) > 0
     return cv2.warpAffine(picture, to_picture[:2], size, flags=flags, borderMode=cv2.BORDER_REPLICATE), shown
+
+
+def _enlarged(spots: Bools, pixels: Pixels, by: float) -> tuple[Bools, Pixels]:
+    """Spots in narrow passages, which would else be taken for specks; and the pixels with them painted so."""
+    if by <= 0 or not spots.any():
+        return spots, pixels
+    distances, colours = masks.nearest_of(spots, pixels)
+    return distances <= by, np.where((distances <= by)[..., None], colours, pixels)
 
 
 def _is_vivid(colours: Pixels) -> Bools:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from maze.arrays import Floats, Pixels
+from maze.arrays import Floats
 from maze.formats.options import Options
 from maze.formats.picture import masks
 from maze.formats.picture.finishing import ends_in, with_notes
@@ -17,23 +17,23 @@ from maze.formats.picture.weave.marks import Sheet
 from maze.formats.picture.weave.plan import Plan, plan_of
 from maze.formats.picture.weave.search import Sighting, best_sighting
 from maze.formats.picture.weave.sides import STEPS
-from maze.formats.picture.weave.straightening import views_of
+from maze.formats.picture.weave.straightening import View, views_of
 from maze.layout.grid import Cell
 from maze.layout.layout import Ends, Layout, mapped
 
 
 def read(original: Original, options: Options) -> Layout | None:
     """None unless the picture shows a weave with at least one crossing."""
-    for pixels, to_reduced in views_of(original):
-        if sighting := best_sighting(pixels, original.has_flat_colours):
-            return _laid_out(sighting, pixels, to_reduced, original, options)
-    return None
+    seen = [
+        (one, view) for view in views_of(original) if (one := best_sighting(view.pixels, original.has_flat_colours))
+    ]
+    return _laid_out(*max(seen, key=lambda pair: pair[0].sound_cells), original, options) if seen else None
 
 
-def _laid_out(sighting: Sighting, pixels: Pixels, to_reduced: Floats, original: Original, options: Options) -> Layout:
+def _laid_out(sighting: Sighting, view: View, original: Original, options: Options) -> Layout:
     plan = plan_of(sighting)
-    sheet = Sheet(pixels, sighting.lattice, plan)
-    sheet_to_file = from_homography(to_reduced @ sheet.to_picture) @ original.backdrop.to_file
+    sheet = Sheet(view.pixels, sighting.lattice, plan)
+    sheet_to_file = from_homography(view.to_picture @ sheet.to_picture) @ original.backdrop.to_file
     to_sheet = scaling(sheet.cell, sheet.pixel_of(np.zeros(2)) - sheet.cell // 2)
     to_file = from_homography(to_sheet) @ sheet_to_file
 
@@ -43,6 +43,8 @@ def _laid_out(sighting: Sighting, pixels: Pixels, to_reduced: Floats, original: 
     scale = metres_a_cell(options.scale and options.scale * pixel_size(to_file, np.zeros(2)))
     grid = replace(plan.grid, ends=ends | _inner_doors(plan, ends), scale=scale, to_file=(to_file,))
     found = [(text, None if at is None else at - plan.corner) for text, at in doubts_about(sighting)]
+    if "convention" in grid.ends and len(plan.doors) > 2 and len(chosen.known) < 2 and not options.start:
+        found.append((f"{len(plan.doors)} gaps might each be an end; one is", plan.doors[1, :2].astype(float)))
     return with_notes(with_notes(grid, [], found, to_file), chosen.warnings, chosen.doubts, sheet_to_file)
 
 

@@ -1,6 +1,7 @@
 """Tries each tone, lattice and threshold, and keeps the weave that hangs together best."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from maze.arrays import Pixels
 from maze.formats.picture.weave.lattices import Lattice, lattices_in
 from maze.formats.picture.weave.sides import Sides, probe
-from maze.formats.picture.weave.tones import tones_of
+from maze.formats.picture.weave.tones import tonings_for
 from maze.formats.picture.weave.weaving import Weave
 
 LEVELS = (
@@ -20,6 +21,8 @@ LEVELS = (
 )  # from the walls' tone to the floor's: shadows are faint, and floors may be dark
 REACHES = (1.0, 0.3)  # far enough for a bulging dead end; short of a wide gap or shadow
 LEAST_CELLS = 9
+SAMPLED_CELLS = 40  # each way
+MOST_FLAWS, MOST_LOOPS = 0.1, 0.22  # a cell
 
 
 class Sighting(NamedTuple):
@@ -30,11 +33,15 @@ class Sighting(NamedTuple):
     contrast: float
 
     @property
+    def sound_cells(self) -> float:
+        """Its cells, less those that its flaws put in question. A missed wall or bridge makes a loop."""
+        weave = self.weave
+        return float(weave.cells.sum() + weave.bridge_count - 6 * weave.flaw_count - weave.loop_count)
+
+    @property
     def merit(self) -> float:
         """The area that it explains, in pixels."""
-        weave = self.weave
-        cells = weave.cells.sum() + weave.bridge_count - 6 * weave.flaw_count - weave.loop_count
-        return float(cells * self.lattice.pitch.prod())
+        return self.sound_cells * float(self.lattice.pitch.prod())
 
     @property
     def is_perfect(self) -> bool:
@@ -46,21 +53,36 @@ class Sighting(NamedTuple):
         """By chance, other pictures show a crossing now and then, but always among many more loose ends."""
         weave = self.weave
         size = int(weave.cells.sum())
-        most_flaws = min(0.12 * size, 0.8 * (weave.bridge_count - 1))
+        most_flaws = min(MOST_FLAWS * size, 0.8 * (weave.bridge_count - 1))
         if size < LEAST_CELLS or weave.loose_ends.sum() > most_flaws:  # which spares most of them the search for pieces
             return False
         is_whole = size > 0.5 * weave.joined.any(axis=0).sum() or weave.bridge_count > 3
-        return is_whole and weave.flaw_count <= most_flaws and weave.loop_count < 0.35 * size
+        return is_whole and weave.flaw_count <= most_flaws and weave.loop_count < MOST_LOOPS * size
 
 
 def best_sighting(pixels: Pixels, has_flat_colours: bool) -> Sighting | None:
     best = None
-    for tone in tones_of(pixels, has_flat_colours):
-        found = [one for lattice in lattices_in(tone) for one in _sightings(tone, lattice) if one.is_a_weave]
-        best = max([best, *found] if best else found, key=lambda one: one.merit, default=None)
-        if best and best.is_perfect:
+    for toning in sorted(tonings_for(pixels, has_flat_colours), key=lambda toning: not toning.is_new):
+        if best.is_perfect if best else not toning.is_new:
             break
+        found = _weaves_in(toning.apply(pixels))
+        best = max([best, *found] if best else found, key=lambda one: one.merit, default=None)
     return best
+
+
+def _weaves_in(tone: Pixels) -> list[Sighting]:
+    lattices = [lattice for lattice in lattices_in(tone) if _may_be_woven(tone, lattice)]
+    return [sighting for lattice in lattices for sighting in _sightings(tone, lattice) if sighting.is_a_weave]
+
+
+def _may_be_woven(tone: Pixels, lattice: Lattice) -> bool:
+    """A large picture is first probed in its busiest part alone, so that one which is no weave costs little."""
+    if len(lattice.across.middles) * len(lattice.down.middles) < 2 * SAMPLED_CELLS**2:
+        return True
+    parts = product(lattice.across.parts(SAMPLED_CELLS), lattice.down.parts(SAMPLED_CELLS))
+    (columns, across), (rows, down) = max(parts, key=lambda part: tone[part[1][0], part[0][0]][::7, ::7].std())
+    weaves = (sighting.weave for sighting in _sightings(tone[rows, columns], Lattice(across, down)))
+    return any(weave.loose_ends.sum() < weave.bridge_count for weave in weaves)
 
 
 def _sightings(tone: Pixels, lattice: Lattice) -> Iterator[Sighting]:

@@ -1,6 +1,7 @@
 """The views in which to look for a weave: the picture as it is, and a scan or photograph made square and evenly lit."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,35 +15,39 @@ from maze.formats.picture.photo.view import to_rectangle
 from maze.formats.picture.reading import scaling, warped_points
 
 GLANCE_SIDE, VIEW_SIDE = 640, 1400  # pixels
-WIDEST_STROKE = 0.025  # of the longer side
+WIDEST_STROKE, WIDEST_GAP = 0.04, 0.025  # of the longer side
 INKED = 40  # of 255
 MARGIN = 0.12  # of the maze's longer side
 
 
-def views_of(original: Original) -> Iterator[tuple[Pixels, Floats]]:
-    """Each with the homography that leads back to `original.pixels`."""
-    yield original.pixels, np.eye(3)
+class View(NamedTuple):
+    pixels: Pixels
+    to_picture: Floats  # a homography to `Original.pixels`
+
+
+def views_of(original: Original) -> Iterator[View]:
+    yield View(original.pixels, np.eye(3))
     if not (original.has_flat_colours and original.is_lossless) and (corners := _corners(original.pixels)) is not None:
         yield _from_above(original.pixels, corners)
 
 
 def _corners(picture: Pixels) -> Floats | None:
-    """Of the largest tangle of lines. A page's edge or a frame is one line, and is opened away."""
+    """Of the largest tangle of lines. What runs out of the picture is the desk, and a frame is no tangle."""
     zoom = GLANCE_SIDE / max(picture.shape[:2])
     if min(picture.shape[:2]) * zoom < 0.1 * GLANCE_SIDE:
         return None
     ink = light.INKS["any"](light.ink_in(masks.resized_picture(picture, zoom), WIDEST_STROKE * GLANCE_SIDE)) > INKED
-    pieces = masks.pieces_of(masks.grown(ink, 1))
-    dense = masks.opened(masks.closed(ink, 0.035 * GLANCE_SIDE), 0.03 * GLANCE_SIDE)
-    amounts = pieces.overlap(dense)[1:]
-    if not amounts.any():
+    strokes = masks.pieces_of(masks.grown(ink, 1))
+    is_cut_off = strokes.overlap(masks.edge_of(np.pad(np.ones_like(ink), 1))[1:-1, 1:-1]) > 0
+    ink &= strokes.mask(~is_cut_off)
+    tangles = masks.pieces_of(masks.opened(masks.closed(ink, WIDEST_GAP * GLANCE_SIDE), 4))
+    if not tangles.count:
         return None
-    maze = ink & (pieces.labels == amounts.argmax() + 1)
-    corners = four_corners(masks.outline_of(masks.within_hull(maze)))
+    corners = four_corners(masks.outline_of(tangles.labels == tangles.overlap(ink)[1:].argmax() + 1))
     return None if corners is None else warped_points(corners, scaling(1 / zoom))
 
 
-def _from_above(picture: Pixels, corners: Floats) -> tuple[Pixels, Floats]:
+def _from_above(picture: Pixels, corners: Floats) -> View:
     flatten = to_rectangle(corners)
     extent = warped_points(corners, flatten).max(axis=0)
     margin = MARGIN * extent.max()
@@ -51,4 +56,4 @@ def _from_above(picture: Pixels, corners: Floats) -> tuple[Pixels, Floats]:
     size = np.ceil((extent + 2 * margin) * zoom).astype(int).tolist()
     smooth = cv2.GaussianBlur(picture, (0, 0), 0.5 / min(zoom, 1))
     view = cv2.warpPerspective(smooth, to_view, size, borderMode=cv2.BORDER_REPLICATE)
-    return 255 - light.ink_in(view, 0.1 * max(size)), np.linalg.inv(to_view)
+    return View(255 - light.ink_in(view, 0.1 * max(size)), np.linalg.inv(to_view))

@@ -1,7 +1,8 @@
 """Ways to turn a picture grey so that its passages are light and whatever bounds them is dark."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial, reduce
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -10,11 +11,16 @@ from maze.arrays import Floats, Pixels
 
 SAMPLED_SIDE = 120  # pixels
 LEAST_SHARE = 0.04  # of the picture, for a colour that may be the floor's or the ground's
-ALIKE = 0.99  # the correlation of two tones that would read the same
+ALIKE, SAME = 0.97, 0.99999  # correlations of two tones
 
 
-def tones_of(pixels: Pixels, has_flat_colours: bool) -> Iterator[Pixels]:
-    """The likeliest first, and none that is much like an earlier one."""
+class Toning(NamedTuple):
+    apply: Callable[[Pixels], Pixels]
+    is_new: bool  # else it is like an earlier one, but for some detail such as a drawn solution
+
+
+def tonings_for(pixels: Pixels, has_flat_colours: bool) -> list[Toning]:
+    """The likeliest first."""
     size = np.minimum(pixels.shape[1::-1], SAMPLED_SIDE).tolist()
     sample = cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST)
     colours = _commonest_colours(sample) if has_flat_colours else []
@@ -23,12 +29,14 @@ def tones_of(pixels: Pixels, has_flat_colours: bool) -> Iterator[Pixels]:
         partial(distance_from, colour=np.full(3, 255)),
         *(partial(way, colour=colour) for colour in colours for way in (_nearness_to, distance_from)),
     ]
+    tonings: list[Toning] = []
     tried: list[Pixels] = []
     for way in ways:
-        tone = way(sample).ravel()
-        if np.ptp(tone) and all(np.corrcoef(tone, other)[0, 1] < ALIKE for other in tried):
+        if np.ptp(tone := way(sample).ravel()):
+            likeness = max((np.corrcoef(tone, other)[0, 1] for other in tried), default=0)
+            tonings += [Toning(way, likeness < ALIKE)] if likeness < SAME else []
             tried.append(tone)
-            yield way(pixels)
+    return tonings
 
 
 def distance_from(pixels: Pixels, colour: Floats) -> Pixels:
