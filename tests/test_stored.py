@@ -24,6 +24,18 @@ def test_a_level_file_and_a_recording():
     assert (status, json.loads(out)["finished"], json.loads(out)["label"]) == (0, True, "P01")
 
 
+@pytest.mark.parametrize(
+    ("name", "storeys", "stairs", "items", "goal"),
+    [("storeys", 2, 1, 2, [4, 3, 1]), ("lifts", 2, 1, 1, [3, 2, 1]), ("tower", 2, 1, 2, [11.2, 9.7, 1])],
+)
+def test_level_files_with_storeys(name, storeys, stairs, items, goal):
+    level = maze.load(path := STORED / f"{name}-1.toml")
+    assert (len(level.storeys), len(level.layout.stairs), len(level.items)) == (storeys, stairs, items)
+    report = json.loads(run("check", path, "--json")[1])
+    assert (report["route"][-1], report["warnings"]) == (goal, [])
+    assert (report["moves"], report["bridges"]) == {"storeys": (28, 7), "lifts": (6, 0), "tower": (None, 0)}[name]
+
+
 @pytest.mark.parametrize("name", ["corners", "doors", "posts", "round", "shake", "slanted", "stairs"])
 def test_clumsy_runs_of_the_first_release_verify(name):
     status, out, err = run("replay", STORED / f"clumsy-{name}-1.csv", "--verify", "--json")

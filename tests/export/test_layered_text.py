@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import maze
+from maze.editor.draft import Draft
+from maze.editor.saving import save
 from maze.export.writer import write
 from maze.generate.recipe import Recipe
 from tests.support.mazes import check, refusal, run
@@ -93,3 +95,12 @@ def test_line_art_has_posts_only_where_walls_meet(file, tmp_path):
     assert rows in (tmp_path / "a.toml").read_text()
     hall = "+---+---+\n| S     |\n+   +   +\n|     E |\n+---+---+\n"
     assert converted(file(hall), tmp_path / "b.toml").layout.cells == (2, 2)
+
+
+def test_the_editor_draws_a_new_staircase_into_the_map(file, tmp_path):
+    converted(file("#####\n#S.U#\n#####\n\n#####\n#E.D#\n#####\n"), path := tmp_path / "a.toml")
+    draft = Draft.of_file(path)
+    draft.set(edits=[{"stairs": [[2, 1, 0]]}])
+    save(draft, path)
+    assert "#SUU#" in path.read_text()
+    assert (maze.load(path).layout.stairs, "edits" in path.read_text()) == ([(2, 1, 0), (3, 1, 0)], False)

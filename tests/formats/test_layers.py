@@ -124,6 +124,7 @@ OPEN = {
     "digits": text(spelled(CAVE, wall=1, floor=0)),
     "csv": text(spelled(CAVE, wall=1, floor=0), between=","),
     "csv from a sheet": text(spelled(CAVE, wall=1, floor=0), "Floor {},,,,,,\n", ",", ",,,,,,\n"),
+    "a stray line": text(spelled(CAVE, wall=1, floor=0), between=",").replace("\n", "\n,,,,,,\n", 1),
     "sized numbers": "5 7 3\n" + text(NUMBERS, between=" ", gap=""),
     "printed array": str(np.array(NUMBERS)),
     "listed ends": text(BITS, between=" ") + "\nstart: 0,0,0\ngoal: 2,4,6\n",
@@ -249,7 +250,7 @@ def test_mazes_with_their_own_ends_are_not_storeys(name, file):
 
 def test_each_case_of_a_contest_is_a_maze(file):
     other = cave(2, 2, 4, 4)
-    path = file(f"3 5 7\n{text(CAVE)}\n2 4 4\n{text(other)}\n1 2 3\nS.#\n#.E\n\n0 0 0\n")
+    path = file(f"3\n3 5 7\n{text(CAVE)}\n2 4 4\n{text(other)}\n1 2 3\nS.#\n#.E\n\n0 0 0\n")
     assert "it holds 3 mazes" in check(path)["warnings"][0]
     assert [check(path, "--layers", number)["moves"] for number in "123"] == [moves(CAVE), moves(other), 3]
 
@@ -284,6 +285,11 @@ def test_the_first_release_read_layers_flat(file):
     assert maze.load(path, layers="flat").layout.cells == (9, 21)
     level = maze.load(file(f'version = 1\nsource = "{path.name}"\n[[items]]\ngem = true\nat = [1, 8]\n'))
     assert (level.layout.cells, len(level.items)) == ((9, 21), 1)
+
+
+def test_a_sheet_among_the_storeys_that_cannot_be_read_is_named(file):
+    report = check(file(workbook([HOUSE[0], [["to do"]], *HOUSE[1:]], "Sheet{}")))
+    assert (report["storeys"], report["sure"], report["warnings"]) == (3, False, ["no storey was read from 'Sheet2'"])
 
 
 def test_arrays(file):

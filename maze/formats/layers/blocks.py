@@ -33,8 +33,10 @@ class Block:
 
     @property
     def numbers(self) -> list[int]:
-        """From the notes that hold nothing else."""
-        return [int(n) for note in self.notes if _NUMBERS.fullmatch(note) for n in re.findall(r"\d+", note)]
+        """From the notes that hold nothing else: the last line of three, or else all of them."""
+        lines = [[*map(int, re.findall(r"\d+", note))] for note in self.notes if _NUMBERS.fullmatch(note)]
+        triples = [line for line in lines if len(line) == 3]
+        return triples[-1] if triples else [number for line in lines for number in line]
 
 
 def cells_of(line: str, mark: str | None) -> list[str]:
@@ -66,7 +68,8 @@ class _Drawing:
             parts_two_walls = all(other.strip().startswith(("+-", "└", "┌")) for other in (before, after))
             return rule[1] in self._common and abs(len(line.strip()) - self._width) <= 2 and not parts_two_walls
         if self._mark:
-            return len(cells) > 1 and not any(is_word(cell) and not cell.startswith(("--", ":-")) for cell in cells)
+            words = [cell for cell in cells if is_word(cell) and not cell.startswith(("--", ":-"))]
+            return len(cells) > 1 and len(words) < 0.25 * len(cells)
         has_word = any(len(set(word.lower())) > 2 for word in _WORD.findall(start))
         is_in_line = len(line.strip()) == self._width and self._drawn(start) > 0 and not is_prose(start)
         return not has_word or is_in_line or self._drawn(start) >= 0.5
@@ -88,14 +91,29 @@ def find_blocks(lines: list[str], mark: str | None) -> list[Block]:
     notes: list[str] = []
     padded = ["", *lines, ""]
     for index, line in enumerate(lines):
-        if not drawing.is_row(line, padded[index], padded[index + 2]):
+        is_within = bool(blocks) and blocks[-1].stop == index
+        if not drawing.is_row(line, padded[index] if is_within else "", padded[index + 2]):
             notes += [line] if cells_of(line[:2000], mark) else []
-        elif blocks and blocks[-1].stop == index:
+        elif is_within:
             blocks[-1].rows.append(line)
         else:
             blocks.append(Block(index, [line], notes))
             notes = []
-    return blocks
+    return _mended(blocks)
+
+
+def _mended(blocks: list[Block]) -> list[Block]:
+    """A stray empty line cuts a plan into two parts, which together are as tall as the others."""
+    tallest = max((len(block.rows) for block in blocks), default=0)
+    whole = blocks[:1]
+    for block in blocks[1:]:
+        last = whole[-1]
+        is_next_line = block.first == last.stop + 1 and not block.notes
+        if is_next_line and len(last.rows) + len(block.rows) == tallest and len(last.rows[0]) == len(block.rows[0]):
+            last.rows += block.rows
+        else:
+            whole.append(block)
+    return whole
 
 
 def side_by_side(block: Block) -> list[Block]:

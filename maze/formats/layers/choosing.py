@@ -8,7 +8,7 @@ from dataclasses import replace
 from maze.errors import MazeError
 from maze.formats.layers import stairs
 from maze.formats.layers.evidence import Verdict, weigh
-from maze.formats.layers.layer import Layer, read_together
+from maze.formats.layers.layer import UNEVEN, Layer, read_together
 from maze.formats.options import STOREYS, Options
 from maze.layout.grid import Grid
 from maze.layout.layout import Doubt
@@ -50,7 +50,8 @@ def read_layers(
     if verdict is Verdict.FLAT:
         return None
     if verdict in (Verdict.SEPARATE, Verdict.PERHAPS_SEPARATE):
-        return as_one_of_several(layers[0].read(options), len(layers), is_sure=verdict is Verdict.SEPARATE)
+        index = _largest(layers) if UNEVEN in plain.doubts else 0
+        return as_one_of_several(layers[index].read(options), len(layers), index, verdict is Verdict.SEPARATE)
     marks = stairs.with_unpaired(marks, plain)
     grid = _read(layers, counts, options, marks.symbols) if marks.symbols else plain
     grid = complete(stairs.joined(grid, marks))
@@ -68,11 +69,16 @@ def picked(count: int, options: Options) -> int:
     return number - 1
 
 
-def as_one_of_several(grid: Grid, count: int, is_sure: bool = True) -> Grid:
-    text = f"it holds {count} mazes, and the first is used (--layers 2 picks the next)"
+def as_one_of_several(grid: Grid, count: int, index: int = 0, is_sure: bool = True) -> Grid:
+    text = f"it holds {count} mazes, and number {index + 1} is used (--layers N picks one)"
     if is_sure:
         return replace(grid, warnings=[text, *grid.warnings])
     return replace(grid, doubts=(Doubt(f"{text}; they may be one maze's storeys (--layers storeys)"), *grid.doubts))
+
+
+def _largest(layers: Sequence[Layer]) -> int:
+    sizes = [layer.symbols.codes.size for layer in layers]
+    return sizes.index(max(sizes))
 
 
 def _reserving(options: Options, symbols: Iterable[str]) -> Options:

@@ -38,18 +38,18 @@ def name_storeys(names: Iterable[str]) -> bool:
 
 def weigh(grid: Grid, alone: Sequence[Grid], is_stated: bool) -> Verdict:
     """`grid` is the plans stacked, and `alone` the first few, each read by itself."""
-    is_even = UNEVEN not in grid.doubts
     starts, goals = grid.ends["marked"]
     if _have_their_own_ends(grid, alone):
-        return Verdict.PERHAPS_SEPARATE if is_stated else Verdict.SEPARATE if is_even else Verdict.FLAT
+        return Verdict.PERHAPS_SEPARATE if is_stated else Verdict.SEPARATE
     if is_stated:
         return Verdict.STOREYS
     if _is_one_plan_in_parts(grid):
         return Verdict.FLAT
-    if starts and any(goal[2] != starts[0][2] for goal in goals):
-        return Verdict.STOREYS if is_even else Verdict.PERHAPS_STOREYS
-    if not is_even:
-        return Verdict.FLAT
+    has_ends_apart = starts and any(goal[2] != starts[0][2] for goal in goals)
+    if UNEVEN in grid.doubts:
+        return Verdict.PERHAPS_STOREYS if has_ends_apart and all(map(is_walled, grid.plans)) else Verdict.FLAT
+    if has_ends_apart:
+        return Verdict.STOREYS
     is_repeated = all(np.array_equal(plan, grid.solid) for plan in grid.upper)  # as a maze and its solution are
     if is_repeated or all(_has_two_gaps(plan, grid.rooms) for plan in grid.plans):
         return Verdict.SEPARATE

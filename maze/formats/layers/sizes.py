@@ -18,7 +18,7 @@ class Group(NamedTuple):
 
 def grouped(blocks: list[Block], mark: str | None) -> list[Group]:
     """A group for each size line; or else one of all the blocks."""
-    firsts = [index for index, block in enumerate(blocks) if len(block.numbers) >= 3]
+    firsts = [index for index, block in enumerate(blocks) if len(block.numbers) == 3]
     if firsts[:1] == [0]:
         runs = [blocks[first:stop] for first, stop in zip(firsts, [*firsts[1:], len(blocks)], strict=True)]
         sized = [_as_sized(run, mark) for run in runs]
@@ -40,7 +40,7 @@ def _without_scraps(blocks: list[Block]) -> list[Block]:
 
 def _as_sized(blocks: list[Block], mark: str | None) -> list[Block]:
     """Cut into storeys if no lines part them. Empty if the numbers are no size."""
-    first, numbers = blocks[0], blocks[0].numbers[:3]
+    first, numbers = blocks[0], blocks[0].numbers
     row = first.rows[0]
     widths = {len(cells_of(row, mark))} | (set() if mark else {max(len(own.strip()) for own in first.rows)})
     sizes = [[numbers[at] for at in order] for order in ORDERS]

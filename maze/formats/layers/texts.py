@@ -55,14 +55,15 @@ def _read_layered(format_: str, source: Source, lines: list[str], options: Optio
     groups = grouped(blocks, mark)
     if len(groups) == 1:
         is_plain = len(groups[0].blocks) < 2 and not isinstance(options.layers, int)
-        return None if is_plain or not groups[0].blocks else _read_group(format_, source, lines, groups[0], options)
+        return None if is_plain else _read_group(format_, source, lines, groups[0], options)
     group = groups[picked(len(groups), options)]
     grid = _read_group(format_, source, lines, group, replace(options, layers=None if group.blocks[1:] else 1))
     return grid if grid is None or isinstance(options.layers, int) else as_one_of_several(grid, len(groups))
 
 
 def _read_group(format_: str, source: Source, lines: list[str], group: Group, options: Options) -> Grid | None:
-    blocks = group.blocks
+    if not (blocks := group.blocks):
+        return None
     if isinstance(options.layers, int):
         return _read_alone(format_, source, lines, blocks[picked(len(blocks), options)], options)
     is_stated = group.is_sized or name_storeys(block.notes[-1] if block.notes else "" for block in blocks)
@@ -80,6 +81,8 @@ def _read_group(format_: str, source: Source, lines: list[str], group: Group, op
 def layers_of_strings(source: Source, plans: list[list[str]], options: Options) -> list[Layer]:
     """From plans that stand in another kind of file, each as a list of its rows."""
     inner = source.holding("\n\n".join("\n".join(rows) for rows in plans))
+    if not all("".join(rows).strip() for rows in plans):
+        raise MazeError("one of its plans is empty")
     blocks = [Block(0, "\n".join(rows).strip("\n").split("\n")) for rows in plans]
     return _layers(drawn.format_of(inner), inner, [], blocks, options)
 

@@ -11,7 +11,7 @@ from maze.formats.layers.layer import Layer
 from maze.formats.options import Options
 from maze.formats.sheet.choosing import Reading, read_sheet
 from maze.formats.sheet.ends import with_ends_written
-from maze.formats.sheet.finding import find_area
+from maze.formats.sheet.finding import find_area, largest_cluster
 from maze.formats.sheet.sheet import Sheet
 from maze.layout.grid import Grid
 
@@ -35,8 +35,11 @@ def _matrices(sheets: Mapping[str, Sheet], readings: Mapping[str, Reading]) -> d
     """The values of the sheets that have one in every cell of an area of the same size."""
     by_size: dict[tuple[int, int], dict[str, Symbols]] = {}
     for name, sheet in sheets.items():
-        area = find_area(sheet, sheet.written)
-        if area and np.all(sheet.written[area.slices]) and (name not in readings or readings[name].way == "values"):
+        if not sheet.written.any():
+            continue
+        area = find_area(sheet, sheet.written) or largest_cluster(sheet.written, 0)
+        is_plan = min(area.height, area.width) > 1
+        if is_plan and np.all(sheet.written[area.slices]) and (name not in readings or readings[name].way == "values"):
             values = with_ends_written(sheet.values_in(area), sheet, area)
             by_size.setdefault((area.height, area.width), {})[name] = values
     return max(by_size.values(), key=len, default={})

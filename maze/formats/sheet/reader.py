@@ -84,15 +84,17 @@ def _as_storeys(
     grid = read_layers(list(layers.values()), options, name_storeys(layers))
     if grid is None or not grid.upper:
         return grid if grid and (grid.doubts or options.layers) else None
-    like_theirs = {_without_numbers(name) for name in layers}
-    others = [name for name in workbook.names if name not in layers]
-    if missed := [name for name in others if _is_called_a_storey(name, like_theirs)]:
+    if missed := _missed(workbook.names, list(layers)):
         return replace(grid, doubts=(*grid.doubts, Doubt(f"no storey was read from {_listed(missed)}")))
     return grid
 
 
-def _is_called_a_storey(name: str, like_theirs: set[str]) -> bool:
-    return name_storeys([name]) or _without_numbers(name) in like_theirs - {"sheet"}
+def _missed(names: list[str], used: list[str]) -> list[str]:
+    """The other sheets that stand among the storeys, or are named like them."""
+    among = names[names.index(used[0]) : names.index(used[-1])]
+    stems = {_without_numbers(name) for name in used} - {"sheet"}
+    others = [name for name in names if name not in used]
+    return [name for name in others if name in among or name_storeys([name]) or _without_numbers(name) in stems]
 
 
 def _without_numbers(name: str) -> str:
