@@ -1,12 +1,14 @@
 """The views in which to look for a weave: the picture as it is, and a scan or photograph made square and evenly lit."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
-from maze.arrays import Floats, Pixels
+from maze.arrays import Floats, Ints, Pixels, unit
 from maze.formats.picture import masks
 from maze.formats.picture.original import Original
 from maze.formats.picture.photo import light
@@ -16,6 +18,7 @@ from maze.formats.picture.reading import scaling, warped_points
 
 GLANCE_SIDE, VIEW_SIDE = 640, 1400  # pixels
 WIDEST_STROKE, WIDEST_GAP = 0.04, 0.025  # of the longer side
+MOST_POINTS = 8000
 INKED = 40  # of 255
 MARGIN = 0.12  # of the maze's longer side
 
@@ -43,8 +46,30 @@ def _corners(picture: Pixels) -> Floats | None:
     tangles = masks.pieces_of(masks.opened(masks.closed(ink, WIDEST_GAP * GLANCE_SIDE), 4))
     if not tangles.count:
         return None
-    corners = four_corners(masks.outline_of(tangles.labels == tangles.overlap(ink)[1:].argmax() + 1))
-    return None if corners is None else warped_points(corners, scaling(1 / zoom))
+    maze = tangles.labels == tangles.overlap(ink)[1:].argmax() + 1
+    if (corners := four_corners(masks.outline_of(maze))) is None:
+        return None
+    edges = masks.points_of(masks.edge_of(ink & maze))
+    return warped_points(_trued(corners, edges[:: len(edges) // MOST_POINTS + 1]), scaling(1 / zoom))
+
+
+def _trued(corners: Floats, points: Ints) -> Floats:
+    """With each side turned a little, until the lines within are straightest. A ragged outline places it roughly."""
+    for step, side in product((3.0, 1.5, 1.5, 0.7, 0.3), range(4)):
+        ends = [side, (side + 1) % 4]
+        normal = unit(corners[ends[1]] - corners[ends[0]])[::-1] * (1, -1)
+        turn = np.zeros((4, 2))
+        turn[ends] = step * normal, -step * normal
+        corners = max((corners, corners + turn, corners - turn), key=partial(_sharpness, points))
+    return corners
+
+
+def _sharpness(points: Ints, corners: Floats) -> float:
+    """How closely the points gather in columns and rows, once these corners are those of a square."""
+    square = GLANCE_SIDE * np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
+    places = warped_points(points, cv2.getPerspectiveTransform(corners.astype(np.float32), square))
+    counts = [np.bincount(along.clip(0, GLANCE_SIDE).astype(int))[1:GLANCE_SIDE] for along in places.T]
+    return sum(float((np.convolve(count, (1, 2, 3, 2, 1)) ** 2).sum()) for count in counts if len(count))
 
 
 def _from_above(picture: Pixels, corners: Floats) -> View:
