@@ -6,12 +6,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from maze.arrays import Bools, Floats, Ints, Pixels
+from maze.arrays import Bools, Ints, Pixels
 from maze.formats.picture import masks
 from maze.formats.picture.ends import signs, words
 from maze.formats.picture.ends.mark import Mark, Role
+from maze.formats.picture.ends.surroundings import Surroundings
 from maze.formats.picture.masks import Pieces
-from maze.formats.picture.reading import Reading
 
 INKED = 0.72  # of the paper's brightness
 MOST_BLOBS = 300
@@ -27,12 +27,13 @@ class Badges(NamedTuple):
     icons: Bools  # they, and the other little pictures that come with them, which are no walls
 
 
-def badges_in(reading: Reading, inside: Bools, spots: Sequence[Mark]) -> Badges | None:
+def badges_in(around: Surroundings, spots: Sequence[Mark]) -> Badges | None:
     """A disc's role is that of the green or red spot that it is, or else that of its letter."""
+    reading = around.reading
     zoom = len(reading.pixels) / len(reading.walls)
     shade = _shade(reading.pixels, reading.corridor * zoom)
     blobs = masks.pieces_of(shade < INKED * 255)
-    near = masks.grown(inside, reading.corridor)
+    near = masks.grown(around.inside, reading.corridor)
     found, icons = [], np.zeros(reading.walls.shape, np.uint8)
     for label in _compact(blobs, reading.corridor * zoom)[:MOST_BLOBS].tolist():
         at = (blobs.corners[label] + blobs.sizes[label] / 2) / zoom - 0.5
@@ -40,7 +41,8 @@ def badges_in(reading: Reading, inside: Bools, spots: Sequence[Mark]) -> Badges 
             cv2.fillConvexPoly(icons, (blobs.hull(label) / zoom).astype(np.int32), 1)
             if (figure := _pale_figure(cv2.resize(shade[blobs.box(label)], (SIDE, SIDE)))) is not None:
                 size = float(blobs.sizes[label].max() / zoom)
-                found.append(Mark(at, size, _role(at, size, figure, spots)))
+                mark = Mark(at, size)
+                found.append(mark._replace(role=_by_colour(mark, spots) or _by_letter(mark, figure, around)))
     starts, goals = ([mark for mark in found if mark.role == role] for role in ("start", "goal"))
     if len(starts) != 1:
         return None
@@ -72,7 +74,13 @@ def _pale_figure(shade: Pixels) -> Bools | None:
     return is_pale[masks.box_about(masks.points_of(is_pale), 0)]
 
 
-def _role(at: Floats, size: float, figure: Bools, spots: Sequence[Mark]) -> Role | None:
-    by_colour = next((spot.role for spot in spots if np.linalg.norm(spot.at - at) < size / 2), None)
+def _by_colour(disc: Mark, spots: Sequence[Mark]) -> Role | None:
+    return next((spot.role for spot in spots if np.linalg.norm(spot.at - disc.at) < disc.size / 2), None)
+
+
+def _by_letter(disc: Mark, figure: Bools, around: Surroundings) -> Role | None:
+    """Away from a maze's two gates it is more likely a number to collect, and 5 looks like S."""
+    if len(around.gaps) >= 2 and around.gap_beside(disc) is None:
+        return None
     letter = signs.letter_of(figure, signs.PLAINLY) or signs.letter_of(figure, BLURRED, among="SE")
-    return by_colour or words.LETTERS.get(letter or "")
+    return words.LETTERS.get(letter or "")

@@ -46,7 +46,7 @@ def choose_ends(reading: Reading, labels: Sequence[Mark], are_given: bool) -> Ch
     painted = np.any([np.zeros_like(reading.walls), *(masks.grown(spot.mask, 1) for spot in spots)], axis=0)
     if are_given:
         return Chosen(covered=painted & (len(spots) <= MOST_SPOTS))
-    if badges := badges_in(reading, around.inside, [spot.mark for spot in spots]):
+    if badges := badges_in(around, [spot.mark for spot in spots]):
         chosen = Chosen(covered=badges.icons, are_signed=True)
         chosen.take(badges.ends)
         return _completed(chosen, spots, around)
