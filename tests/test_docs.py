@@ -23,7 +23,7 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.M | re.S)
 
 def run_line(line, request):
     match shlex.split(line.removeprefix("$ "), comments=True):
-        case ["maze", command, *words] if command in COMMANDS:
+        case ["maze", command, *words] if command in COMMANDS and command != "edit":
             status, _, err = run(command, *words)
             assert status == 0, err
         case ["maze", *words]:

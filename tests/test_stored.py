@@ -4,12 +4,15 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import platformdirs
 import pytest
 import shapely
 
 import maze
 from maze.app.settings import BestTimes, Settings
+from maze.editor import saving
+from maze.editor.recovery import abandoned
 from maze.resources import LEVELS
 from maze.runs.recording import read_recording
 from maze.runs.rereading import carried_over
@@ -82,3 +85,24 @@ def test_a_later_run_is_carried_over_by_the_pixels_of_its_picture():
     level, recording = maze.load(STORED / "photo.jpg"), read_recording(STORED, (STORED / "photo-2.csv").read_text())
     walked = shapely.LineString(carried_over(recording, level).positions[:, ::2])
     assert shapely.hausdorff_distance(walked, shapely.LineString(level.route_line[:, ::2])) < 1.5
+
+
+@pytest.mark.parametrize("name", ["edits-1.toml", "shared-1.maze"])
+def test_a_mended_picture_and_its_shared_copy(name):
+    level = maze.load(STORED / name)
+    route = shapely.LineString(level.space.in_file(level.route_line))
+    assert (level.intro, level.items[0].text) == ("Mind the gap.", "1/2 + 1/4 = ?")
+    assert (
+        shapely.hausdorff_distance(
+            route, shapely.LineString([level.space.in_file(np.array(end)) for end in (level.start, *level.goals)])
+        )
+        < 12
+    )
+
+
+def test_a_draft(tmp_path):
+    shutil.copy(STORED / "draft-1.json", tmp_path)
+    _, draft = abandoned(tmp_path)
+    saving.save(draft, tmp_path / "found.toml")
+    level = maze.load(tmp_path / "found.toml")
+    assert (level.name, level.layout.cells, len(level.items)) == ("Half done", (12, 7), 1)

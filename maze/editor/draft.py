@@ -47,7 +47,7 @@ class Draft:
                 return cls(path.with_name(f"{path.name}.toml"), document | _as_keys(options))
             document, is_bundled = level_file.parse(source), ASSETS in path.resolve().parents
             document |= _as_keys(replace(options, format=None))
-            return cls(path, document, source.markup, None if is_bundled else path.absolute())
+            return cls(path, document, source.prose, None if is_bundled else path.absolute())
 
     @classmethod
     def of_level(cls, level: Level) -> "Draft":

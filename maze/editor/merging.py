@@ -36,7 +36,7 @@ def merged(original: str, document: Table) -> str:
     top, *sections = _sections(original.rstrip("\n") + "\n" * bool(original))
     lists = [name for name in LISTS if name not in top.keys]
     fates = {name: _fates(old.get(name, []), document.get(name, [])) for name in lists}
-    own = {key: value for key, value in document.items() if key not in lists and not isinstance(value, dict)}
+    own = {key: value for key, value in document.items() if key not in lists and not isinstance(old.get(key), dict)}
     parts, seen = [_rewritten(top, _within(top.keys, document) | own), top.closing], Counter[str]()
     for section in sections:
         if name := section.list_name:

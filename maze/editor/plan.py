@@ -54,7 +54,7 @@ def backdrop_layer(backdrop: Backdrop) -> Layer:
 
 
 def walls_layer(layout: Layout, storey: int, is_over_picture: bool) -> Layer | None:
-    """None for a model, whose plan is known only once it is built."""
+    """None for a model or a tower, whose plan is known only once it is built."""
     colours = (READ, CLEAR) if is_over_picture else (INK, PAPER)
     if isinstance(layout, Drawing):
         sharpened = np.interp(layout.walls, (0.3, 0.7), (0, 255)).astype(np.uint8)
@@ -71,13 +71,6 @@ def walls_layer(layout: Layout, storey: int, is_over_picture: bool) -> Layer | N
     return Layer(stencil(mask, *colours), placing(1 / pitch, -0.5) @ layout.file_matrix, is_crisp=True)
 
 
-def model_layer(level: Level, storey: int) -> Layer:
-    sheet = Sheet.fitting(*extent(level), (MODEL_PIXELS, MODEL_PIXELS))
-    plan = floor_plan(level, storey, sheet)
-    picture = Image.fromarray(np.array([(*PAPER[:3], 0), PAPER, INK], np.uint8)[np.where(plan.walls, 2, plan.floor)])
-    return Layer(picture, placing(sheet.pixel, sheet.corner + sheet.pixel / 2))
-
-
 class Plane(NamedTuple):
     """The way between points of the plane and places as the level file has them. A model's plane is the world's."""
 
@@ -88,6 +81,11 @@ class Plane(NamedTuple):
     @property
     def _model(self) -> Level | None:
         return self.level if isinstance(self.layout, Model) else None
+
+    @property
+    def has_editable_walls(self) -> bool:
+        """Or will have, as a picture in which none were found."""
+        return self.layout is None or isinstance(self.layout, Grid | Drawing)
 
     @property
     def storeys(self) -> int:
@@ -101,7 +99,7 @@ class Plane(NamedTuple):
     @property
     def corridor(self) -> float:
         """Its width in the plane."""
-        if self.layout is None or isinstance(self.layout, Model):
+        if self.layout is None or not self.has_editable_walls:
             return 2.0 if self.layout else 20.0
         own = self.layout.outline.corridor if isinstance(self.layout, Drawing) else 1.0
         middle = np.array(self.layout.walls.shape[::-1]) / 2 if isinstance(self.layout, Drawing) else np.zeros(2)
@@ -136,3 +134,10 @@ class Plane(NamedTuple):
     def from_world(self) -> Floats:
         assert self.level is not None
         return np.eye(4) if self._model else self.level.space.from_world
+
+
+def built_layer(level: Level, plane: Plane) -> Layer:
+    sheet = Sheet.fitting(*extent(level), (MODEL_PIXELS, MODEL_PIXELS))
+    plan = floor_plan(level, plane.storey, sheet)
+    picture = Image.fromarray(np.array([(*PAPER[:3], 0), PAPER, INK], np.uint8)[np.where(plan.walls, 2, plan.floor)])
+    return Layer(picture, placing(sheet.pixel, sheet.corner + sheet.pixel / 2) @ plane.from_world)

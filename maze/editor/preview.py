@@ -17,12 +17,10 @@ from maze.errors import MazeError
 from maze.export.text import as_place
 from maze.formats.level_items import Table
 from maze.layout.layout import Layout, RefusedPictureError
-from maze.layout.model import Model
 from maze.level.build import build
 from maze.level.level import Level
-from maze.level.plan import storey_of
+from maze.level.plan import Landmark, landmarks, storey_of
 from maze.navigation import diagnosis
-from maze.navigation.routes import Routes
 
 REACHED, ROUTE = (40, 190, 90, 80), (40, 120, 235, 220)
 MOST_RINGS = 9
@@ -38,6 +36,7 @@ class Preview:
     walls: Layer | None = None
     inherited: list[Thing] = field(default_factory=list)
     ends: list[Thing] = field(default_factory=list)
+    landmarks: list[Landmark] = field(default_factory=list)
     route: list[Floats] = field(default_factory=list)  # its stretches on this storey
     tint: Layer | None = None  # all that can be reached, if the goal cannot; or else the route
     rings: list[Floats] = field(default_factory=list)  # the notes number them from 1
@@ -90,9 +89,7 @@ def with_level(last: Preview, level: Level) -> Preview:
     def ring_in_world(point: Coordinates) -> str:
         return ring(plan.on_plane(np.array(point)[XZ], plane.from_world))
 
-    notes = diagnosis.obstacles(
-        level.routes, Routes(level.graph, level.ends.start, level.ends.goals, (), []), ring_in_world
-    )
+    notes = level.obstacles(ring_in_world)
     for doubt in level.layout.doubts[:MOST_RINGS]:
         notes.append(doubt.text if doubt.at is None else f"{doubt.text} at {ring(np.array(doubt.at[:2]))}")
     notes += level.ends.warnings
@@ -100,7 +97,8 @@ def with_level(last: Preview, level: Level) -> Preview:
     return replace(
         last,
         plane=plane,
-        walls=plan.model_layer(level, plane.storey) if isinstance(level.layout, Model) else last.walls,
+        walls=last.walls if plane.has_editable_walls else plan.built_layer(level, plane),
+        landmarks=landmarks(level, plane.storey),
         ends=[Thing({end: True}, as_place(level.space.in_file(np.array(at)))) for end, at in ends],
         route=_stretches(level, plane),
         tint=_tint(level, plane),

@@ -91,7 +91,7 @@ def inputs_of(draft: Draft) -> list[Path]:
 
 def _keep_others_version(draft: Draft) -> Path | None:
     assert draft.target is not None
-    if not draft.target.is_file() or Source(draft.target).markup == draft.on_disk:
+    if not draft.target.is_file() or Source(draft.target).prose == draft.on_disk:
         return None
     try:
         return set_aside(draft.target.resolve(), "other")

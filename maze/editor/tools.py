@@ -16,7 +16,6 @@ from maze.formats.level_edits import edit_of
 from maze.formats.level_items import Table
 from maze.layout.edits.edit import WIDTHS, Edit
 from maze.layout.grid import Grid
-from maze.layout.model import Model
 from maze.layout.ways import Way
 
 ENDS = ("start", "goal")
@@ -43,8 +42,7 @@ class Tools:
 
     @property
     def available(self) -> list[str]:
-        layout = self.preview.plane.layout
-        tools = ["move", *["wall"] * (not isinstance(layout, Model)), "open", *ENDS, *ITEMS]
+        tools = ["move", *["wall"] * self.preview.plane.has_editable_walls, "open", *ENDS, *ITEMS]
         return tools + ["corners"] * bool(self.preview.picture) + ["bridge", "stairs"] * bool(self.grid)
 
     @property

@@ -79,7 +79,7 @@ def _look(source: Source, document: Table, inherited: Look) -> Look:
 
 def parse(source: Source) -> Table:
     try:
-        document = tomllib.loads(source.markup)
+        document = tomllib.loads(source.prose)
     except tomllib.TOMLDecodeError as error:
         raise MazeError(f"the TOML is broken: {error}") from None
     except (RecursionError, ValueError):

@@ -16,7 +16,7 @@ from maze.formats.options import Options
 from maze.formats.source import SHARED, Source
 from maze.formats.text import from_rtf, is_binary
 from maze.layout.grid import Grid
-from maze.layout.layout import Doubt, Layout, Provenance
+from maze.layout.layout import Layout, Provenance
 
 Test = Callable[[Source], object]
 Reader = Callable[[Source, Options], Layout]
@@ -194,10 +194,8 @@ def _with_flags(grid: Grid, options: Options) -> Grid:
         [tuple(map(round, spot)) for spot in spots]
         for spots in ([options.start] if options.start else [], options.goal)
     )
-    if not grid.upper:
-        if upstairs := [place for place in (*starts, *goals) if any(place[2:])]:
-            raise MazeError(f"it has one storey, so --start and --goal take COLUMN,ROW, not {Doubt.label(upstairs[0])}")
-        starts, goals = [place[:2] for place in starts], [place[:2] for place in goals]
+    if not grid.upper:  # other storeys are refused when it is built, as an edit may yet add them
+        starts, goals = ([place if any(place[2:]) else place[:2] for place in places] for places in (starts, goals))
     ends = {origin: ([] if starts else own[0], [] if goals else own[1]) for origin, own in grid.ends.items()}
     if options.scale is not None and not 0.7 <= options.scale <= 100:
         raise MazeError(

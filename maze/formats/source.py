@@ -40,6 +40,12 @@ class Source:
         return self.text
 
     @property
+    def prose(self) -> str:
+        """Markup with words in it that are to be shown."""
+        limits.check_bytes(len(self.data), limits.MARKUP_BYTES)
+        return unwrap(decode(self.data, has_prose=True))
+
+    @property
     def digest(self) -> str:
         """Changes if this file or any that it named changes."""
         return hashlib.sha256(b"".join(self.read.values())).hexdigest()

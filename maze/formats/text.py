@@ -12,15 +12,17 @@ _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 _NEWLINES = re.compile("\r+\n?|[\x85\u2028\u2029]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f]")
 _INVISIBLE = re.compile("[\ufeff\ufe0e\ufe0f\u200b-\u200f\u2060\x1a\x0c]")
+_INVISIBLE_IN_PROSE = re.compile(f"(?!(?<=[^\\0-\x7f])[\u200c\u200d]){_INVISIBLE.pattern}")
 _FENCE = re.compile(r"^[ \t]*(```+|~~~+)[ \t]*[\w+-]*[ \t]*\n(.*?)^[ \t]*\1[ \t]*$", re.M | re.S)
 _ESCAPE = re.compile(r"\x1b\[([\d;:?]*)([A-Za-z])")
 _SWATCHES = "⬛🟥🟩🟨🟦🟪🟧⬜"  # for the eight terminal colours
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, has_prose: bool = False) -> str:
+    """Prose keeps the joiners that Persian, Indic scripts and emoji are spelt with."""
     encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]  # None for what looks binary
     text = data.decode(encoding or json.detect_encoding(data), errors="replace")
-    return _INVISIBLE.sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
+    return (_INVISIBLE_IN_PROSE if has_prose else _INVISIBLE).sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
 
 
 def unwrap(text: str) -> str:

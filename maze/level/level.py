@@ -123,10 +123,10 @@ class Level:
         fine = cells.survey_cells(self.graph, self.triangles_near(self.start, np.inf))
         return Routes(fine, fine.nearest(self.start), [*map(fine.nearest, self.goals)], self.items, avoided)
 
-    def obstacles(self) -> list[str]:
-        """Why there is no route, if there is none."""
+    def obstacles(self, label: diagnosis.Label | None = None) -> list[str]:
+        """Why there is no route, if there is none. Places are named as the flags would, or by `label`."""
         bare = Routes(self.graph, self.ends.start, self.ends.goals, (), [])
-        return diagnosis.obstacles(self.routes, bare, self.space.label)
+        return diagnosis.obstacles(self.routes, bare, label or self.space.label)
 
     @cached_property
     def route_line(self) -> Floats:

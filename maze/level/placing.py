@@ -59,7 +59,7 @@ def _placed(level: Level, placement: Placement) -> Item:
 
 def _in_world(level: Level, spot: Spot) -> Point:
     flat = level.space.flat
-    if len(spot) == 3 and level.is_layered:
+    if len(spot) == 3 and (level.is_layered or level.is_grid):
         check_storey(spot[2], len(level.storeys), _label(spot))
     elif len(spot) != (2 if flat else 3):
         raise MazeError(f"a place here has {'two' if flat else 'three'} numbers")

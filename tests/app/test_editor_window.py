@@ -148,11 +148,11 @@ def test_a_picture_with_no_route_opens_in_the_editor_and_is_mended_and_walked(us
     desktop.do("mousemove", *np.rint((goal[0], start[1])).astype(int), "key", "b")
     user.until_title("drawing")
     desktop.press("b")
-    user.until_verdict(GOOD)
+    wait_for(lambda: user.where(GOOD) is not None and user.where(GOLD, 200, 80) is not None)
     assert user.where(GOLD, 200, 80) == pytest.approx((goal[0], start[1]), abs=12), "where the player stood"
     user.press("Save")
     user.accept_dialog()
-    assert check(wait_for(lambda: next(user.home.glob("*.toml"), None)))["moves"] == 6
+    assert len(check(wait_for(lambda: next(user.home.glob("*.toml"), None)))["route"]) == 7
     assert (user.home / "drawing.png").read_bytes() == original
 
 

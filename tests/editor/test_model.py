@@ -284,6 +284,39 @@ def test_a_generated_maze_can_be_blocked_and_saved(shape, tmp_path):
     assert not check(tmp_path / "blocked.toml")["solvable"]
 
 
+@pytest.mark.parametrize("rooms", [True, False])
+def test_stairs_and_a_bridge_are_drawn_and_walked(rooms, tmp_path):
+    hand = Hand(Draft.blank(rooms))
+    hand.use("bridge", (3, 3))
+    hand.use("stairs", (5, 5))
+    hand.storey = 1
+    assert [(one.kind, one.down) for one in hand.settle().landmarks] == [("stairs", True)]
+    hand.use("goal", (2, 1))
+    hand.use("wall", *([(3.5, -0.4), (3.5, 3.4)] if rooms else [(4, 1), (4, 4)]))
+    saving.save(hand.draft, tmp_path / "mine.toml")
+    report = check(tmp_path / "mine.toml", "--walk")
+    assert (report["storeys"], report["bridges"], report["route"][-1], report["walked"]) == (2, 1, [2, 1, 1], True)
+    assert np.array_equal(maze.load(tmp_path / "mine.toml").layout.plans, hand.preview.level.layout.plans)
+
+
+def test_a_round_tower_takes_items_on_any_storey(tmp_path):
+    hand = Hand(Draft.of_level(Recipe((5, 5), shape="round", seed=1, storeys=2).level()))
+    hand.storey = 1
+    assert "wall" not in hand.tools.available
+    hand.use("gem", hand.settle().route[-1][-2])
+    saving.save(hand.draft, tmp_path / "tower.toml")
+    level = maze.load(tmp_path / "tower.toml")
+    assert level.items[0].position[1] == pytest.approx(level.storeys[1], abs=0.01)
+
+
+def test_a_sign_keeps_the_joiners_that_it_is_spelt_with(tmp_path):
+    hand, words = Hand(Draft.blank()), "\u0645\u06cc\u200c\u0631\u0648\u0645"
+    hand.use("sign", (2, 0))
+    hand.tools.change_selected(sign=words)
+    saving.save(hand.draft, tmp_path / "mine.toml")
+    assert maze.load(tmp_path / "mine.toml").items[0].text == words
+
+
 def test_shrinking_brings_the_goal_in_and_a_step_too_far_loses_nothing(file):
     hand = Hand(Draft.of_file(file(block(solid := perfect(5, 4)))))
     hand.tools.resize([7, 9, 1])

@@ -270,7 +270,7 @@ def test_ends_take_two_or_three_numbers(file):
     route = check(file(text(HOUSE)), "--start", "3,1", "--goal", "5,5,1")["route"]
     assert (route[0], route[-1]) == ([3, 1, 0], [5, 5, 1])
     assert check(file(MAZES[0]), "--start", "3,1,0")["route"][0] == [3, 1]
-    assert "one storey" in refusal(file(MAZES[0]), "--start", "3,1,1")
+    assert "it has only one" in refusal(file(MAZES[0]), "--start", "3,1,1")
 
 
 def test_a_flat_maze_with_a_stray_empty_line_or_a_twin_beside_it_stays_flat(file):

@@ -118,7 +118,7 @@ def text_field(canvas: Canvas, area: Area, size: float, name: str, text: str, hi
     if focus:
         imgui.set_keyboard_focus_here()
     shown = text.encode(errors="replace").decode()
-    is_changed, typed = imgui.input_text(f"##{name}", shown, imgui.InputTextFlags.AUTO_SELECT_ALL)
+    is_changed, typed = imgui.input_text(f"##field {name}", shown, imgui.InputTextFlags.AUTO_SELECT_ALL)
     imgui.pop_style_var()
     imgui.pop_font()
     if not imgui.is_item_active():

@@ -58,7 +58,7 @@ class Tilesets:
 class Inheritance:
     def __init__(self, source: Source, tilesets: Tilesets, warnings: list[str]) -> None:
         # Templates stay out of the map's digest, by which recordings know it: they never change its walls.
-        self._source = Source(source.path, source.data)
+        self._source, self._files = Source(source.path, source.data), source.read
         self._tilesets, self._warnings = tilesets, warnings
         self._templates: dict[str, tuple[Node, Tilesets]] = {}
 
@@ -80,7 +80,9 @@ class Inheritance:
             self._warnings.append(f"some objects are unknown: {error}")
             return {}, self._tilesets
         listed = [document["tileset"]] if "tileset" in document else []
-        return document["object"], Tilesets(listed, source, self._warnings)
+        tilesets = Tilesets(listed, source, self._warnings)
+        self._files.update(dict.fromkeys(source.read.keys() - self._files.keys(), b""))  # inputs all the same
+        return document["object"], tilesets
 
 
 def point_of(node: Node, prefix: str = "") -> complex:

@@ -21,7 +21,6 @@ from maze.errors import MazeError
 from maze.game.snapshot import Pose
 from maze.layout.edits.edit import WIDTHS
 from maze.layout.items import COLOURS, Door, Sign
-from maze.layout.ways import Way
 from maze.level.plan import storey_of
 from maze.render import chart
 
@@ -50,7 +49,7 @@ class Board:
         if self._tools.grid and not preview.picture:
             self._rules(canvas)
         self._pending(canvas)
-        self._ways(canvas)
+        self._landmarks(canvas)
         self._fittings(canvas)
         self._things(canvas)
         for number, at in enumerate(map(self._view.pixels, preview.rings), 1):
@@ -111,16 +110,14 @@ class Board:
             for end in pixels[[0, -1]]:
                 canvas.disc(end, width / 2, colour)
 
-    def _ways(self, canvas: Canvas) -> None:
-        grid, plane = self._tools.grid, self._tools.preview.plane
-        if not grid or not grid.usable_ways or (half := 0.36 * plane.corridor * self._view.zoom) < 2:
+    def _landmarks(self, canvas: Canvas) -> None:
+        preview = self._tools.preview
+        if not preview.landmarks or (half := 0.36 * preview.plane.corridor * self._view.zoom) < 2:
             return
-        places, ways = np.array([*grid.usable_ways], float), [*grid.usable_ways.values()]
-        pixels = self._view.pixels(plan.on_plane(places[:, :2], grid.file_matrix))
-        below = plane.storey - places[:, 2]
-        is_here = (below == 0) | ((below == 1) & np.array([way is Way.STAIRS for way in ways]))
-        for index in np.flatnonzero(is_here & self._view.shows(pixels, half))[:MOST_THINGS]:
-            icons.draw_way(canvas, ways[index], pixels[index], half, leads_down=below[index] == 1)
+        places = np.array([landmark.at for landmark in preview.landmarks])[:, XZ]
+        pixels = self._view.pixels(plan.on_plane(places, preview.plane.from_world))
+        for index in np.flatnonzero(self._view.shows(pixels, half))[:MOST_THINGS]:
+            icons.draw_landmark(canvas, preview.landmarks[index], pixels[index], half)
 
     def _fittings(self, canvas: Canvas) -> None:
         """What only the built level knows: how doors and signs lie, and where the player stood."""

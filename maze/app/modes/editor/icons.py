@@ -9,7 +9,7 @@ from maze.app.ui.maps import picture_of
 from maze.app.ui.style import GOLD, INK
 from maze.formats.level_items import Table
 from maze.layout.items import COLOURS, HAZARDS, Sprite, bundled_sprite
-from maze.layout.ways import Way
+from maze.level.plan import Landmark
 from maze.render import chart
 
 WOOD, SKY, HILL, PINK, DARK = (150, 105, 60), (150, 200, 240), (70, 150, 80), (240, 140, 160), (20, 22, 28)
@@ -77,15 +77,16 @@ def draw_thing(canvas: Canvas, table: Table, at: Pixel, radius: float) -> None:
         canvas.polygon(at + radius * np.array([(-0.82, 0.62), (-0.2, -0.25), (0.6, 0.62)]), HILL)
 
 
-def draw_way(canvas: Canvas, way: Way, at: Pixel, half: float, leads_down: bool) -> None:
-    """A bridge is its deck between parapets. Stairs are an arrow up or down, which may share a cell."""
-    if way is Way.STAIRS:
-        sign = 1 if leads_down else -1
-        canvas.box((at[0] - half, at[1] - half * (not leads_down), 2 * half, half), 0.15 * half, WOOD)
-        canvas.polygon(at + sign * half * np.array([(0.5, 0.15), (0, 0.85), (-0.5, 0.15)]), INK)
+def draw_landmark(canvas: Canvas, landmark: Landmark, at: Pixel, half: float) -> None:
+    """A bridge is its deck between parapets. Stairs, and the smaller lifts, are an arrow up, down or both."""
+    if landmark.kind == "bridge":
+        order = slice(None, None, 1 if abs(np.sin(landmark.yaw)) > 0.5 else -1)
+        size = half * np.array([1.4, 0.8])[order]
+        canvas.box((*(at - size), *(2 * size)), 0, DECK)
+        for side in (-0.8, 0.8):
+            canvas.line(at + half * np.array([(-1.4, side), (1.4, side)])[:, order], DARK, 0.25 * half)
         return
-    order = slice(None, None, 1 if way is Way.EAST_WEST else -1)
-    size = half * np.array([1.4, 0.8])[order]
-    canvas.box((*(at - size), *(2 * size)), 0, DECK)
-    for side in (-0.8, 0.8):
-        canvas.line(at + half * np.array([(-1.4, side), (1.4, side)])[:, order], DARK, 0.25 * half)
+    half *= 0.55 if landmark.kind == "lift" else 0.9
+    canvas.box((at[0] - half, at[1] - half, 2 * half, 2 * half), 0.2 * half, WOOD)
+    for sign in [-1] * landmark.up + [1] * landmark.down:
+        canvas.polygon(at + sign * half * np.array([(0.6, 0.1), (0, 0.85), (-0.6, 0.1)]), INK)

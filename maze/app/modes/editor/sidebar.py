@@ -57,7 +57,7 @@ class Sidebar:
             self._draw_size(box)
         if (plane := self._tools.preview.plane).storeys > 1:
             box.stepper(
-                "Storey", f"{plane.storey + 1} of {plane.storeys}", lambda by: self._show_storey(plane.storey + by)
+                "Showing", f"{plane.storey + 1} of {plane.storeys}", lambda by: self._show_storey(plane.storey + by)
             )
         self._draw_details(box)
 
