@@ -9,6 +9,7 @@ uniform sampler2DArray relief_maps;  // the normal in xyz, roughness in w
 uniform sampler2D light_field;       // openness, fixed light, shadow height, sun on the floor
 uniform sampler2D lamp_field;        // how much of each of the four lamps is in sight
 uniform vec4 lamp_places[4];         // from the eye, and the reach
+uniform vec3 to_twins[4];            // from a lamp under a bridge to the one above it
 uniform vec3 lamp_colours[4];
 uniform vec3 carried_from_eye;
 uniform float ceiling_height;
@@ -51,8 +52,9 @@ void main() {
     float open = min(field.r * (1.0 + 0.42 * wall), 1.0) * (1.0 - 0.4 * wall * max(1.0 - from_edge * 1.6, 0.0));
     vec3 light = albedo * AMBIENT * ambient_share(n);
 
+    float above_arch = smoothstep(1.7, 2.4, height);
     for (int i = 0; i < 4; i++) {
-        vec3 offset = lamp_places[i].xyz - from_eye;
+        vec3 offset = lamp_places[i].xyz + to_twins[i] * above_arch - from_eye;
         float squared = dot(offset, offset);
         vec3 strength = lamp_colours[i] * in_sight[i] * lamp_falloff(squared, lamp_places[i].w);
         // The last term stands for light that has bounced off the other walls nearby.
@@ -63,7 +65,7 @@ void main() {
     float squared = dot(offset, offset);
     vec3 strength = CARRIED_COLOUR * falloff(squared) + flashlight_cone(-dot(to_eye, gaze), distance_squared);
     light += strength * reflected(albedo, roughness, n, offset * inversesqrt(squared), to_eye);
-    light *= open;
+    light = mix(light * open, albedo * GLOW, glows(tint));
 #if SUN
     float turned_to_sun = clamp(dot(flat_normal, SUN_DIRECTION) * 8.0, 0.0, 1.0);
     light += SUN_COLOUR * turned_to_sun * sunlit(field, height) * reflected(albedo, roughness, n, SUN_DIRECTION, to_eye);

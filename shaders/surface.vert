@@ -24,6 +24,7 @@ flat out vec4 facing;  // the ambient light and lamplight that it catches, the f
 flat out float sun_facing;
 flat out float texel_size;  // in pixels, if seen square on from one metre
 uniform float lamp_flicker;
+uniform float fading;  // of light on a wall, above and below the lamps
 uniform float half_screen_height;  // in pixels
 #else
 out vec3 tint;
@@ -46,10 +47,10 @@ void main() {
     texel_size = in_texel_metres * projection[1][1] * half_screen_height;
     eye_above = max(-dot(world_normal, from_eye), 0.0);
     facing = vec4(
-        STRENGTHS.x * ambient_share(world_normal),
+        mix(STRENGTHS.x * ambient_share(world_normal), GLOW, glows(in_tint)),
         STRENGTHS.x * lamp_flicker * (0.55 + 0.45 * wall),
         (1.0 + LAMP_OVER_AMBIENT) * (1.0 + 0.42 * wall),  // a wall reads the field beside itself, where it is dimmed
-        0.105 * wall
+        fading * wall
     );
     sun_facing = STRENGTHS.w * max(dot(world_normal, SUN_DIRECTION), 0.0);
 #else

@@ -12,7 +12,7 @@ from maze.collision.engines import soup
 from maze.level.level import Level
 from maze.render.themes import DEFAULT_THEME
 from maze.render.world import atlas
-from maze.render.world.terrain import LAYER, POSITION, TINT, UV, dressed
+from maze.render.world.dressing import LAYER, POSITION, TINT, UV, dressed
 from maze.resources import ASSETS
 
 

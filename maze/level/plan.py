@@ -129,13 +129,14 @@ def storey_of(level: Level, heights: Floats | float) -> Ints:
     return storey_at(level.storeys, heights)
 
 
-def landmarks(level: Level, storey: int) -> list[Landmark]:
-    """A storey's bridges, staircases and lifts."""
+def landmarks(level: Level, storey: int, among: Ints | None = None) -> list[Landmark]:
+    """A storey's bridges, staircases and lifts: all of them, or those among some places of the graph."""
     graph = level.graph
     if not isinstance(graph, LayeredGraph):
         return []
     rooms, measures, found = graph.rooms, graph.measures, []
-    for place in np.flatnonzero((rooms.storeys == storey) & (rooms.is_hall | (rooms.deck_sides != NO_SIDE))).tolist():
+    places = np.flatnonzero(rooms.storeys == storey) if among is None else among[rooms.storeys[among] == storey]
+    for place in places[rooms.is_hall[places] | (rooms.deck_sides[places] != NO_SIDE)].tolist():
         middle = rooms.middles[place]
         if (side := int(rooms.deck_sides[place])) != NO_SIDE:
             found.append(Landmark("bridge", as_point(middle), CORRIDOR, side * math.pi / 2))

@@ -6,6 +6,11 @@ uniform vec3 gaze;
 
 const float SHADOW_RANGE = 8.0;  // metres above the floor that the light field's shadow height can express
 
+const float GLOW = 0.7;
+
+// A surface with a tint this bright shines by itself, as a lift's arrows do.
+float glows(vec3 tint) { return step(2.0, max(tint.r, tint.g)); }
+
 // Inverse-square, but finite at the source.
 float falloff(float distance_squared) { return 1.0 / (1.0 + 0.35 * distance_squared); }
 

@@ -13,6 +13,7 @@ from maze.meshing.geometry import MeshGeometry, Surface
 from maze.render import themes
 from maze.render.frame import Frame
 from maze.render.world.lamps import Lamp, Lamps
+from maze.render.world.mounts import Mounts
 from tests.support.mazes import block, perfect
 from tests.support.solids import floor, join, prism
 
@@ -30,7 +31,7 @@ LUMA = np.array([0.2126, 0.7152, 0.0722])
 def scene(file, monkeypatch):
     """One wall, far from any other, so that nothing shades it but itself."""
     monkeypatch.setitem(themes.THEMES, "dungeon", THEME)
-    monkeypatch.setattr(Lamps, "mount", lambda *_: None)
+    monkeypatch.setattr(Mounts, "near", lambda *_: None)
     along = np.array([0.8, -0.6])
     wall = prism(
         shapely.LineString([ON_WALL[::2] - 30 * along, ON_WALL[::2] + 30 * along]).buffer(-2, single_sided=True), 0, 6
@@ -131,7 +132,7 @@ def test_low_agrees_with_numpy(lamp, scene, monkeypatch):
 @pytest.mark.parametrize("quality", ["low", "medium"])
 def test_light_does_not_pass_through_a_thin_wall(quality, file, monkeypatch):
     level = maze.load(file("+--+--+\n|S    |\n+--+--+\n|E    |\n+--+--+\n"))
-    monkeypatch.setattr(Lamps, "mount", lambda *_: None)
+    monkeypatch.setattr(Mounts, "near", lambda *_: None)
 
     def views(lamps):
         monkeypatch.setattr(Lamps, "around", lambda *_: lamps)

@@ -17,9 +17,11 @@ def waver(time: float, seed: int) -> float:
 
 
 def lamp_uniforms(lamps: list[Lamp | None], eye: Point, flicker: float, time: float) -> dict[str, Floats]:
-    places, colours = np.ones((4, 4)), np.zeros((4, 3))
+    places, twins, colours = np.ones((4, 4)), np.zeros((4, 3)), np.zeros((4, 3))
     for index, lamp in enumerate(lamps):
         if lamp:
             places[index] = *np.subtract(lamp.position, eye), lamp.reach
             colours[index] = np.multiply(lamp.colour, 1 + flicker * waver(time, lamp.seed))
-    return {"lamp_places": places, "lamp_colours": colours}
+            if lamp.twin:
+                twins[index] = np.subtract(lamp.twin.position, lamp.position)
+    return {"lamp_places": places, "to_twins": twins, "lamp_colours": colours}

@@ -8,6 +8,7 @@ import numpy as np
 
 from maze.arrays import Floats, Point
 from maze.level.level import Level
+from maze.level.plan import storey_of
 from maze.render.frame import Glow
 from maze.render.gl import Context, Program
 from maze.render.themes import Colour
@@ -26,13 +27,15 @@ def lying(shape: str, centre: Point, width: float, colour: Colour) -> Glow:
     return shape, (*centre, width / 2, 0, 0, 0, 0, width / 2, *colour, 0)
 
 
-def at_ends(level: Level, open_sky: bool) -> list[tuple[Point, list[Glow]]]:
+def at_ends(level: Level, ceilings: Sequence[float], open_sky: bool) -> list[tuple[Point, list[Glow]]]:
     """A green ring and sign for the start; for each goal a golden ring, sign and beam."""
     x, y, z = level.start
     ring = lying(RING, (x, y + 0.02, z), 1.5, START_COLOUR)
     ends = [(level.start, [ring, standing(SIGN, (x, y + 0.55, z), 0.9, 0.37, START_COLOUR, atlas.START_SIGN)])]
-    beam = 14.0 if open_sky else 4.5
     for x, y, z in level.goals:
+        storey, beam = int(storey_of(level, y)), 14.0 if open_sky else 4.5
+        if storey + 1 < len(level.storeys):  # or it would stand in the storey above as well
+            beam = ceilings[storey] - y
         glows = [
             lying(RING, (x, y + 0.02, z), 1.7, GOAL_COLOUR),
             standing(BEAM, (x, y + beam / 2, z), 1.5, beam, (1.1, 0.62, 0.1)),

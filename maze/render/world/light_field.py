@@ -7,8 +7,9 @@ from maze.arrays import XZ, Floats
 from maze.meshing.geometry import at_corners
 from maze.render.gl import Context, Program, Target, bind, release
 from maze.render.themes import Theme
+from maze.render.world.dressing import NORMAL, POSITION
 from maze.render.world.lamps import PATCH, Key, Lamp, crossing
-from maze.render.world.terrain import NORMAL, POSITION, Terrain
+from maze.render.world.terrain import CUT_HEIGHT, Terrain
 
 SLOT_TEXELS, SLOTS_ACROSS = 64, 32
 SLOTS, FIELD_TEXELS = SLOTS_ACROSS**2, SLOTS_ACROSS * SLOT_TEXELS
@@ -64,7 +65,8 @@ class LightField:
         corner = slot_corner(key, terrain)
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
         if self._theme.sky is not None:
-            self._cast_shadows(terrain, corner, x, z)
+            self._cast_shadows(terrain, key[2], corner, x, z)
+            bind(shadow_heights=self._shadows.colour)
 
         reach = max(
             [SLOT_METRES / 2 + 1.1]
@@ -90,10 +92,18 @@ class LightField:
             texels = _with_neighbours(baked.read()) if self._packed else baked.read()
             texture.write(texels, (column * SLOT_TEXELS, row * SLOT_TEXELS, SLOT_TEXELS, SLOT_TEXELS))
 
-    def _cast_shadows(self, terrain: Terrain, corner: Floats, x: float, z: float) -> None:
+    def _cast_shadows(self, terrain: Terrain, storey: int, corner: Floats, x: float, z: float) -> None:
+        self._shadows.framebuffer.use()
+        # The sun slants too much to find its way down more than one stairwell.
+        is_buried = terrain.level.is_layered and storey + 2 < len(terrain.level.storeys)
+        self._shadows.framebuffer.clear(float(is_buried))
+        if is_buried:
+            return
         sun = np.array(self._theme.sun_direction)
         sweep = -sun * min((terrain.top - corner[1]) / sun[1], LONGEST_SHADOW)
-        near = terrain.triangles(x - sweep[0] / 2, z - sweep[2] / 2, SLOT_METRES / 2 + np.abs(sweep[XZ]).max() / 2)
+        above = CUT_HEIGHT * terrain.level.is_layered  # clear of the storey below, whose railings reach into this
+        reach = SLOT_METRES / 2 + np.abs(sweep[XZ]).max() / 2
+        near = terrain.triangles(x - sweep[0] / 2, z - sweep[2] / 2, reach, (corner[1] + above, terrain.top))
         triangles = near[near[:, 0, NORMAL] @ sun > -0.3][:, :, POSITION] - corner
         triangles = triangles[triangles[:, :, 1].max(axis=1) > 0.03]
         starts, ends = triangles.reshape(-1, 3), np.roll(triangles, -1, axis=1).reshape(-1, 3)
@@ -101,8 +111,6 @@ class LightField:
         starts, ends = starts[raised], ends[raised]
         volumes = np.concatenate([triangles, at_corners(starts, ends, ends + sweep, starts + sweep)])
 
-        self._shadows.framebuffer.use()
-        self._shadows.framebuffer.clear()
         if len(volumes):
             buffer = self._context.buffer(volumes.astype("f4"))
             array = self._cast.array(buffer, "3f", "in_position")
@@ -112,7 +120,6 @@ class LightField:
             self._context.blend_equation = moderngl.FUNC_ADD, moderngl.FUNC_ADD
             array.release()
             buffer.release()
-        bind(shadow_heights=self._shadows.colour)
 
     def release(self) -> None:
         release(self._framebuffer, *self._textures, *self._slots, self._walls, self._bake, self._shadows, self._cast)

@@ -1,89 +1,38 @@
 """The level as it is drawn: squares of it, each built on the GPU when first needed and dropped when long unseen."""
 
-import math
 from typing import NamedTuple
 
-import moderngl
 import numpy as np
 from cachetools import LRUCache
 
-from maze.arrays import XZ, Floats, Point, apart_on_plan
+from maze.arrays import XZ, Floats, apart_on_plan
 from maze.layout.items import Door, Sign
-from maze.level.plan import storey_of
 from maze.meshing.curves import TEXTURE_METRES
 from maze.meshing.geometry import flat
 from maze.render.frame import Glow
-from maze.render.gl import Context, Program, release
+from maze.render.gl import Context, release
 from maze.render.themes import Theme
-from maze.render.world import atlas, materials, props
+from maze.render.world import atlas, props
+from maze.render.world.bodies import Body, SinkingBody, Space
 from maze.render.world.clipping import clipped
+from maze.render.world.dressing import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, lay_theme
 from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, filed_by_patch, patch_at, seed_of
 from maze.render.world.light_field import SLOTS, LightField, field_coordinates, slot_corner
-from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, Terrain, lay_theme
+from maze.render.world.terrain import Terrain
 
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
-VERTEX = "3f 3f 3f 3f 1f 3f", "in_position in_normal in_texel in_tint in_texel_metres in_field"
-
-
-class Space:
-    """The model space that vertices are stored in, and the world as the shaders see it: about the level's middle."""
-
-    def __init__(self, terrain: Terrain) -> None:
-        self.origin = terrain.level.bounds.mean(axis=0).round()
-        self._linear = terrain.level.world[:3, :3]
-        self._inverse = np.linalg.inv(self._linear)
-        self.world = np.eye(4)
-        self.world[:3, :3] = self._linear
-        self.normal_matrix = self._inverse.T
-
-    def vertices(self, corners: Floats, field: Floats) -> Floats:
-        vertices = np.concatenate([corners, _texel_metres(corners), field], axis=-1)
-        vertices[..., POSITION] = (corners[..., POSITION] - self.origin) @ self._inverse
-        vertices[..., NORMAL] = corners[..., NORMAL] @ self._linear.T
-        return vertices.astype("f4")
-
-
-class Body:
-    """Triangles on the GPU."""
-
-    def __init__(self, context: Context, vertices: Floats, corners: Floats) -> None:
-        self._middles = corners[:, :, POSITION].mean(axis=1).astype("f4")
-        self._behind = np.abs(corners[:, 0, 4]).astype("f4") * 1e4  # floors and ceilings hide nothing
-        self._buffers = (
-            [context.buffer(vertices), context.buffer(reserve=12 * len(vertices), dynamic=True)]
-            if len(vertices)
-            else []
-        )
-        self._arrays: dict[Program, moderngl.VertexArray] = {}
-        self._sorted_from: tuple[float, ...] = (math.inf,)
-
-    def draw(self, program: Program, viewpoint: Point) -> None:
-        """Near to far, so that the depth test spares the shader what is hidden."""
-        if not self._buffers:
-            return
-        if viewpoint != self._sorted_from and (len(self._middles) < 4000 or self._sorted_from[0] == math.inf):
-            offsets = self._middles - np.array(viewpoint, "f4")
-            order = np.argsort(np.vecdot(offsets, offsets) + self._behind).astype("i4")
-            self._buffers[1].write(order[:, None] * 3 + np.arange(3, dtype="i4"))
-            self._sorted_from = viewpoint
-        if program not in self._arrays:
-            self._arrays[program] = program.array(self._buffers[0], *VERTEX, self._buffers[1])
-        self._arrays[program].render()
-
-    def release(self) -> None:
-        release(*self._arrays.values(), *self._buffers)
 
 
 class Patch(NamedTuple):
     slot: int
     body: Body
-    doors: list[tuple[int, float, Body]]  # each one's number among the items, its height, and its part in this patch
+    doors: list[tuple[int, SinkingBody]]  # with each one's number among the items
     signs: list[tuple[Sign, Body]]
     lamps: list[Lamp | None]
     glows: list[Glow]
 
     def release(self) -> None:
-        release(self.body, *(body for _, _, body in self.doors), *(body for _, body in self.signs))
+        release(self.body, *(body for _, body in self.doors), *(body for _, body in self.signs))
 
 
 class Patches:
@@ -91,7 +40,7 @@ class Patches:
         self.space = Space(terrain)
         self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
         self._lamps = Lamps(terrain, theme)
-        self._fixtures = filed_by_patch(terrain.level.items, Door | Sign)
+        self._fixtures = filed_by_patch(terrain.level, Door | Sign)
         self._built: LRUCache[Key, Patch] = LRUCache(SLOTS)
 
     def __contains__(self, key: Key) -> bool:
@@ -119,13 +68,12 @@ class Patches:
             return Body(self._context, self.space.vertices(corners, field), corners)
 
         level, doors, signs = self._terrain.level, [], []
-        for index in self._fixtures.get(key[:2], ()):
+        for index in self._fixtures.get(key, ()):
             item = level.items[index]
-            if storey_of(level, item.position[1]) != key[2]:
-                continue
             if isinstance(item, Door):
                 height = level.headroom(item.position[1])
-                doors.append((index, height, uploaded(_within(props.door(item, height), key))))
+                part = _within(props.door(item, height), key)
+                doors.append((index, SinkingBody(part, item.position[1], height, uploaded)))
             elif isinstance(item, Sign) and len(part := _within(props.plaque(item), key)):
                 signs.append((item, uploaded(part)))
         return Patch(slot, uploaded(np.concatenate([corners, *solids])), doors, signs, lamps, glows)
@@ -134,7 +82,7 @@ class Patches:
         terrain, level, storey = self._terrain, self._terrain.level, key[2]
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
         half = PATCH / 2 + OVERLAP
-        corners = _within(terrain.triangles(x, z, half), key)
+        corners = _within(terrain.storey_triangles(x, z, half, storey), key)
         if storey > 0:
             corners = clipped(corners, 1, level.storeys[storey] - 0.05 - OVERLAP, 1)
         if storey + 1 < len(level.storeys):
@@ -158,18 +106,23 @@ class Patches:
     def _furnish(self, key: Key, lamps: list[Lamp | None]) -> tuple[list[Floats], list[Glow]]:
         solids: list[Floats] = []
         glows: list[Glow] = []
-        storeys = self._terrain.level.storeys
-        ceiling = None if self._theme.sky or key[2] + 1 < len(storeys) else self._terrain.top
-        for lamp in lamps:
+        ceiling = self._ceiling(key[2])
+        for lamp in [*lamps, *(lamp.twin for lamp in lamps if lamp)]:
             if lamp and lamp.fitted and patch_at(lamp.position[0], lamp.position[2]) == key[:2]:
                 parts, shine = props.fitting(lamp, self._theme, ceiling)
                 solids, glows = solids + parts, glows + shine
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
-        places = self._lamps.places(x, z, 2.0, key[2])
-        mount = self._lamps.mount(places, x, z, key[2], props.BANNER_HALF_WIDTH + 0.1) if len(places) else None
+        mount = self._lamps.mounts.near(x, z, 2.0, key[2], props.BANNER_HALF_WIDTH + 0.1)
         if mount and all(apart_on_plan(mount.at, lamp.position) > 0.9 for lamp in lamps if lamp):
             solids.append(props.banner(mount, seed_of(key, 1), self._theme))
         return solids, glows
+
+    def _ceiling(self, storey: int) -> float | None:
+        """Its height, if there is sure to be one. A model may have none between its storeys."""
+        terrain = self._terrain
+        if storey + 1 < len(terrain.level.storeys):
+            return terrain.ceilings[storey] if terrain.level.is_layered else None
+        return None if self._theme.sky else terrain.top
 
     def release(self) -> None:
         for patch in self._built.values():
@@ -182,13 +135,6 @@ def _within(corners: Floats, key: Key) -> Floats:
     for axis, middle in zip((0, 2), crossing(key[0] + 0.5, key[1] + 0.5), strict=True):
         corners = clipped(clipped(corners, axis, middle - half, 1), axis, middle + half, -1)
     return corners
-
-
-def _texel_metres(corners: Floats) -> Floats:
-    """At each corner, the size of a texel along whichever edge of the triangle squeezes the texture most."""
-    edges = corners - corners[:, (1, 2, 0)]
-    metres, texels = (np.linalg.norm(edges[..., part], axis=2, keepdims=True) for part in (POSITION, UV))
-    return ((metres + 1e-6) / (materials.SIZE * texels + 1e-6)).min(axis=1, keepdims=True).repeat(3, axis=1)
 
 
 def _district_tint(corners: Floats) -> Floats:

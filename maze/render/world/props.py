@@ -12,8 +12,9 @@ from maze.meshing.geometry import at_corners
 from maze.render.frame import Glow
 from maze.render.themes import Colour, Theme
 from maze.render.world import atlas, glows
-from maze.render.world.lamps import LAMP_HEIGHT, OFF_WALL, Lamp, Mount
-from maze.render.world.terrain import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
+from maze.render.world.dressing import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
+from maze.render.world.lamps import OFF_WALL, Lamp
+from maze.render.world.mounts import LAMP_HEIGHT, Mount
 
 IRON, WOOD = (0.035, 0.033, 0.033), (0.16, 0.08, 0.035)
 BANNER_COLOURS = (

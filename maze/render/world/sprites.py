@@ -1,19 +1,18 @@
 """Draws hazards and pickups: on the floor with the very pixels that collide, and pickups once more in the air."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import moderngl
 import numpy as np
 
 from maze.arrays import Floats
-from maze.layout.items import COLOURS, Checkpoint, Decal, Hazard, Item, Key, Pickup, Sprite
+from maze.layout.items import COLOURS, Checkpoint, Decal, Hazard, Key, Pickup, Sprite
+from maze.level.level import Level
 from maze.render.frame import Frame, Glow
 from maze.render.gl import Context, Program, bind, release
-from maze.render.world import glows
-from maze.render.world.lamps import filed_by_patch
-from maze.render.world.visibility import Square
+from maze.render.world import glows, lamps
 
 ICON_METRES = 0.55
 GEM = (90, 215, 240)
@@ -21,20 +20,20 @@ PLAIN, LIT, UNLIT = (1.0, 1.0, 1.0), (0.25, 1.5, 0.55), (0.5, 0.5, 0.5)
 
 
 class Sprites:
-    def __init__(self, context: Context, items: Sequence[Item], constants: dict[str, Any]) -> None:
+    def __init__(self, context: Context, level: Level, constants: dict[str, Any]) -> None:
         self._context = context
-        self._items = {index: item for index, item in enumerate(items) if isinstance(item, Decal)}
+        self._items = {index: item for index, item in enumerate(level.items) if isinstance(item, Decal)}
         self._program = Program(context, "sprite.vert", "sprite.frag", **constants)
         self._array = context.vertex_array(self._program.gl, [])
         self._textures: dict[Sprite, moderngl.Texture] = {}
-        self._by_patch = filed_by_patch(items, Decal)
+        self._by_patch = lamps.filed_by_patch(level, Decal)
 
-    def draw(self, squares: Iterable[Square], frame: Frame, origin: Floats, uniforms: dict[str, Any]) -> list[Glow]:
+    def draw(self, patches: Iterable[lamps.Key], frame: Frame, origin: Floats, uniforms: dict[str, Any]) -> list[Glow]:
         """Returns the glows that go with them."""
         self._context.enable_only(moderngl.DEPTH_TEST)
         self._program.set(**uniforms)
         shine, eye, time, progress = [], frame.camera.eye, frame.snapshot.time, frame.snapshot.progress
-        for index in sorted({index for square in squares for index in self._by_patch.get(square, ())} - progress.taken):
+        for index in sorted({index for patch in patches for index in self._by_patch.get(patch, ())} - progress.taken):
             item = self._items[index]
             world = item.placing(time)
             x, y, z = world[3, :3].tolist()

@@ -1,34 +1,40 @@
 """Which patches can be seen from a point. It errs only towards drawing too much, so it never changes the picture.
 
-Seen from above, each full-height wall covers an interval of directions. A patch is hidden if every direction in
-which it lies is covered by walls that are wholly nearer than it is.
+Seen from above, each wall of a storey covers an interval of directions. A patch is hidden if every direction in which
+it lies is covered by walls that are wholly nearer than it is. The next storey is seen only through the openings that
+are in sight, and its own walls hide what lies beyond those.
 """
 
 import math
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from itertools import compress
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from maze.arrays import Bools, Floats, Point
-from maze.render.world.lamps import PATCH, crossing, patch_at
+from maze.render.world.cover import Bearings, Cover
+from maze.render.world.lamps import PATCH, Key, crossing, patch_at
 from maze.render.world.terrain import Terrain
 
-RINGS = np.array([2.0, 3, 4.5, 6.5, 9.5, 14, 18, 22, 28, 36, 46, 58])
+if TYPE_CHECKING:
+    from maze.render.world.openings import Openings
+
 STAGES = (14.0, 28.0)  # in a maze, near walls mostly close the view, and far ones need not be looked at
 OVERHANG = 0.36  # props and glows stay this close to their patch
-SEAM = 1e-7
+UP, DOWN = 1, -1
 Square = tuple[int, int]
-_CORNERS = np.array([[-1 - 1j], [1 - 1j], [1 + 1j], [-1 + 1j]])
+Span = tuple[Key, float, float]  # a patch, the direction of its middle, and half the angle that it spans
 
 
 class Seen:
-    """Patches nearest first, with the directions (as angles of x + iz) that each spans."""
+    """Patches, nearest first."""
 
-    def __init__(self, spans: list[tuple[Square, float, float]]) -> None:
+    def __init__(self, spans: list[Span]) -> None:
         self.keys, self._spans = [key for key, _, _ in spans], spans
 
-    def ahead(self, yaw: float, half_angle: float) -> list[tuple[int, int]]:
+    def ahead(self, yaw: float, half_angle: float) -> list[Key]:
         heading = -math.pi / 2 - yaw
         return [
             key
@@ -37,30 +43,154 @@ class Seen:
         ]
 
 
-def seen_from(eye: Point, terrain: Terrain, far: float, occlusion: bool = True) -> Seen:
-    x, y, z = eye
-    reach, cover = far, None
-    if occlusion and terrain.level.storeys[0] + 0.05 < y < terrain.top:
-        for reach in (*STAGES, far):
-            cover = _Cover(terrain.occluders(x, z, reach), complex(x, z), reach)
-            if cover.closed:
+class Window(NamedTuple):
+    """The openings through which a storey is seen."""
+
+    bearings: Bearings
+    extents: Floats
+    passage: Floats  # a rectangle round the eye and all openings so far, in which a ray may pass over or under a wall
+
+
+class View(NamedTuple):
+    """Into one storey."""
+
+    storey: int
+    reach: float
+    cover: Cover | None = None
+    window: Window | None = None
+
+    def shows(self, bearings: Bearings, stretch: float = 1.0) -> Bools:
+        """What stands higher than the walls shows over them, until it is `stretch` times as far away."""
+        bearings = bearings if stretch == 1 else bearings._replace(distances=bearings.distances / stretch)
+        shown = bearings.distances < self.reach
+        if self.cover:
+            shown &= ~self.cover.hides(bearings)
+        return shown & bearings.overlap(self.window.bearings) if self.window else shown
+
+
+class Sight:
+    def __init__(self, terrain: Terrain, far: float) -> None:
+        self._terrain, self._far, self._floors = terrain, far, terrain.level.storeys
+        (x0, _, z0), (x1, _, z1) = terrain.level.bounds.tolist()
+        self._span = patch_at(x0, z0), patch_at(x1, z1)
+
+    @cached_property
+    def _openings(self) -> "Openings":
+        from maze.render.world.openings import Openings  # and with it shapely, which one storey can do without
+
+        return Openings(self._terrain)
+
+    def in_range(self, eye: Point) -> Seen:
+        """As if there were no walls and no floors."""
+        own = self._storey_at(eye[1])
+        storeys = [*range(own, len(self._floors)), *reversed(range(own))]
+        return Seen([span for storey in storeys for span in self._patches(eye, View(storey, self._far), [])])
+
+    def seen_from(self, eye: Point) -> Seen:
+        if eye[1] <= self._floors[0] + 0.05:
+            return self.in_range(eye)
+        own = self._view(eye, self._storey_at(eye[1]), None)
+        chains = [list(self._onward(eye, own, way)) for way in (UP, DOWN)]
+        spans = self._patches(eye, own, chains[0][:1])
+        for chain in chains:
+            for index, view in enumerate(chain):
+                spans += self._patches(eye, view, chain[index : index + 2])
+        return Seen(spans)
+
+    def _storey_at(self, height: float) -> int:
+        return sum(floor <= height for floor in self._floors[1:])
+
+    def _onward(self, eye: Point, view: View, way: int) -> Iterator[View]:
+        while 0 <= view.storey + way < len(self._floors) and (window := self._window(eye, view, way)):
+            view = self._view(eye, view.storey + way, window)
+            yield view
+
+    def _view(self, eye: Point, storey: int, window: Window | None) -> View:
+        x, y, z = eye
+        if window is None and y >= self._terrain.ceilings[storey]:
+            if storey + 1 == len(self._floors):
+                return View(storey, self._far)
+            window = self._around(eye, storey)
+        for reach in (*STAGES, self._far):
+            walls = self._terrain.occluders(x, z, reach, storey)
+            cover = Cover(_beyond(walls, window.passage) if window else walls, complex(x, z), reach)
+            if cover.closed or (window and cover.hides(_at(window.bearings, reach)).all()):
                 break
+        return View(storey, reach, cover, window)
 
-    (x0, _, z0), (x1, _, z1) = terrain.level.bounds.tolist()
-    span = patch_at(x0, z0), patch_at(x1, z1)
-    keys, centres = _squares(patch_at(x, z), math.ceil((reach + OVERHANG) / PATCH), span)
-    middles = centres - complex(x, z)
-    half = PATCH / 2 + OVERHANG
-    distances = np.abs(np.maximum(np.abs(middles.view(float)) - half, 0).view(complex))
-    turns = _angles((middles + half * _CORNERS) * middles.conj())
-    left, right = np.minimum.reduce(turns), np.maximum.reduce(turns)
-    starts, spans = _angles(middles) + left, np.where(distances > 0, right - left, math.tau)
+    def _around(self, eye: Point, storey: int) -> Window:
+        """For an eye within the thickness of a floor: the opening that it is in."""
+        everywhere = np.array([[-1e6, -1e6, 1e6, 1e6]])
+        window = self._window(eye, View(storey, 0.0), UP)
+        return window or Window(_bearings(everywhere, eye), everywhere, everywhere[0])
 
-    shown = distances < reach
-    if cover is not None:
-        shown &= ~cover.hides(starts, spans, distances)
-    found = zip(distances.tolist(), keys, starts.tolist(), spans.tolist(), strict=True)
-    return Seen([(key, start + span / 2, span / 2) for _, key, start, span in sorted(compress(found, shown.tolist()))])
+    def _window(self, eye: Point, view: View, way: int) -> Window | None:
+        x, y, z = eye
+        if view.window and way == UP and self._terrain.ceilings[view.storey] <= y:
+            return view.window
+        passage = view.window.passage if view.window else np.array([x, z, x, z])
+        holes = self._openings.near(x, z, view.reach, view.storey, way)
+        if not len(holes.extents):
+            return None
+        mouths = _bearings(holes.mouths, eye)
+        shown = view.shows(mouths)
+        within = holes.touching(passage)  # a ray may come into these without crossing a rim
+        if not (shown.any() or within.any()):
+            return None
+        bearings = _bearings(np.concatenate([holes.mouths[shown], holes.extents[within]]), eye)
+        extents = np.concatenate([holes.extents[holes.owners[shown]], holes.extents[within]])
+        corners = np.vstack([passage, extents]).reshape(-1, 2)
+        return Window(bearings, extents, np.concatenate([corners.min(axis=0), corners.max(axis=0)]))
+
+    def _patches(self, eye: Point, view: View, through: list[View]) -> list[Span]:
+        """Those that the view shows, and those that line the openings by which other views are reached."""
+        x, y, z = eye
+        windows = [other.window for other in through if other.window]
+        stretch = self._stretch(y, view.storey)
+        reach = self._far if windows else min(view.reach * stretch, self._far)
+        squares, centres = _squares(patch_at(x, z), math.ceil((reach + OVERHANG) / PATCH), self._span)
+        half = PATCH / 2 + OVERHANG
+        bearings = Bearings.of_boxes(centres - complex(x, z), np.full(len(centres), complex(half, half)))
+        shown = view.shows(bearings, stretch)
+        for window in windows:
+            shown |= _touching(centres, half, window.extents) & bearings.overlap(window.bearings)
+        shown &= bearings.distances < self._far
+        found = zip(
+            bearings.distances.tolist(), squares, bearings.starts.tolist(), bearings.spans.tolist(), strict=True
+        )
+        return [
+            ((*square, view.storey), start + span / 2, span / 2)
+            for _, square, start, span in sorted(compress(found, shown.tolist()))
+        ]
+
+    def _stretch(self, height: float, storey: int) -> float:
+        """A ray that just clears a wall of the top storey is above everything at this many times the distance."""
+        ceiling = self._terrain.ceilings[storey]
+        if storey + 1 < len(self._floors) or height >= ceiling:
+            return 1.0
+        return max((self._terrain.top - height) / (ceiling - height), 1.0)
+
+
+def _at(bearings: Bearings, distance: float) -> Bearings:
+    return bearings._replace(distances=np.full(len(bearings.starts), distance))
+
+
+def _bearings(rectangles: Floats, eye: Point) -> Bearings:
+    low, high = rectangles[:, :2] @ (1, 1j), rectangles[:, 2:] @ (1, 1j)
+    return Bearings.of_boxes((low + high) / 2 - complex(eye[0], eye[2]), (high - low) / 2 + (0.01 + 0.01j))
+
+
+def _beyond(walls: np.ndarray, rectangle: Floats) -> np.ndarray:
+    """The walls that lie wholly to one side of a rectangle, or along its edge."""
+    x0, z0, x1, z1 = rectangle + np.array([0.002, 0.002, -0.002, -0.002])
+    sides = np.array([walls.real <= x0, walls.real >= x1, walls.imag <= z0, walls.imag >= z1])
+    return walls[:, sides.all(axis=1).any(axis=0)]
+
+
+def _touching(centres: np.ndarray, half: float, rectangles: Floats) -> Bools:
+    x, z = centres.real[:, None], centres.imag[:, None]
+    x0, z0, x1, z1 = rectangles.T
+    return ((x + half >= x0) & (x - half <= x1) & (z + half >= z0) & (z - half <= z1)).any(axis=1)
 
 
 @lru_cache(maxsize=64)
@@ -71,46 +201,3 @@ def _squares(middle: Square, count: int, span: tuple[Square, Square]) -> tuple[l
     )
     keys = [(column, row) for row in rows for column in columns]
     return keys, np.array([complex(*crossing(column + 0.5, row + 0.5)) for column, row in keys], complex)
-
-
-def _angles(points: np.ndarray) -> Floats:
-    return np.arctan2(points.imag, points.real)
-
-
-class _Cover:
-    """For each ring, the directions that the walls within it cover."""
-
-    def __init__(self, walls: np.ndarray, eye: complex, reach: float) -> None:
-        ends = walls - eye
-        lengths = np.abs(ends)
-        spans = _angles(ends[1] * ends[0].conj())
-        starts = _angles(np.where(spans > 0, ends[0], ends[1]))
-        order = starts.argsort()
-        starts, stops, far = starts[order], (starts + np.abs(spans))[order], np.maximum(lengths[0], lengths[1])[order]
-
-        self._rings = _rings(reach)
-        reached = np.full((len(self._rings), len(starts) + 1), -9.0)
-        np.copyto(reached[:, 1:], stops, where=far <= self._rings[:, None])
-        # Directions go round: what runs past the end of the circle covers its beginning.
-        reached[:, 0] = np.maximum.reduce(reached, axis=1) - math.tau
-        self._reached = np.maximum.accumulate(reached, axis=1) + SEAM
-        self._starts = starts
-        self._gaps = np.zeros(reached.shape, np.int32)
-        (starts > self._reached[:, :-1]).cumsum(axis=1, out=self._gaps[:, 1:])
-        self.closed = not self._gaps[-1, -1] and self._reached[-1, -1] >= math.pi
-
-    def hides(self, starts: Floats, spans: Floats, distances: Floats) -> Bools:
-        ring = self._rings.searchsorted(distances, side="right") - 1
-        starts = (starts + math.pi) % math.tau - math.pi
-        stops = starts + spans
-        # Each interval in two parts, before and after the end of the circle. The second is mostly empty.
-        ends = np.array([starts, np.minimum(stops, math.pi), stops - math.tau])
-        first, last, wrapped = self._starts.searchsorted(ends)
-        before = (self._gaps[ring, last] == self._gaps[ring, first]) & (self._reached[ring, last] >= ends[1])
-        after = (self._gaps[ring, wrapped] == 0) & (self._reached[ring, wrapped] >= ends[2])
-        return (ring >= 0) & before & (after | (stops <= math.pi))
-
-
-@lru_cache(maxsize=8)
-def _rings(reach: float) -> Floats:
-    return np.append(RINGS[reach > RINGS], reach)
