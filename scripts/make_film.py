@@ -17,8 +17,8 @@ from tests.support.desktop import Desktop, wait_for  # noqa: E402
 from tests.support.photos import photograph  # noqa: E402
 
 SEEDS = (3, 11, 6182)  # the last is read with its letter F for a wall, and so with the wrong goal
-LETTER, GOAL = [(430, 130), (430, 150)], (430, 145)
-WALK = [(1, 0), (1, 0)]  # seconds, and pixels of turn
+LETTER, GOAL = [(464, 134), (461, 143)], (462, 139)
+WALK = [(1.6, 0), (0.6, 714), (0.6, 714), (0.6, 0), (0.7, -714), (1.5, -150)]  # seconds, and pixels of turn
 ARROW = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
 
 
@@ -35,7 +35,8 @@ class Film:
         self.durations.append(milliseconds)
 
     def move(self, to, steps=4):
-        for self._pointer in np.linspace(self._pointer, to, steps + 1)[1:]:
+        for pixel in np.linspace(self._pointer, to, steps + 1)[1:]:
+            self._pointer = pixel
             self._desktop.do("mousemove", *np.rint(self._pointer).astype(int), "sleep", 0.15)
             self.shoot(70)
 

@@ -73,6 +73,12 @@ def usual_folder(recent: list[str]) -> Path:
     return next(folder for folder in choices if folder and os.path.isdir(folder))  # noqa: PTH112
 
 
+def short_name(folder: Path, home: Path | None) -> str:
+    return (
+        " / ".join(["Home", *folder.relative_to(home).parts]) if home and folder.is_relative_to(home) else str(folder)
+    )
+
+
 def thumbnail(path: Path) -> Image.Image | None:
     with suppress(MazeError):
         image = bitmap.opaque(bitmap.decode_reduced(Source(path).data, THUMBNAIL)[0])

@@ -129,7 +129,7 @@ class FileDialog(Mode):
             box.button(up, "Up", partial(self._enter, self._folder.parent) if self._folder.parents else None)
             box.label(
                 (folder[0] + 5 * unit, *folder[1:]),
-                self._trouble or str(self._folder),
+                self._trouble or folders.short_name(self._folder, self._places.get("Home")),
                 ALARM if self._trouble else FAINT,
             )
             side, files, beside = box.row(100, 410, 176, height=LIST)

@@ -73,7 +73,13 @@ class Sidebar:
                 icons.draw_thing(box.canvas, {name: value}, at, 8 * unit)
             else:
                 icons.draw_tool(box.canvas, name, at, 8 * unit)
-            box.label((area[0], area[1] + 22 * unit, area[2], 10 * unit), TOOLS[name][0], INK, 8, centred=True)
+            box.label(
+                (area[0] - 4 * unit, area[1] + 22 * unit, area[2] + 8 * unit, 10 * unit),
+                TOOLS[name][0],
+                INK,
+                8,
+                centred=True,
+            )
 
     def _take(self, name: str) -> None:
         self._tools.tool, self._tools.selected = name, None
