@@ -7,14 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from maze.arrays import XZ, Floats, Point, runs, transform
+from maze.arrays import XZ, Bools, Floats, Point, runs, transform
 from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sign, Sprite
 from maze.level.level import Level
-from maze.level.plan import Sheet, extent, floor_plan, storey_of
+from maze.level.plan import Sheet, extent, floor_plan, landmarks, storey_of
+from maze.meshing.measures import CORRIDOR, DECK
+from maze.render import symbols
+from maze.render.panels import Panels, spread
 
 Colour = tuple[int, int, int]
 START, GOAL, ROUTE = (20, 160, 70), (220, 40, 40), (40, 120, 235)
-SIGN = (190, 130, 60)
+SIGN, CAPTION = (190, 130, 60), (128, 132, 142)
+SMALLEST_CAPTION = 9  # pixels
 
 
 class Palette(NamedTuple):
@@ -35,8 +39,8 @@ class Trail(NamedTuple):
 def natural_size(level: Level) -> tuple[int, int]:
     """Large enough to show each corridor, within reason."""
     low, high = extent(level)
-    across = (high - low) * (len(level.storeys), 1)
-    longest = np.clip(across.max() * 6, 1000, 4096)
+    across = spread(len(level.storeys), high - low)
+    longest = np.clip(across.max() * 6, 1000 if len(level.storeys) == 1 else 1600, 4096)
     width, height = np.maximum(np.rint(across / across.max() * longest), 64).astype(int).tolist()
     return width, height
 
@@ -48,17 +52,20 @@ def chart(
     palette: Palette = PRINT,
     underlay: Callable[[Image.Image, Sheet, int], None] | None = None,
 ) -> Image.Image:
-    """Storeys stand side by side, lowest first."""
-    count = len(level.storeys)
-    fine = 2 if size[0] * size[1] < 5e6 else 1
-    sheet = Sheet.fitting(*extent(level), (max(1, size[0] * fine // count), size[1] * fine))
+    """A plan for each storey, lowest first."""
+    fine, (low, high) = 2 if size[0] * size[1] < 5e6 else 1, extent(level)
     image = Image.new("RGB", (size[0] * fine, size[1] * fine), palette.paper)
-    for storey in range(count):
-        panel = paint_plan(level, storey, sheet, palette)
+    panels = Panels.fitting(len(level.storeys), high - low, image.size)
+    sheet = Sheet.fitting(low, high, panels.size)
+    for storey in range(panels.storeys):
+        panel, (left, top) = paint_plan(level, storey, sheet, palette), panels.corner(storey, image.height)
         if underlay:
             underlay(panel, sheet, storey)
         draw_marks(panel, level, storey, sheet, paths)
-        image.paste(panel, (storey * sheet.size[0], 0))
+        image.paste(panel, (left, top))
+        if panels.caption >= SMALLEST_CAPTION * fine:
+            font = ImageFont.load_default(0.7 * panels.caption)
+            ImageDraw.Draw(image).text((left + panel.width / 2, top), f"Floor {storey + 1}", CAPTION, font, "ms")
     return image.reduce(fine)
 
 
@@ -70,8 +77,14 @@ def paint_plan(level: Level, storey: int, sheet: Sheet, palette: Palette) -> Ima
 def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, paths: Sequence[Trail]) -> None:
     pen = ImageDraw.Draw(panel)
     for path in paths:
-        draw_path(pen, level, storey, sheet, path)
-    radius = max(0.62 / sheet.pixel, min(sheet.size) / 130)
+        draw_path(pen, sheet, path, storey_of(level, path.points[:, 1]) == storey)
+    marks = landmarks(level, storey)
+    for mark in marks:
+        _paste(panel, sheet, symbols.picture(mark, round(symbols.pixels_across(mark, sheet.pixel))), mark.at)
+    if any(mark.kind == "bridge" for mark in marks):  # what goes under one stays hidden by it
+        for path in paths:
+            draw_path(pen, sheet, path, is_on_bridge(path.points[:, 1] - level.storeys[storey]))
+    radius = max((CORRIDOR if level.is_layered else 0.62) / sheet.pixel, min(sheet.size) / 130)
     for item in level.items:
         if storey_of(level, item.position[1]) == storey:
             draw_item(panel, sheet, item)
@@ -81,12 +94,18 @@ def draw_marks(panel: Image.Image, level: Level, storey: int, sheet: Sheet, path
                 draw_badge(pen, sheet.pixels(np.array([x, z])), radius, colour, letter)
 
 
-def draw_path(pen: ImageDraw.ImageDraw, level: Level, storey: int, sheet: Sheet, path: Trail) -> None:
+def draw_path(pen: ImageDraw.ImageDraw, sheet: Sheet, path: Trail, chosen: Bools) -> None:
+    """Each run of chosen points, joined to the point before it and the point after."""
     pixels = sheet.pixels(path.points[:, XZ])
     width = max(1, round(path.width / sheet.pixel), round(min(sheet.size) / 900))
-    for first, last in zip(*runs(storey_of(level, path.points[:, 1]) == storey), strict=True):
+    for first, last in zip(*runs(chosen), strict=True):
         line = pixels[max(first - 1, 0) : last + 1]
         pen.line(line.ravel().tolist(), path.colour, width, joint="curve" if len(line) < 20_000 else None)
+
+
+def is_on_bridge(heights: Floats) -> Bools:
+    """Or on its steps, for heights above a storey's floor."""
+    return (heights > 0.1) & (heights < DECK + 0.1)
 
 
 def draw_badge(pen: ImageDraw.ImageDraw, at: Floats, radius: float, colour: Colour, letter: str) -> None:
@@ -123,7 +142,10 @@ def sign_outline(sign: Sign, thickness: float) -> Floats:
 def draw_sprite(panel: Image.Image, sheet: Sheet, sprite: Sprite, pose: tuple[Point, float], pixels: float) -> None:
     (position, angle), zoom = pose, min(pixels, 2000) / max(sprite.solid.shape)
     image = _sized(sprite, max(1, round(sprite.solid.shape[1] * zoom)), max(1, round(sprite.solid.shape[0] * zoom)))
-    image = image.rotate(np.degrees(angle), Image.Resampling.BILINEAR, expand=True)
+    _paste(panel, sheet, image.rotate(np.degrees(angle), Image.Resampling.BILINEAR, expand=True), position)
+
+
+def _paste(panel: Image.Image, sheet: Sheet, image: Image.Image, position: Point) -> None:
     left, top = np.rint(sheet.pixels(np.array(position[XZ])) - np.array(image.size) / 2).astype(int).tolist()
     if panel.mode == "RGBA":
         panel.alpha_composite(image, (left, top))

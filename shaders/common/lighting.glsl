@@ -6,7 +6,7 @@ uniform vec3 gaze;
 
 const float SHADOW_RANGE = 8.0;  // metres above the floor that the light field's shadow height can express
 
-const float GLOW = 0.7;
+const float GLOW = 0.4;
 
 // A surface with a tint this bright shines by itself, as a lift's arrows do.
 float glows(vec3 tint) { return step(2.0, max(tint.r, tint.g)); }

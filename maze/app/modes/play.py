@@ -79,6 +79,7 @@ class PlayMode(RunMode):
             self._record()
 
     def on_input(self, event: Input) -> None:
+        super().on_input(event)
         kind, value, modifiers = event
         if (kind == "blur" and not self._pilot) or (kind == "side" and value):
             self._on_action("pause")

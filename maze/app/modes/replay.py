@@ -34,6 +34,7 @@ class ReplayMode(RunMode):
         app.messages.say(HELP, 6)
 
     def on_input(self, event: Input) -> None:
+        super().on_input(event)
         kind, value, size = event.kind, event.value, self.app.window.size
         if kind == "click" and value[1] > size[1] - BAR * hud_unit(size):
             self._seek(round(value[0] / size[0] * self._length))

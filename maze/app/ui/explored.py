@@ -6,10 +6,11 @@ from collections.abc import Collection
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
-from maze.arrays import XZ, Point, transform
+from maze.arrays import XZ, Floats, Point, transform
 from maze.layout.items import Door
 from maze.level.level import Level
-from maze.level.plan import storey_of
+from maze.level.plan import Landmark, storey_of
+from maze.meshing.blocks import turned
 from maze.meshing.geometry import sight
 from maze.render.camera import Camera
 from maze.render.world.terrain import Terrain
@@ -30,6 +31,7 @@ class Explored:
         self.tiles: dict[tuple[int, int, int], Image.Image] = {}  # the same in colour, each new when it changes
         self.bounds = np.array([level.start[XZ]] * 2)  # the least and greatest (x, z) seen
         self.items: set[int] = set()
+        self.landmarks: list[set[Landmark]] = [set() for _ in level.storeys]
         self._last = Camera((math.inf, 0, 0), 0)
         self._doors = {
             index: (
@@ -42,8 +44,8 @@ class Explored:
         self._items = np.array([item.position for item in level.items]).reshape(-1, 3)
 
     def look(self, camera: Camera, half_angle: float, terrain: Terrain, opened: Collection[int]) -> None:
-        turned = abs(math.remainder(camera.yaw - self._last.yaw, math.tau))
-        if math.dist(camera.feet, self._last.feet) < 0.45 and turned < 0.25:
+        turn = abs(math.remainder(camera.yaw - self._last.yaw, math.tau))
+        if math.dist(camera.feet, self._last.feet) < 0.45 and turn < 0.25:
             return
         self._last = camera
         x, y, z = camera.feet
@@ -53,7 +55,10 @@ class Explored:
         walls = terrain.walls(x, z, SIGHT, storey)
         walls = walls[np.argsort(np.abs(walls - here).sum(axis=2).min(axis=1))[:600]]
         doors = [ends for index, (own, ends) in self._doors.items() if own == storey and index not in opened]
-        walls = np.concatenate([walls, *doors])
+        marks = terrain.landmarks(x, z, SIGHT, storey)
+        is_on_ground = y < self._level.storeys[storey] + 0.5
+        bridges = [_abutments(mark) for mark in marks if mark.kind == "bridge" and is_on_ground]
+        walls = np.concatenate([walls, *doors, *bridges])
         limits, reaches = np.where(np.abs(_TURNS) < half_angle, SIGHT, ALL_ROUND), sight(walls, here, directions)
         points = here + directions * np.minimum(reaches, limits)[:, None]
         hit, onward = reaches <= limits, np.roll(points, -1, axis=0)
@@ -78,6 +83,13 @@ class Explored:
         self.bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
         near = set(np.flatnonzero(np.abs(self._items[:, XZ] - here).max(axis=1) < SIGHT).tolist()) - self.items
         self.items |= {index for index in near if self.has_seen(self._level.items[index].position)}
+        self.landmarks[storey] |= {mark for mark in set(marks) - self.landmarks[storey] if self._has_reached(mark, y)}
+
+    def _has_reached(self, mark: Landmark, height: float) -> bool:
+        """Whether the floor has been seen at any of its four sides."""
+        (x, _, z), out = mark.at, mark.half + 0.2 if mark.kind == "bridge" else 0.8 * mark.half
+        sides = (x + out, height, z), (x - out, height, z), (x, height, z + out), (x, height, z - out)
+        return any(map(self.has_seen, sides))
 
     def _add(self, key: tuple[int, int, int], seen: Image.Image) -> None:
         before = self._shades.get(key) or Image.new("L", seen.size)
@@ -92,3 +104,9 @@ class Explored:
         return tile is not None and bool(
             tile.getpixel((min(int(x / PIXEL), TILE_PIXELS - 1), min(int(z / PIXEL), TILE_PIXELS - 1)))
         )
+
+
+def _abutments(bridge: Landmark) -> Floats:
+    """The two walls that carry its deck, as (x, z) segments."""
+    walls = np.array([[(-1, 0, end), (1, 0, end)] for end in (-1, 1)]) * bridge.half
+    return (turned(walls, round(bridge.yaw / (math.pi / 2))) + bridge.at)[..., XZ]

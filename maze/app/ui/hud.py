@@ -17,6 +17,7 @@ from maze.render.world.terrain import Terrain
 
 FREEZE_SECONDS = 1.5
 CATCHING_UP = 0.01  # seconds a frame
+LIFT_LINES = {1: "Stand still to ride up", -1: "Stand still to ride down"}
 
 
 class Hud:
@@ -28,6 +29,22 @@ class Hud:
         self._gems = sum(isinstance(item, Gem) for item in session.game.level.items)
         self._explored, self._items = Explored(session.game.level), session.game.surroundings.items
         self.skipped: deque[Snapshot] = deque()  # moments that were never drawn, which the map is yet to take in
+        self._leafed_to: int | None = None  # the storey that the map shows, if it is not following the player
+
+    def leaf(self, floors: int) -> None:
+        """Have the full map show a storey so many higher."""
+        level = self._session.game.level
+        own = maps.own_storey(level, self._session.latest)
+        storey = min(max(self.map_storey(self._session.latest) + floors, 0), len(level.storeys) - 1)
+        self._leafed_to = storey if self.shown["map"] and storey != own else None
+
+    def map_storey(self, snapshot: Snapshot) -> int:
+        return maps.own_storey(self._session.game.level, snapshot) if self._leafed_to is None else self._leafed_to
+
+    def toggle(self, part: str | None) -> None:
+        if part in self.shown:
+            self.shown[part] ^= True
+            self.leaf(0)
 
     def draw(self, canvas: Canvas, frame: Frame, terrain: Terrain, minimap: bool) -> None:
         snapshot, camera, (width, height) = frame.snapshot, frame.camera, canvas.size
@@ -40,9 +57,12 @@ class Hud:
         _compass(canvas, math.degrees(camera.yaw))
         if self.shown["map"]:
             margin = PANEL_RIGHT if self.shown["rays"] else 0
-            maps.full_map(canvas, terrain.level, self._explored, snapshot, self._session.trails, margin)
+            storey = self.map_storey(snapshot)
+            maps.full_map(canvas, terrain.level, self._explored, snapshot, self._session.trails, margin, storey)
         elif minimap:
             maps.minimap(canvas, terrain.level, self._explored, snapshot)
+        if snapshot.lift:
+            _prompt(canvas, LIFT_LINES[snapshot.lift])
         if self.shown["rays"]:  # after a touch the player is already back at the checkpoint, so hold the picture
             ray_view(
                 canvas, touch if touch and since_hurt < FREEZE_SECONDS else self._session.latest, terrain, self._items
@@ -72,6 +92,13 @@ def _status(canvas: Canvas, snapshot: Snapshot, all_gems: int) -> None:
         canvas.picture(maps.picture_of(bundled_sprite(name)), (left, 10 * unit, 20 * unit, 20 * unit))
         left += 18 * unit
     canvas.text((left + 2 * unit, 20 * unit), gems, size)
+
+
+def _prompt(canvas: Canvas, text: str) -> None:
+    unit, x, y = hud_unit(canvas.size), canvas.size[0] / 2, canvas.size[1] * 0.62
+    width = canvas.measure(text, 13 * unit)[0] + 20 * unit
+    canvas.box((x - width / 2, y - 12 * unit, width, 24 * unit), 5 * unit)
+    canvas.text((x, y), text, 13 * unit, GOLD, MIDDLE)
 
 
 def _compass(canvas: Canvas, yaw: float) -> None:

@@ -1,25 +1,26 @@
 """The minimap and the full map, of what has been explored."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
 from PIL import Image
 
-from maze.app.ui.canvas import MIDDLE, Area, Canvas
+from maze.app.ui.canvas import MIDDLE, RIGHT, Area, Canvas
 from maze.app.ui.explored import TILE_METRES, Explored
 from maze.app.ui.style import FAINT, GOLD, INK, hud_unit
-from maze.arrays import XZ, Floats, runs, transform
+from maze.arrays import XZ, Bools, Floats, runs, transform
 from maze.game.snapshot import Snapshot
 from maze.layout.items import COLOURS, Decal, Door, Hazard, Item, Key, Pickup, Sign, Sprite
 from maze.level.level import Level
-from maze.level.plan import Sheet, storey_of
-from maze.render import chart
+from maze.level.plan import Landmark, Sheet, storey_of
+from maze.render import chart, symbols
 
 MINIMAP_METRES = 26.0
 TRAIL, MOST_TRAIL_POINTS = (235, 170, 60), 4000  # ImGui numbers a layer's vertices in 16 bits
 MOST_ITEMS = 1500
+LEAFING = "Page Up, Page Down or the wheel: other floors"
 SQUARE = np.array([(-0.5, 0, -0.5), (0.5, 0, -0.5), (0.5, 0, 0.5), (-0.5, 0, 0.5)])
 
 
@@ -32,12 +33,31 @@ def sheet_on(area: Area, low: Floats, high: Floats, margin: float = 0) -> Sheet:
 def minimap(canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot) -> None:
     unit, here = hud_unit(canvas.size), np.array(snapshot.view.position[XZ])
     area = canvas.size[0] - 104 * unit, 8 * unit, 96 * unit, 96 * unit
-    _draw(canvas, area, sheet_on(area, here - MINIMAP_METRES / 2, here + MINIMAP_METRES / 2), level, explored, snapshot)
+    sheet, storey = sheet_on(area, here - MINIMAP_METRES / 2, here + MINIMAP_METRES / 2), own_storey(level, snapshot)
+    _draw(canvas, area, sheet, level, explored, snapshot, storey)
     canvas.text((area[0] + area[2] / 2, area[1] + 7 * unit), "N", 9 * unit, FAINT, MIDDLE)
+    if len(level.storeys) > 1:
+        caption = area[0], area[1] + area[3] + 2 * unit, area[2], 14 * unit
+        canvas.box(caption, 5 * unit)
+        canvas.text((area[0] + area[2] / 2, caption[1] + 7 * unit), _floor_name(level, storey), 9 * unit, INK, MIDDLE)
+
+
+def own_storey(level: Level, snapshot: Snapshot) -> int:
+    return int(storey_of(level, snapshot.view.position[1]))
+
+
+def _floor_name(level: Level, storey: int) -> str:
+    return f"Floor {storey + 1} of {len(level.storeys)}"
 
 
 def full_map(
-    canvas: Canvas, level: Level, explored: Explored, snapshot: Snapshot, trails: list[Floats], margin: float
+    canvas: Canvas,
+    level: Level,
+    explored: Explored,
+    snapshot: Snapshot,
+    trails: list[Floats],
+    margin: float,
+    storey: int,
 ) -> None:
     """It keeps clear of a margin, in units, on the window's left."""
     unit, here, (width, height) = hud_unit(canvas.size), np.array(snapshot.view.position[XZ]), canvas.size
@@ -45,9 +65,15 @@ def full_map(
     across = min(width - least_left - 4 * unit, down * 4 / 3)
     area = max((width - across) / 2, least_left), 35 * unit, across, down
     sheet = sheet_on(area, np.minimum(explored.bounds[0], here - 9), np.maximum(explored.bounds[1], here + 9), 0.06)
-    _draw(canvas, area, sheet, level, explored, snapshot, trails)
-    storey = f", floor {storey_of(level, snapshot.view.position[1]) + 1}" if len(level.storeys) > 1 else ""
-    canvas.text((area[0] + 10 * unit, area[1] + 14 * unit), f"North is up{storey}", 11 * unit, INK)
+    _draw(canvas, area, sheet, level, explored, snapshot, storey, trails)
+    canvas.text((area[0] + 10 * unit, area[1] + 14 * unit), "North is up", 11 * unit, INK)
+    if len(level.storeys) > 1:
+        right, is_own = area[0] + area[2] - 10 * unit, storey == own_storey(level, snapshot)
+        canvas.text((right, area[1] + 14 * unit), _floor_name(level, storey), 11 * unit, GOLD if is_own else INK, RIGHT)
+        canvas.text((right, area[1] + area[3] - 10 * unit), LEAFING, 9 * unit, FAINT, RIGHT)
+        if not any(own == storey for _, _, own in explored.tiles):
+            middle = area[0] + area[2] / 2, area[1] + area[3] / 2
+            canvas.text(middle, "You have not been on this floor", 11 * unit, FAINT, MIDDLE)
 
 
 def _draw(
@@ -57,10 +83,11 @@ def _draw(
     level: Level,
     explored: Explored,
     snapshot: Snapshot,
+    storey: int,
     trails: Sequence[Floats] = (),
 ) -> None:
     (feet, yaw, _), unit = snapshot.view, hud_unit(canvas.size)
-    storey, reach = int(storey_of(level, feet[1])), max(sheet.size) * sheet.pixel
+    reach = max(sheet.size) * sheet.pixel
     canvas.box(area, 5 * unit, (14, 16, 22, 215))
     with canvas.within((area[0] + 2 * unit, area[1] + 2 * unit, area[2] - 4 * unit, area[3] - 4 * unit)):
         (x, z), side = sheet.corner.tolist(), TILE_METRES / sheet.pixel
@@ -68,16 +95,15 @@ def _draw(
             left, top = column * side - x / sheet.pixel, row * side - z / sheet.pixel
             if own == storey and -side < left - area[0] < area[2] and -side < top - area[1] < area[3]:
                 canvas.picture(tile, (left, top, side, side))
-        stride = 1 + sum(map(len, trails)) // MOST_TRAIL_POINTS
-        for trail in (trail[::stride] for trail in trails):
-            for first, last in zip(*runs(storey_of(level, trail[:, 1]) == storey), strict=True):
-                canvas.line(
-                    sheet.pixels(trail[max(first - 1, 0) : last + 1, XZ]), TRAIL, min(0.2 / sheet.pixel, 2 * unit)
-                )
+        _draw_trails(canvas, sheet, trails, lambda heights: storey_of(level, heights) == storey)
+        _draw_landmarks(canvas, area, sheet, explored.landmarks[storey])
+        if any(mark.kind == "bridge" for mark in explored.landmarks[storey]):
+            _draw_trails(canvas, sheet, trails, lambda heights: chart.is_on_bridge(heights - level.storeys[storey]))
         items = [level.items[index] for index in explored.items if not snapshot.progress.is_gone(index)]
+        if len(level.storeys) > 1:
+            items = [item for item in items if storey_of(level, item.position[1]) == storey]
         for item in [item for item in items if item.is_near(feet, reach)][:MOST_ITEMS]:
-            if len(level.storeys) == 1 or storey_of(level, item.position[1]) == storey:
-                draw_item(canvas, sheet, item, snapshot.time)
+            draw_item(canvas, sheet, item, snapshot.time)
         for letter, colour, places in (
             ("S", chart.START, [level.start]),
             ("E", chart.GOAL, level.goals[: MOST_ITEMS // 10]),
@@ -86,7 +112,25 @@ def _draw(
                 if storey_of(level, place[1]) == storey and explored.has_seen(place):
                     canvas.disc(centre := sheet.pixels(np.array(place[XZ])), 4.5 * unit, colour)
                     canvas.text(centre, letter, 6.5 * unit, INK, MIDDLE)
-        draw_arrow(canvas, sheet.pixels(np.array(feet[XZ])), yaw, unit)
+        if storey == own_storey(level, snapshot):
+            draw_arrow(canvas, sheet.pixels(np.array(feet[XZ])), yaw, unit)
+
+
+def _draw_trails(canvas: Canvas, sheet: Sheet, trails: Sequence[Floats], at_height: Callable[[Floats], Bools]) -> None:
+    stride, width = 1 + sum(map(len, trails)) // MOST_TRAIL_POINTS, min(0.2 / sheet.pixel, 2 * hud_unit(canvas.size))
+    for trail in (trail[::stride] for trail in trails):
+        for first, last in zip(*runs(at_height(trail[:, 1])), strict=True):
+            canvas.line(sheet.pixels(trail[max(first - 1, 0) : last + 1, XZ]), TRAIL, width)
+
+
+def _draw_landmarks(canvas: Canvas, area: Area, sheet: Sheet, marks: Collection[Landmark]) -> None:
+    spots = sheet.pixels(np.array([mark.at[XZ] for mark in marks]).reshape(-1, 2)).tolist()
+    for mark, (x, y) in list(zip(marks, spots, strict=True))[:MOST_ITEMS]:
+        side = symbols.pixels_across(mark, sheet.pixel)
+        if -side < x - area[0] < area[2] + side and -side < y - area[1] < area[3] + side:
+            # The map's scale keeps changing, and each size of picture is a texture.
+            picture = symbols.picture(mark, 1 << int(side).bit_length())
+            canvas.picture(picture, (x - side / 2, y - side / 2, side, side))
 
 
 def draw_arrow(canvas: Canvas, at: Floats, yaw: float, unit: float) -> None:

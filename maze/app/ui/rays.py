@@ -6,13 +6,14 @@ from maze import body
 from maze.app.ui.canvas import RIGHT, Canvas
 from maze.app.ui.maps import draw_decal, draw_item, sheet_on
 from maze.app.ui.style import ALARM, FAINT, GOLD, INK, hud_unit
-from maze.arrays import XZ, Floats
+from maze.arrays import XZ, Floats, Point
 from maze.collision import rays
 from maze.collision.contact import Contact
 from maze.game.snapshot import Snapshot
 from maze.game.touching import Neighbourhood, meeting
 from maze.layout.items import Decal
 from maze.level.plan import Sheet, storey_of
+from maze.meshing.geometry import section
 from maze.render.world.terrain import Terrain
 
 METRES = 2.6
@@ -38,7 +39,7 @@ def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain, items: Neighb
                     _masks(canvas, sheet, snapshot, item)
                 else:
                     draw_item(canvas, sheet, item, snapshot.time)
-        for wall in sheet.pixels(terrain.walls(x, z, METRES / 2, int(storey_of(terrain.level, y)))[:MOST_SHOWN]):
+        for wall in sheet.pixels(_walls(terrain, (x, y, z))[:MOST_SHOWN]):
             canvas.line(wall, INK, 2 * unit)
         _rays(canvas, sheet, contact)
         gaze = np.array([x, z]) - np.multiply.outer([0.45, 0.7], [np.sin(yaw), np.cos(yaw)])
@@ -52,6 +53,15 @@ def ray_view(canvas: Canvas, snapshot: Snapshot, terrain: Terrain, items: Neighb
     )
     where = f"{x:.2f}, {y:.2f}, {z:.2f}    {canvas.io.framerate:.0f} fps"
     canvas.text((left + 4 * unit, top + side + 26 * unit), where, 10 * unit, FAINT)
+
+
+def _walls(terrain: Terrain, feet: Point) -> Floats:
+    """Parapets and railings stop a body too, though they are not walls to the renderer."""
+    level, (x, y, z) = terrain.level, feet
+    if not level.is_layered:
+        return terrain.walls(x, z, METRES / 2, int(storey_of(level, y)))
+    waist, half = np.array([x, y + 0.9, z]), np.array([METRES / 2, 0, METRES / 2])
+    return section(level.solids_in(waist - half, waist + half), y + 0.9)
 
 
 def _rays(canvas: Canvas, sheet: Sheet, contact: Contact) -> None:

@@ -94,12 +94,13 @@ class Patches:
             ceiling[:, :, NORMAL] = 0, -1, 0
             lay_theme(ceiling, ceiling[:, 0, NORMAL], level, layer=atlas.CEILING)
             corners = np.concatenate([corners, ceiling])
+        walls, metres = corners[:, 0, LAYER] == atlas.WALL, level.look.texture_metres.get("wall", TEXTURE_METRES)
         if storey > 0:  # each storey's walls start their texture at its own floor
-            metres = level.look.texture_metres.get("wall", TEXTURE_METRES)
-            corners[corners[:, 0, LAYER] == atlas.WALL, :, UV] += 0, (level.storeys[storey] - level.storeys[0]) / metres
+            corners[walls, :, UV] += 0, (level.storeys[storey] - level.storeys[0]) / metres
+        if level.is_layered:  # and beside a bridge they are stretched a little, or it would start again at eye level
+            corners[walls, :, UV] *= 1, min(1, TEXTURE_METRES / (terrain.ceilings[storey] - level.storeys[storey]))
         corners[:, :, UV] -= np.floor(corners[:, :1, UV])  # small numbers keep their precision in float32
         if self._theme.variety:
-            walls = corners[:, 0, LAYER] == atlas.WALL
             corners[walls, :, TINT] *= 1 + self._theme.variety * _district_tint(corners[walls])
         return corners
 

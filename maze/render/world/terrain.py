@@ -16,7 +16,8 @@ from maze.render.world.dressing import WIDTH
 
 CUT_HEIGHT = 1.5  # above a storey's floor: walls here cast the lamps' shadows
 BLOCK = 32.0  # metres of a level whose landmarks are listed together
-WIDEST_LANDMARK = 4.0  # from its middle, with a bridge's steps
+WIDEST_LANDMARK = 4.0  # from its middle, or from the place that it is listed under
+STEPS = 3.6  # how far a bridge's steps and their piers run on from its deck
 
 
 class Terrain:
@@ -44,10 +45,13 @@ class Terrain:
         """At least all of one storey's."""
         if not self.level.is_layered:
             return self.triangles(x, z, reach, (-math.inf, math.inf))
-        # Only stairs reach from one storey into the next, and a storey that is left out need not be meshed.
-        if any(mark.kind == "stairs" for mark in self.landmarks(x, z, reach, storey)):
-            return self.triangles(x, z, reach, (self.level.storeys[storey], self.ceilings[storey] + 0.1))
-        return self.triangles(x, z, reach, self._waist(storey))
+        # Only stairs and lifts reach from one storey into the next, and a storey that is left out need not be meshed.
+        marks, (low, high) = self.landmarks(x, z, reach, storey, margin=0.1), self._waist(storey)
+        if any(mark.down for mark in marks):
+            low = self.level.storeys[storey]
+        if any(mark.up for mark in marks):
+            high = self.ceilings[storey] + 0.1
+        return self.triangles(x, z, reach, (low, high))
 
     def walls(self, x: float, z: float, reach: float, storey: int) -> Floats:
         """The (x, z) segments of a storey's walls that touch a square about a point."""
@@ -72,14 +76,14 @@ class Terrain:
         chunks = self._chunks(x, z, reach, self._waist(storey))
         return np.concatenate([np.empty((0, 2, 2)), *(chunk.occluders(floor, ceiling) for chunk in chunks)])
 
-    def landmarks(self, x: float, z: float, reach: float, storey: int) -> list[Landmark]:
-        """Those that may touch a square about a point."""
+    def landmarks(self, x: float, z: float, reach: float, storey: int, margin: float = STEPS) -> list[Landmark]:
+        """Those that come within a margin of a square about a point."""
         if not self.level.is_layered:
             return []
-        reach += WIDEST_LANDMARK
-        columns, rows = (range(math.floor((at - reach) / BLOCK), math.floor((at + reach) / BLOCK) + 1) for at in (x, z))
+        most = reach + margin + WIDEST_LANDMARK
+        columns, rows = (range(math.floor((at - most) / BLOCK), math.floor((at + most) / BLOCK) + 1) for at in (x, z))
         marks = (mark for block in product(columns, rows) for mark in self._landmarks_in(*block, storey))
-        return [mark for mark in marks if abs(mark.at[0] - x) <= reach and abs(mark.at[2] - z) <= reach]
+        return [mark for mark in marks if max(abs(mark.at[0] - x), abs(mark.at[2] - z)) <= reach + margin + mark.half]
 
     @cachedmethod(lambda self: self._landmarks)
     def _landmarks_in(self, column: int, row: int, storey: int) -> list[Landmark]:
