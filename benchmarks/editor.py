@@ -21,8 +21,8 @@ STROKES, SIZE = 12, (1280, 720)
 def measure(path):
     from maze.app.application import Application, DisplayOptions
     from maze.app.home import Home
+    from maze.app.input import Input
     from maze.app.modes.play import RunOptions
-    from maze.app.window import Input
     from maze.editor.opening import opened_file
 
     app = Application(DisplayOptions(SIZE))

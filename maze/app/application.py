@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from maze import console
 from maze.app.controls import MENU_KEYS, Controls
+from maze.app.input import Input
 from maze.app.mode import Mode
 from maze.app.pacing import Governor
 from maze.app.settings import Settings
@@ -15,7 +16,7 @@ from maze.app.ui.canvas import Canvas
 from maze.app.ui.feed import feed
 from maze.app.ui.messages import Messages
 from maze.app.ui.style import DESK
-from maze.app.window import Input, Window
+from maze.app.window import Window
 from maze.level.level import Level
 from maze.render.frame import Frame
 from maze.render.renderer import Renderer

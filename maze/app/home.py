@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from maze import console
 from maze.app.application import Application
+from maze.app.input import Input
 from maze.app.loader import Opener, ready
 from maze.app.modes.busy import BusyMode
 from maze.app.modes.menu import FinishMode, MenuMode, ask
@@ -16,7 +17,6 @@ from maze.app.session import Session
 from maze.app.settings import BestTimes
 from maze.app.store import drafts_folder
 from maze.app.ui.panel import Action
-from maze.app.window import Input
 from maze.arrays import Point
 from maze.errors import MazeError
 from maze.layout.layout import RefusedPictureError
@@ -148,7 +148,7 @@ class Home:
         if not (self._editor and self._editor.draft.is_unsaved):
             then()
         elif self._app.modes[-1] is not self._question:
-            answers: dict[str, Action] = {"Save": partial(self._editor.save, then), "Don't save": then}
+            answers: dict[str, Action] = {"Save": partial(self._editor.desk.save, then), "Don't save": then}
             ask(self._app, "Save your changes?", f"{self._editor.draft.name} has unsaved changes.", answers)
             self._question = self._app.modes[-1]
 

@@ -1,7 +1,7 @@
 """One thing that the window is doing. Modes lie in a stack: a menu over a menu over the game, say."""
 
+from maze.app.input import Input
 from maze.app.ui.canvas import Canvas
-from maze.app.window import Input
 from maze.render.frame import Frame
 
 

@@ -1,55 +1,21 @@
 """The window, through moderngl-window's glfw backend, with the input that it leaves out."""
 
-import os
-import sys
 import warnings
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import glfw
 from moderngl_window.context.glfw import Window as GlfwWindow
 
+from maze.app.display import explain, require_display
+from maze.app.input import Input, shortcut
 from maze.app.placement import Rectangle, centred, screen_under
 from maze.console import printable
 from maze.errors import MazeError
-from maze.render.gl import LINUX_PACKAGES, Context, current_context
+from maze.render.gl import Context, current_context
 
-WITHOUT_WINDOW = "`maze check FILE` and `maze render FILE -o view.png` need no window"
 BACKGROUND_RATE = 15  # frames a second: cheap if the window is hidden, and enough to follow if it is not
 WARP_FRAMES = 2  # within which the system reports that it has moved the pointer
-
-
-class Input(NamedTuple):
-    """What the user did. `side` is the right or middle mouse button going down or up; `button` is a gamepad's."""
-
-    kind: Literal[
-        "key",
-        "repeat",
-        "type",
-        "click",
-        "release",
-        "side",
-        "point",
-        "scroll",
-        "drop",
-        "blur",
-        "expose",
-        "close",
-        "button",
-    ]
-    value: Any = None
-    modifiers: int = 0  # held with a key
-
-
-def has_display() -> bool:
-    return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
-
-
-def require_display() -> None:
-    if not has_display():
-        raise MazeError(
-            f"there is no display (DISPLAY is not set). Run it on a desktop or under xvfb-run; {WITHOUT_WINDOW}"
-        )
 
 
 class Window:
@@ -61,7 +27,7 @@ class Window:
                     title="Maze", size=size, gl_version=(3, 3), visible=False, context_creation_func=current_context
                 )
             except Exception as error:  # from glfw, moderngl or moderngl-window, each in its own way
-                raise MazeError(_explain(str(complaints[0].message if complaints else error))) from None
+                raise MazeError(explain(str(complaints[0].message if complaints else error))) from None
         warnings.filterwarnings("ignore", category=glfw.GLFWError)  # what a platform lacks, such as window positions
         self._handle = glfw.get_current_context()
         self.context: Context = self._window.ctx
@@ -239,23 +205,3 @@ class Window:
             self._inputs.append(Input("side", action == glfw.PRESS))
         elif not self._captured:
             self._inputs.append(Input("click" if action == glfw.PRESS else "release", self.pointer))
-
-
-def shortcut(key: int, modifiers: int) -> str:
-    """The letter that is pressed with Ctrl or Cmd. It goes by what is printed on the key, where that is Latin."""
-    if not modifiers & (glfw.MOD_CONTROL | glfw.MOD_SUPER) or modifiers & glfw.MOD_ALT or not 32 < key < 127:
-        return ""
-    printed = glfw.get_key_name(key, 0)
-    return printed if printed and printed.isascii() else chr(key).lower()
-
-
-def _explain(cause: str) -> str:
-    cause = cause.rpartition("b'")[2].strip("'") or cause
-    if "display" in cause.lower() or "platform" in cause.lower() or "initialize" in cause.lower():
-        return f"the display cannot be opened ({cause}). Check DISPLAY, or run under xvfb-run; {WITHOUT_WINDOW}"
-    mend = (
-        f"try LIBGL_ALWAYS_SOFTWARE=1, after: {LINUX_PACKAGES}"
-        if sys.platform == "linux"
-        else "update the graphics driver"
-    )
-    return f"no window with OpenGL 3.3 could be made ({cause}); {mend}. `maze doctor` reports the driver"

@@ -16,8 +16,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from maze.app.display import has_display
     from maze.app.store import APP_NAME
-    from maze.app.window import has_display
     from maze.collision.engines import engine_name
 
     display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY") or ("present" if has_display() else "none")

@@ -20,10 +20,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from maze.app.display import has_display
     from maze.app.home import Home
     from maze.app.modes.play import RunOptions
     from maze.app.settings import BestTimes
-    from maze.app.window import has_display
 
     options, flags = RunOptions(args.autopilot, args.record, args.label), shared.reading_flags(args)
     is_for_a_script = options.is_unattended or any(flags.values())

@@ -13,7 +13,7 @@ from maze.level.level import Level
 class Solver:
     def __init__(self, draft: Draft, first: Preview | None = None) -> None:
         self.preview = first or Preview()
-        self._draft = draft
+        self._draft, self.storey = draft, 0
         self._wanted: tuple[Table, int] | None = None
         self._done: tuple[Table, int] | None = None
         self._lock, self._busy_since = threading.Lock(), 0.0
@@ -37,11 +37,11 @@ class Solver:
             raise MazeError(" ".join(self.preview.notes))
         return self.preview.level
 
-    def follow(self, storey: int = 0) -> None:
+    def follow(self) -> None:
         """Call it whenever the draft may have changed. States that are already past are skipped."""
         with self._lock:
-            if self._wanted is None or self._wanted[0] is not self._draft.document or self._wanted[1] != storey:
-                self._wanted = self._draft.document, storey
+            if self._wanted is None or self._wanted[0] is not self._draft.document or self._wanted[1] != self.storey:
+                self._wanted = self._draft.document, self.storey
             if self.is_busy and self._is_idle.is_set():
                 self._is_idle.clear()
                 self._busy_since = time.monotonic()

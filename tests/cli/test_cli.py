@@ -25,7 +25,7 @@ TEXT = block(perfect(4, 4))
 
 def test_the_report_has_its_keys_and_a_readable_form(file):
     path = file(TEXT)
-    assert list(check(path)) == ["format", "cells", "ends", "sure", "solvable", "moves", "route", "walked", "warnings"]
+    assert " ".join(check(path)) == "format cells storeys bridges ends sure solvable moves route walked warnings"
     assert "walked  yes" in run("check", path, "--walk")[1]
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import glfw
 
 from maze.app.application import Application
+from maze.app.input import Input
 from maze.app.loader import in_background
 from maze.app.mode import Mode
 from maze.app.ui.canvas import MIDDLE, Canvas
 from maze.app.ui.style import INK, MENU, unit_of
-from maze.app.window import Input
 from maze.errors import MazeError
 from maze.render.frame import Frame
 

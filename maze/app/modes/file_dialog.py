@@ -16,12 +16,12 @@ from maze.app import folders
 from maze.app.application import Application
 from maze.app.controls import MENU_KEYS
 from maze.app.folders import Listed
+from maze.app.input import Input
 from maze.app.mode import Mode
 from maze.app.modes.menu import ask
 from maze.app.ui.canvas import RIGHT, Area, Canvas
 from maze.app.ui.panel import Action, Panel, hit, middle_of, panel
 from maze.app.ui.style import ALARM, BUTTON, CHOSEN, FAINT, FIELD, GOLD, panel_unit
-from maze.app.window import Input
 from maze.render.frame import Frame
 
 WIDTH, HEIGHT, LIST, LINE = 700, 400, 300, 25  # units

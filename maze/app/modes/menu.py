@@ -7,10 +7,10 @@ from functools import partial
 
 from maze.app.application import Application
 from maze.app.controls import MENU_KEYS
+from maze.app.input import Input
 from maze.app.mode import Mode
 from maze.app.ui.canvas import Canvas
 from maze.app.ui.menu import Entry, Menu
-from maze.app.window import Input
 from maze.render.frame import Frame
 
 

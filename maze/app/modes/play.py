@@ -12,6 +12,7 @@ from maze import console
 from maze.app import thumbnails
 from maze.app.application import Application
 from maze.app.hints import Hint
+from maze.app.input import Input
 from maze.app.loader import Opener, Reloader
 from maze.app.modes.navigator import Navigator
 from maze.app.modes.watching import RunMode
@@ -20,7 +21,6 @@ from maze.app.settings import BestTimes
 from maze.app.sound import Speaker
 from maze.app.ui.messages import LOADING
 from maze.app.ui.style import clock
-from maze.app.window import Input
 from maze.arrays import Point
 from maze.errors import MazeError
 from maze.game.autopilot import autopilot

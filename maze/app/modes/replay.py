@@ -3,11 +3,11 @@
 import glfw
 
 from maze.app.application import Application
+from maze.app.input import Input
 from maze.app.modes.watching import RunMode
 from maze.app.session import Session
 from maze.app.ui.canvas import Canvas
 from maze.app.ui.style import FAINT, GOLD, clock, hud_unit
-from maze.app.window import Input
 from maze.game.command import TICK
 from maze.render.frame import Frame
 from maze.runs.playback import Playback

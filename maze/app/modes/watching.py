@@ -3,11 +3,11 @@
 import glfw
 
 from maze.app.application import Application
+from maze.app.input import Input
 from maze.app.mode import Mode
 from maze.app.session import Session
 from maze.app.ui.canvas import Canvas
 from maze.app.ui.hud import Hud
-from maze.app.window import Input
 from maze.render.frame import Frame
 
 LEAFING_KEYS = {glfw.KEY_PAGE_UP: 1, glfw.KEY_PAGE_DOWN: -1}

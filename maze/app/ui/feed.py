@@ -3,7 +3,7 @@
 import glfw
 from slimgui import imgui
 
-from maze.app.window import Input, shortcut
+from maze.app.input import Input, shortcut
 
 _KEYS = {
     glfw.KEY_LEFT: imgui.Key.KEY_LEFT_ARROW,

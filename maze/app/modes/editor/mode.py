@@ -6,22 +6,21 @@ from pathlib import Path
 import glfw
 import numpy as np
 
-from maze.app import folders, thumbnails
+from maze.app import folders
 from maze.app.application import Application
+from maze.app.input import Input, shortcut
 from maze.app.mode import Mode
-from maze.app.modes import outputs
 from maze.app.modes.busy import BusyMode
 from maze.app.modes.editor.board import Board
+from maze.app.modes.editor.desk import Desk
 from maze.app.modes.editor.sidebar import Sidebar
 from maze.app.modes.editor.status import draw_status
 from maze.app.modes.file_dialog import FileDialog, Request
 from maze.app.modes.navigator import Navigator
 from maze.app.ui.canvas import Area, Canvas
-from maze.app.ui.panel import Action, Panel, panel
-from maze.app.ui.style import GOLD, INK, panel_unit
-from maze.app.window import Input, shortcut
+from maze.app.ui.panel import Action, panel
+from maze.app.ui.style import panel_unit
 from maze.arrays import Floats
-from maze.editor import saving
 from maze.editor.opening import Opened
 from maze.editor.recovery import Autosave, Keeper
 from maze.editor.solver import Solver
@@ -29,9 +28,7 @@ from maze.editor.tools import Tools
 from maze.editor.viewport import Viewport
 from maze.errors import MazeError
 from maze.game.snapshot import Pose
-from maze.level.level import Level
 from maze.level.plan import storey_of
-from maze.loading import load
 from maze.render.frame import Frame
 
 BAR, SIDE, STATUS = 34, 196, 44  # units
@@ -45,14 +42,13 @@ ZOOMS = {"+": ZOOM, "=": ZOOM, "-": 1 / ZOOM}
 class EditorMode(Mode):
     def __init__(self, app: Application, navigator: Navigator, opened: Opened, keeper: Keeper) -> None:
         self._app, self._navigator, self.draft = app, navigator, opened.draft
-        self._as_opened, self._opened_document = opened, opened.draft.document
         self.autosave, self._solver = Autosave(self.draft, keeper), Solver(self.draft, opened.preview)
         self._tools, self._view = Tools(self.draft, self._solver.preview), Viewport()
+        self.desk = Desk(app, navigator, opened, self._solver)
         self._board = Board(self._tools, self._view)
         self._sidebar = Sidebar(self._tools, self._view, self._choose_picture, self._show_storey)
         self._asked: list[Action] = []
         self._pixel: Floats = np.zeros(2)
-        self._storey = 0
         self._is_pressing = self._is_panning = False
         if (preview := opened.preview) and preview.picture and preview.walls:  # the maze, rather than the desk round it
             self._view.fit(preview.walls.corners.clip(*preview.picture.corners[[0, 2]]))
@@ -64,7 +60,7 @@ class EditorMode(Mode):
         self._board.walker, self._pixel = walker, np.array(self._app.window.pointer)
         self._came_from_play, self._travelled = self.draft.document if walker else None, 0.0
         if walker and (level := self._solver.preview.level):
-            self._storey = int(storey_of(level, walker.position[1]))
+            self._solver.storey = int(storey_of(level, walker.position[1]))
 
     @property
     def is_busy(self) -> bool:
@@ -128,7 +124,7 @@ class EditorMode(Mode):
         elif is_repeat:
             return
         elif letter == "s":
-            self.save(rename=is_shifted)
+            self.desk.save(rename=is_shifted)
         elif key in (glfw.KEY_DELETE, glfw.KEY_BACKSPACE):
             self._tools.remove_selected()
         elif key == glfw.KEY_ESCAPE:
@@ -141,18 +137,18 @@ class EditorMode(Mode):
             if has_touched_nothing:
                 self._navigator.carry_on()
             else:
-                self._walk(self._point)
+                self.desk.walk(self._point)
 
     def _zoom(self, factor: float, pixel: Floats | None = None) -> None:
         self._view.zoom_by(factor, self._tools.preview.plane.corridor, pixel)
 
     def _show_storey(self, storey: int) -> None:
-        self._storey = storey % self._tools.preview.plane.storeys
+        self._solver.storey = storey % self._tools.preview.plane.storeys
 
     def update(self, seconds: float) -> None:
         while self._asked:
             self._asked.pop(0)()
-        self._solver.follow(self._storey)
+        self._solver.follow()
         tools = self._tools
         tools.preview = self._solver.preview
         if tools.selected and tools.selected not in tools.things:  # it was undone
@@ -161,36 +157,6 @@ class EditorMode(Mode):
             self.autosave.follow()
         except MazeError as error:
             self._app.complain(f"unsaved work would not survive a crash: {error}")
-
-    def save(self, then: Action | None = None, rename: bool = False) -> None:
-        def saved() -> None:
-            assert self.draft.target is not None
-            self._as_opened = Opened(self.draft, opener=partial(load, self.draft.target))
-            self._opened_document = self.draft.document
-            if level := self._solver.preview.level:
-                thumbnails.keep_soon(level, self.draft.target)
-            if then:
-                then()
-
-        outputs.save(self._app, self.draft, saved, rename)
-
-    def _level(self) -> Level:
-        """As it stands, once it has been built."""
-        opened = self._as_opened
-        if opened.opener and self.draft.document == self._opened_document:
-            return opened.level or opened.opener()
-        return self._solver.level()
-
-    def _walk(self, point: Floats | None = None) -> None:
-        def walk(level: Level) -> None:
-            at = None if point is None else self._tools.preview.plane.standing_place(level, point)
-            self._navigator.try_out(level, self._as_opened.opener or self._level, at)
-
-        self._solver.follow(self._storey)
-        self._app.modes.append(BusyMode(self._app, "Building the maze", self._level, walk))
-
-    def _print(self) -> None:
-        outputs.Printing(self._app, self.draft.name, self._level, partial(saving.inputs_of, self.draft))
 
     def _choose_picture(self) -> None:
         def take(path: Path) -> None:
@@ -213,7 +179,7 @@ class EditorMode(Mode):
     def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         unit, (width, height) = panel_unit(canvas.size), canvas.size
         with panel(canvas, "bar", (0, 0, width, BAR * unit), self._asked) as box:
-            self._draw_bar(box)
+            self.desk.draw_bar(box)
         with panel(canvas, "side", (0, BAR * unit - 1, SIDE * unit, height - BAR * unit + 1), self._asked) as box:
             self._sidebar.draw(box)
         with panel(
@@ -228,16 +194,3 @@ class EditorMode(Mode):
             }
             for (left, top, across, _), (text, act) in zip(buttons, zooms.items(), strict=True):
                 box.button((left, top + 5 * unit, across, 20 * unit), text, act)
-
-    def _draw_bar(self, box: Panel) -> None:
-        draft = self.draft
-        menu, undo, redo, name, save, save_as, share, print_, walk = box.row(58, 58, 58, 190, 48, 58, 132, 48, 100)
-        box.button(menu, "Menu", self._navigator.show_menu)
-        box.button(undo, "Undo", draft.undo if draft.can_undo else None)
-        box.button(redo, "Redo", draft.redo if draft.can_redo else None)
-        box.label(name, draft.name + " (not saved)" * draft.is_unsaved, INK, centred=True)
-        box.button(save, "Save", self.save)
-        box.button(save_as, "Save as", partial(self.save, rename=True))
-        box.button(share, "Save a copy to share", partial(outputs.share, self._app, draft))
-        box.button(print_, "Print", self._print)
-        box.button(walk, f"Walk it ({self._app.controls.label('edit')})", self._walk, fill=GOLD)
