@@ -261,6 +261,13 @@ def test_a_misread_photograph_is_mended_with_one_click_and_the_goal_tool(file, t
     assert (photo.fault(report), report["sure"]) == (None, True)
 
 
+def test_an_end_that_is_set_on_its_letter_takes_that_letter_out_of_the_walls(file):
+    photo = photograph(6035)
+    x, y, w = np.linalg.inv(photo.to_page) @ np.c_[photo.page.route[[0, -1]], [1, 1]].T
+    start, goal = (f"{across:.0f},{down:.0f}" for across, down in zip(x / w, y / w, strict=True))
+    assert photo.fault(check(file(photo.jpeg, "photo.jpg"), "--start", start, "--goal", goal)) is None
+
+
 def test_a_refused_picture_is_shown_and_can_be_drawn_on(file):
     picture = Image.new("RGB", (600, 400), "white")
     for box in ((100, 100, 500, 104), (100, 300, 500, 304), (300, 100, 304, 220)):

@@ -1,6 +1,7 @@
 """From the reading that was kept to a layout: with its ends found, its gaps mended, and its doubts placed."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -22,7 +23,8 @@ from maze.layout.layout import Doubt, Layout
 def finished(reading: Reading, found: doubts.Found, original: Original, options: Options) -> Layout:
     to_file, corridor = from_homography(reading.to_picture) @ original.file_from(1), reading.corridor
     chosen = ends_in(reading, to_file, original, options)
-    walls = reading.walls & ~chosen.covered
+    ends = original.ends(options, chosen.starts, chosen.goals, to_file)
+    walls = _without_letters_at(reading.walls & ~chosen.covered, [*chain(*ends["given"])], corridor)
     doorways = 2 - max(chosen.count_inside, bool(options.start) + bool(options.goal))
     mended = mend(walls, corridor)
     after = appraise(mended.walls, reading.ink, corridor)
@@ -34,7 +36,6 @@ def finished(reading: Reading, found: doubts.Found, original: Original, options:
     if not (original.has_flat_colours and original.is_lossless):
         found += doubts.of_loops(after, mended)
         found += [("too few marks or doorways were seen to settle its ends", None)] * (len(after.gaps) < doorways)
-    ends = original.ends(options, chosen.starts, chosen.goals, to_file)
     layout = shaped(masks.as_bytes(_unbreakable(mended.walls, corridor)) * 255, ends, to_file, options.scale, corridor)
     return with_notes(layout, chosen.warnings + _repairs(mended, to_file), found, to_file)
 
@@ -49,6 +50,15 @@ def ends_in(reading: Reading, to_file: Floats, original: Original, options: Opti
 def with_notes(layout: Layout, warnings: list[str], found: doubts.Found, to_file: Floats) -> Layout:
     placed = tuple(Doubt(text, None if at is None else tuple(moved(at, to_file).tolist())) for text, at in found)
     return replace(layout, warnings=layout.warnings + warnings, doubts=layout.doubts + placed)
+
+
+def _without_letters_at(walls: Bools, places: list[Floats], corridor: float) -> Bools:
+    """Someone who names an end points at its mark, which may have been taken for a bit of wall."""
+    if not places:
+        return walls
+    pieces = masks.pieces_of(walls)
+    is_near = np.linalg.norm(pieces.middles[:, None] - places, axis=2).min(axis=1) < 0.35 * corridor
+    return walls & ~pieces.mask(is_near & (pieces.sizes.max(axis=1) < corridor))
 
 
 def _repairs(mended: Mended, to_file: Floats) -> list[str]:
