@@ -5,12 +5,15 @@ import io
 import numpy as np
 import shapely
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from maze.arrays import XZ, Floats, Ints
 from maze.export.centrelines import tile_edges
 from maze.export.outline import corridor_width, printed_tiles, wall_outline
 from maze.export.page import notes
+from maze.export.page.figure import Figure
 from maze.export.page.marks import marks
+from maze.export.page.plan import description, plans_of
 from maze.export.page.shapes import BLACK, Area, Shape, placed
 from maze.export.painters import raster
 from maze.export.painters import svg as vector
@@ -18,7 +21,9 @@ from maze.level.level import Level
 
 UNITS_A_METRE = 10
 MARGIN = 2.0
-FINE_CELL = 20  # pixels
+FINE_CELL, USUAL_SIDE, LONGEST_SIDE = 20, 2400, 7900  # pixels
+LAYERED_CELL = 36, 120  # the least and most pixels, with bridges or storeys
+SCREEN = 3, 2  # the shape that several plans should fill
 NOTES_WIDTH = 150  # millimetres: the words are as large, beside the maze, as on a page this wide
 
 
@@ -29,6 +34,10 @@ def svg_frame(walls: shapely.Geometry) -> tuple[Floats, Floats]:
 
 
 def svg(level: Level, solution: bool = False) -> bytes:
+    if level.is_layered:
+        walls_drawn, shapes, span = _layered(level, solution)
+        shapes = placed(walls_drawn + shapes, (0, 0), UNITS_A_METRE)
+        return vector.document(shapes, span * UNITS_A_METRE, level.name, description(level)).encode()
     walls = wall_outline(level)
     corner, size = svg_frame(walls)
     shapes, span = _besides_walls(level, solution, corner, size / UNITS_A_METRE)
@@ -37,12 +46,49 @@ def svg(level: Level, solution: bool = False) -> bytes:
 
 
 def png(level: Level, solution: bool = False) -> bytes:
+    image = _layered_image(level, solution) if level.is_layered else _flat_image(level, solution)
+    file, metadata = io.BytesIO(), PngInfo()
+    if words := description(level):
+        metadata.add_text("Description", words)
+    image.save(file, "PNG", pnginfo=metadata)
+    return file.getvalue()
+
+
+def _layered(level: Level, solution: bool) -> tuple[list[Shape], list[Shape], Floats]:
+    """The walls of all its plans, whatever else is drawn, and the span of the picture; in world metres."""
+    plans = plans_of(level)
+    figures = [Figure(plans, columns) for columns in range(1, len(plans) + 1)]
+    figure = min(figures, key=lambda figure: (figure.span / SCREEN).max())
+    margin = max(plans[0].corridor, 0.02 * figure.span[0])
+    shapes, span = placed(figure.marks(solution), (margin, margin)), figure.span + 2 * margin
+    legend = notes.ways(level, NOTES_WIDTH) if len(plans) > 1 else []
+    if rows := legend + notes.signs(level, NOTES_WIDTH):
+        scale = figure.span[0] / NOTES_WIDTH
+        shapes += placed(notes.stacked(rows, 0, 0), (margin, span[1]), scale)
+        span += (0, notes.height_of(rows) * scale + margin)
+    return placed(figure.walls(), (margin, margin)), shapes, span
+
+
+def _layered_image(level: Level, solution: bool) -> Image.Image:
+    walls, shapes, span = _layered(level, solution)
+    least, most = (pixels / level.graph.pitch for pixels in LAYERED_CELL)
+    per_metre = min(float(np.clip(USUAL_SIDE / span.max(), least, most)), LONGEST_SIDE / span.max())
+    image = _smooth(placed(walls, (0, 0), per_metre), np.ceil(span * per_metre).astype(int))
+    raster.paint(image, placed(shapes, (0, 0), per_metre))
+    return image
+
+
+def _flat_image(level: Level, solution: bool) -> Image.Image:
     walls = None if level.is_grid else wall_outline(level)
     low, high = level.bounds[:, XZ] if walls is None else np.reshape(walls.bounds, (2, 2))
     span = high - low + 2 * MARGIN
     # Whole pixels a tile, and as many as a reader's limit allows.
     per_metre = float(
-        np.clip(np.floor(2 * 2400 / span.max()) / 2, min(12.5, max(0.5, np.floor(2 * 7900 / span.max()) / 2)), 50)
+        np.clip(
+            np.floor(2 * USUAL_SIDE / span.max()) / 2,
+            min(12.5, max(0.5, np.floor(2 * LONGEST_SIDE / span.max()) / 2)),
+            50,
+        )
     )
     corner = np.full(2, -MARGIN) if level.is_grid else low - MARGIN
     if level.is_grid and (pitch := level.graph.pitch) * per_metre < FINE_CELL:
@@ -56,9 +102,7 @@ def png(level: Level, solution: bool = False) -> bytes:
     else:
         image = _smooth(placed([Area.of(walls, BLACK)], -corner * per_metre, per_metre), size)
     raster.paint(image, placed(shapes, -corner * per_metre, per_metre))
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    return file.getvalue()
+    return image
 
 
 def _besides_walls(level: Level, solution: bool, corner: Floats, span: Floats) -> tuple[list[Shape], Floats]:

@@ -1,4 +1,4 @@
-"""Vector PDF: a page for each maze, and then one for each answer."""
+"""Vector PDF: the pages of each maze, and then those of each answer."""
 
 import locale
 import os
@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from maze.export.options import PAPERS
 from maze.export.page.booklet import booklet
+from maze.export.page.plan import description
 from maze.level.level import Level
 
 # As in Unicode's CLDR. Windows gives a country's name in place of its code.
@@ -32,7 +33,7 @@ LETTER_COUNTRIES = {
 def pdf(levels: Sequence[Level], paper: str = "a4", answers: bool = True) -> bytes:
     from maze.export.painters.pdf import document  # slow to import
 
-    return document(booklet(levels, PAPERS[paper], answers), title=levels[0].name)
+    return document(booklet(levels, PAPERS[paper], answers), levels[0].name, description(levels[0]))
 
 
 def usual_paper() -> str:

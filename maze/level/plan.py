@@ -66,16 +66,16 @@ def extent(level: Level) -> tuple[Floats, Floats]:
 def floor_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     if isinstance(level.layout, Tower):
         return _tower_plan(level.layout, storey, sheet)
-    return tile_plan(level, sheet, storey=storey) if level.is_grid else _cut_plan(level, storey, sheet)
+    return tile_plan(level, sheet, storey) if level.is_grid else _cut_plan(level, storey, sheet)
 
 
-def tile_plan(level: Level, sheet: Sheet, rim: bool = True, storey: int = 0) -> FloorPlan:
+def tile_plan(level: Level, sheet: Sheet, storey: int) -> FloorPlan:
     tiles, world, indices, within = level.storey_tiles(storey), level.world, [], []
     for axis, edges in enumerate((tiles.xs, tiles.zs)):
         in_world = edges * world[2 * axis, 2 * axis] + world[3, 2 * axis]
         found = np.searchsorted(in_world, sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel) - 1
         indices.append(found.clip(0, len(edges) - 2))
-        within.append(found == found.clip(0 if rim else 1, len(edges) - (2 if rim else 3)))
+        within.append(found == indices[-1])
     solid, on_level = tiles.solid[np.ix_(indices[1], indices[0])], np.outer(within[1], within[0])
     return FloorPlan(on_level & ~solid, on_level & solid)
 

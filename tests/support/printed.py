@@ -6,7 +6,8 @@ import numpy as np
 import pypdfium2
 from PIL import Image
 
-from maze.export.page.booklet import Plan, booklet
+from maze.export.page.booklet import booklet
+from maze.export.page.plan import plans_of
 from maze.export.page.shapes import Disc
 from maze.export.pdf import pdf
 from maze.generate.furnishing import furnish
@@ -51,7 +52,7 @@ def true_route(level):
     discs = {shape.colour: shape.at for shape in booklet([level], A4, False)[0].shapes if isinstance(shape, Disc)}
     route = replace(level, items=()).route_line[:, ::2]
     scale = np.linalg.norm(discs[GOAL] - discs[START]) / np.linalg.norm(route[-1] - route[0])
-    return (route - route[0]) * scale + discs[START], scale * Plan.of(level).corridor
+    return (route - route[0]) * scale + discs[START], scale * plans_of(level)[0].corridor
 
 
 def as_file(level):

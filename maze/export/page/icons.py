@@ -25,6 +25,13 @@ OUTLINES = {
     "spark": (8, 1.05, 0.36),
 }
 GEM, WARNING = (90, 215, 240), (250, 210, 50)
+# The right half of an arrow, from top to bottom, and the height of the letter in it; by whether it goes up and down.
+ARROWS = {
+    (True, False): ([(0, -1.05), (1, 0.05), (0.58, 0.05), (0.58, 0.85), (0, 0.85)], 0.15),
+    (False, True): ([(0, -0.85), (0.58, -0.85), (0.58, -0.05), (1, -0.05), (0, 1.05)], -0.15),
+    (True, True): ([(0, -1.12), (0.78, -0.42), (0.5, -0.42), (0.5, 0.42), (0.78, 0.42), (0, 1.12)], 0.0),
+}
+STAIRS = (255, 226, 150)
 
 
 def pale(colour: Colour, strength: float = 0.45) -> Colour:
@@ -100,6 +107,19 @@ def signboard(number: int) -> list[Shape]:
     board = _outlined(shapely.box(-0.55, -0.55, 0.55, 0.55).buffer(0.14), WHITE)
     size = min(1.1, 1.9 / len(str(number)))
     return [*board, Text.of(np.array([0, 0.36 * size]), str(number), size).centred()]
+
+
+def arrow(up: bool, down: bool) -> shapely.Polygon:
+    right = np.array(ARROWS[up, down][0])
+    return shapely.Polygon(np.concatenate([right, right[-2:0:-1] * (-1, 1)]))
+
+
+@cache
+def climb(up: bool, down: bool, is_lift: bool, name: str) -> list[Shape]:
+    """Stairs are a coloured arrow, and a lift a white one."""
+    size = min(1.0, 1.3 / len(name))
+    letters = Text.of(np.array([0, ARROWS[up, down][1] + 0.36 * size]), name, size).centred()
+    return [*_outlined(arrow(up, down), WHITE if is_lift else STAIRS), letters]
 
 
 def _symbol(colour: str) -> list[Shape]:

@@ -1,4 +1,4 @@
-"""What is drawn on a maze's floor, in world metres: its ends, its items and its solution."""
+"""What is drawn on a flat maze's floor, in world metres: its ends, its items and its solution."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ class _Icon(NamedTuple):
 
 
 def shown_items(level: Level) -> list[Item]:
-    return [item for item in level.items if storey_of(level, item.position[1]) == 0]
+    """Of a model, only the ground floor is printed."""
+    return [item for item in level.items if level.is_layered or storey_of(level, item.position[1]) == 0]
 
 
 def shown_signs(level: Level) -> list[Sign]:
@@ -40,7 +41,8 @@ def marks(level: Level, corridor: float, solution: bool) -> list[Shape]:
     doors = [item for item in items if isinstance(item, Door)]
     shapes: list[Shape] = [_bar(level, door, corridor) for door in doors]
     if solution and len(level.route_line):
-        shapes.append(Lines([_shortened(_route(level), ROUTE_GAP * corridor)], ROUTE, ROUTE_WIDTH * corridor))
+        gap = ROUTE_GAP * corridor
+        shapes.append(Lines([shortened(_route(level), gap, gap)], ROUTE, ROUTE_WIDTH * corridor))
 
     fixed = [_icon(icons.padlock(door.colour), door.position) for door in doors]
     fixed += [_icon(icons.start(), level.start), *(_icon(icons.goal(), goal) for goal in level.goals)]
@@ -76,17 +78,22 @@ def _route(level: Level) -> Floats:
     return (cells[is_new] + 0.5) * level.graph.pitch
 
 
-def _shortened(line: Floats, metres: float) -> Floats:
-    """At both ends."""
+def shortened(line: Floats, at_start: float, at_end: float) -> Floats:
+    """By so many metres, but to no less than a point."""
     along = distances_along(line)
-    first = min(metres, along[-1] / 2)
-    return points_along(line, np.unique(along.clip(first, along[-1] - first)))
+    excess = max(0.0, at_start + at_end - along[-1]) / 2
+    return points_along(line, np.unique(along.clip(at_start - excess, along[-1] - at_end + excess)))
+
+
+def door_bar(door: Door, ends: Floats, corridor: float) -> Lines:
+    """Too pale to be taken for a wall."""
+    return Lines([ends], icons.pale(COLOURS[door.colour], 0.24), DOOR_WIDTH * corridor)
 
 
 def _bar(level: Level, door: Door, corridor: float) -> Lines:
-    """Nearly from wall to wall, and too pale to be taken for one."""
+    """Nearly from wall to wall."""
     length = door.size + corridor - corridor_width(level) - 2 * DOOR_WIDTH * corridor
-    return Lines([_across(door, length)], icons.pale(COLOURS[door.colour], 0.24), DOOR_WIDTH * corridor)
+    return door_bar(door, _across(door, length), corridor)
 
 
 def _across(door: Door, length: float) -> Floats:

@@ -7,8 +7,10 @@ import numpy as np
 
 from maze.arrays import Pixels
 from maze.export.page import icons
+from maze.export.page.climbs import climbs
 from maze.export.page.marks import shown_items, shown_signs
 from maze.export.page.shapes import BLACK, GREY, Colour, Picture, Shape, Text, placed
+from maze.layout.grid import Grid
 from maze.layout.items import Checkpoint, Door, Gem, Hazard, Key
 from maze.lettering import typesetting
 from maze.level.level import Level
@@ -23,6 +25,8 @@ MEANINGS = {
     Hazard: "danger",
     Checkpoint: "checkpoint",
 }
+BRIDGES = "Where two paths cross, one goes under the other. Keep straight on: you cannot turn there."
+CLIMBING = "At an arrow you may go one floor up or down, as it points. Carry on from the same letter on that floor."
 
 
 class Row(NamedTuple):
@@ -57,14 +61,36 @@ def centred(text: str, width: float, size: float = TEXT_SIZE, colour: Colour = B
 
 def legend(level: Level, width: float) -> list[Row]:
     """What each icon means, for those that the maze has."""
+    items = shown_items(level)
+    examples = {
+        meaning: next((item for item in items if isinstance(item, kind)), None) for kind, meaning in MEANINGS.items()
+    }
+    return _explained({meaning: icons.of_item(item) for meaning, item in examples.items() if item}, width)
+
+
+def ways(level: Level, width: float) -> list[Row]:
+    """How to follow the maze's bridges, stairs and lifts."""
+    has_bridges = isinstance(level.layout, Grid) and level.layout.bridges
+    rows = centred(BRIDGES, width, SMALL_SIZE, GREY) if has_bridges else []
+    examples = {}
+    for is_lift in sorted({climb.is_lift for storey in climbs(level) for climb in storey}):
+        what = "lift" if is_lift else "stairs"
+        examples[f"{what} up"] = icons.climb(True, False, is_lift, "A")
+        examples[f"{what} down"] = icons.climb(False, True, is_lift, "A")
+    if examples:
+        rows += [*centred(CLIMBING, width, SMALL_SIZE, GREY), Row([], 2.0), *_explained(examples, width)]
+    return rows
+
+
+def _explained(examples: dict[str, list[Shape]], width: float) -> list[Row]:
+    """One row of icons, each before its meaning."""
     shapes: list[Shape] = []
-    left, items = 0.0, shown_items(level)
-    for kind, meaning in MEANINGS.items():
-        if example := next((item for item in items if isinstance(item, kind)), None):
-            shapes += placed(icons.of_item(example), (left + ICON_RADIUS, ICON_RADIUS), ICON_RADIUS)
-            words = Text.of(np.array([left + INDENT - 1, ICON_RADIUS + 1.2]), meaning, SMALL_SIZE, GREY)
-            shapes.append(words)
-            left += INDENT + words.width + 4
+    left = 0.0
+    for meaning, icon in examples.items():
+        shapes += placed(icon, (left + ICON_RADIUS, ICON_RADIUS), ICON_RADIUS)
+        words = Text.of(np.array([left + INDENT - 1, ICON_RADIUS + 1.2]), meaning, SMALL_SIZE, GREY)
+        shapes.append(words)
+        left += INDENT + words.width + 4
     scale = min(1, width / max(left, 1))
     return [Row(placed(shapes, ((width - left * scale) / 2, 0), scale), 3 * ICON_RADIUS)] if shapes else []
 

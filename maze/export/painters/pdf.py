@@ -18,10 +18,12 @@ POINTS_A_MILLIMETRE = 72 / 25.4
 BASELINE = 0.3  # ems below the middle of one of fpdf2's cells
 
 
-def document(pages: Sequence[Page], title: str) -> bytes:
+def document(pages: Sequence[Page], title: str, description: str = "") -> bytes:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         painter = _Painter(Path(folder))
         painter.pdf.set_title("".join(filter(str.isprintable, title)))
+        if description:
+            painter.pdf.set_subject(description)
         for page in pages:
             painter.pdf.add_page(format=tuple(page.size.tolist()))
             for shape in page.shapes:

@@ -11,12 +11,13 @@ from maze.arrays import Floats
 from maze.export.page.shapes import Area, Disc, Lines, Picture, Shape, Text
 
 
-def document(shapes: Iterable[Shape], size: Floats, title: str = "") -> str:
+def document(shapes: Iterable[Shape], size: Floats, title: str = "", description: str = "") -> str:
     width, height = size
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}"',
         f' viewBox="0 0 {width:.0f} {height:.0f}">',
         f"<title>{_escaped(title)}</title>",
+        *([f"<desc>{_escaped(description)}</desc>"] if description else []),
         '<rect width="100%" height="100%" fill="white"/>',
         *map(_element, shapes),
         "</svg>\n",

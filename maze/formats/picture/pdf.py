@@ -12,6 +12,7 @@ from maze.formats.picture.ends.mark import Mark
 from maze.formats.picture.ends.words import role_of_label
 from maze.formats.picture.original import Original
 from maze.formats.picture.reader import read_picture
+from maze.formats.picture.storeys import check_is_one_floor
 from maze.formats.picture.vector import drawn_finely
 from maze.formats.source import Source
 from maze.layout.layout import Layout
@@ -20,6 +21,7 @@ MOST_SEARCHED = 12  # pages
 
 
 def read(source: Source, options: Options) -> Layout:
+    check_is_one_floor(source.data, options)
     try:
         with pypdfium2.PdfDocument(source.data) as document:
             if options.page is None:

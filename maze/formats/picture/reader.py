@@ -18,6 +18,7 @@ from maze.formats.picture.framing import NotAMazeError
 from maze.formats.picture.original import Original
 from maze.formats.picture.photo import search
 from maze.formats.picture.reading import scaling
+from maze.formats.picture.storeys import check_is_one_floor
 from maze.formats.picture.weave import reader as weave
 from maze.formats.source import Source
 from maze.layout.layout import Doubt, Layout, RefusedPictureError
@@ -28,6 +29,7 @@ HUGE = 12_000_000  # pixels
 
 
 def read(source: Source, options: Options) -> Layout:
+    check_is_one_floor(source.data, options)
     original = Original(partial(bitmap.decode_reduced, source.data), is_lossless=not bitmap.is_lossy(source.data))
     if not (options.names_the_walls or options.is_guided or options.first_release) and occupancy.is_map(original):
         return occupancy.read_picture(original, options)

@@ -19,6 +19,7 @@ from maze.formats.picture import bitmap
 from maze.formats.picture.flat.cleaning import LETTERS
 from maze.formats.picture.original import Original
 from maze.formats.picture.reader import read_picture
+from maze.formats.picture.storeys import check_is_one_floor
 from maze.formats.picture.vector import drawn_finely
 from maze.formats.source import Source
 from maze.layout.layout import Layout
@@ -30,6 +31,7 @@ _PICTURE_DATA = re.compile(r"\s*data:image/(?:png|jpe?g|gif|webp);base64,", re.I
 
 
 def read(source: Source, options: Options) -> Layout:
+    check_is_one_floor(source.data, options)
     root = _parsed(source, options.first_release)
     labels = [_spot_for_label(element) for element in [*root.iter()] if local_name(element) == "text"]
     width, height = _frame(root)

@@ -1,0 +1,78 @@
+"""A storey of a grid with bridges or storeys, as the rectangles of floor that paper and plastic show."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+import shapely
+
+from maze.arrays import XZ, Bools, Floats
+from maze.layout.grid import HORIZONTAL_WALLS, ROOMS, VERTICAL_WALLS, Grid
+from maze.level.level import Level
+from maze.level.plan import storey_of
+from maze.meshing.tiles import row_runs
+
+
+class Tiling(NamedTuple):
+    floor: Bools
+    walls: Bools  # what is neither lies outside the maze
+    xs: Floats  # the edges of the tiles, in world metres
+    zs: Floats
+
+    @classmethod
+    def of(cls, level: Level, grid: Grid, storey: int, corridor: float) -> "Tiling":
+        """Passages are as wide as `corridor`, which leaves the rest of each cell to the walls."""
+        cells = _built_cells(level, grid, storey)
+        if corridor == grid.pitch:
+            xs, zs = (np.arange(count + 1) * grid.pitch for count in grid.cells)
+            return cls(cells, ~cells, xs, zs)
+        floor = _lattice_floor(grid, storey, cells)
+        within = np.zeros_like(floor)
+        within[ROOMS] = cells if grid.rooms else True
+        xs, zs = (_lattice_edges(count, grid.pitch, corridor) for count in grid.cells)
+        return cls(floor, scipy.ndimage.maximum_filter(within, 3) & ~floor, xs, zs)
+
+    @property
+    def corners(self) -> Floats:
+        return np.array([(self.xs[0], self.zs[0]), (self.xs[-1], self.zs[-1])])
+
+    def wall_boxes(self) -> np.ndarray:
+        """Shapely's rectangles, which together cover the walls."""
+        rows, firsts, lasts = row_runs(self.walls)
+        return shapely.box(self.xs[firsts], self.zs[rows], self.xs[lasts], self.zs[rows + 1])
+
+    def faces(self) -> Floats:
+        """The segments in which floor meets wall."""
+        across = _faces_along_rows(self.floor, self.walls, self.xs, self.zs)
+        down = _faces_along_rows(self.floor.T, self.walls.T, self.zs, self.xs)
+        return np.concatenate([across, down[..., ::-1]])
+
+
+def _built_cells(level: Level, grid: Grid, storey: int) -> Bools:
+    """The open cells, without any margin round the maze."""
+    places = level.graph.positions
+    columns, rows = (places[storey_of(level, places[:, 1]) == storey][:, XZ] // grid.pitch).astype(int).T
+    cells = np.zeros(grid.cells[::-1], bool)
+    cells[rows, columns] = True
+    return cells
+
+
+def _lattice_floor(grid: Grid, storey: int, cells: Bools) -> Bools:
+    floor = np.zeros(2 * np.array(cells.shape) + 1, bool)
+    floor[ROOMS] = cells
+    # Tiles have no gates: an open tile at the edge is a cell like any other.
+    around = np.pad(cells, 1, constant_values=grid.rooms)
+    floor[HORIZONTAL_WALLS] = around[:-1, 1:-1] & around[1:, 1:-1]
+    floor[VERTICAL_WALLS] = around[1:-1, :-1] & around[1:-1, 1:]
+    return floor & ~grid.plans[storey] if grid.rooms else floor
+
+
+def _lattice_edges(cells: int, pitch: float, corridor: float) -> Floats:
+    """The outer wall is as thick as any other."""
+    lines = np.arange(cells + 1) * pitch
+    return (lines[:, None] + np.array([-0.5, 0.5]) * (pitch - corridor)).ravel()
+
+
+def _faces_along_rows(floor: Bools, walls: Bools, xs: Floats, zs: Floats) -> Floats:
+    rows, firsts, lasts = row_runs(floor[:-1] & walls[1:] | walls[:-1] & floor[1:])
+    return np.stack([xs[firsts], zs[rows + 1], xs[lasts], zs[rows + 1]], axis=1).reshape(-1, 2, 2)
