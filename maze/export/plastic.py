@@ -1,5 +1,6 @@
-"""STL for a 3D printer: the ground floor's walls on a plate, as one closed surface, in millimetres with Z up."""
+"""STL for a 3D printer: each storey's walls on a plate, as closed surfaces, in millimetres with Z up."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,14 +11,22 @@ from maze.arrays import XZ, Floats
 from maze.collision.engines import soup
 from maze.errors import MazeError
 from maze.export.centrelines import centrelines, has_rooms
-from maze.export.outline import corridor_width, wall_outline
-from maze.export.page import icons
+from maze.export.plates import (
+    BRIDGED_WALLS,
+    bridges,
+    floor_marks,
+    has_bridges,
+    passage_width,
+    storey_walls,
+    with_numbered_edge,
+)
+from maze.export.prisms import cap, sides
 from maze.level.level import Level
-from maze.meshing.geometry import lifted, upright
 
 MILLIMETRES_A_METRE = 4.0
 # In metres, since they grow with the maze.
 PLATE, PLATE_MARGIN, ENGRAVED, TALLEST, PRECISION = 0.4, 0.25, 0.15, 4.0, 1e-3
+MARK_CLEARANCE, BETWEEN_PLATES = 0.05, 2.0
 # In millimetres. A wall needs two lines of the usual nozzle, and the usual printer has a bed of this size.
 THINNEST_PLATE, THINNEST_WALL, LARGEST_PLATE = 1.2, 0.8, 220
 THICKEST_WALL = 0.6  # of the distance from the middle of one wall to the middle of the next
@@ -29,45 +38,70 @@ class Print(NamedTuple):
 
 
 def stl(level: Level, size_mm: float | None = None, wall_mm: float | None = None) -> Print:
-    """`size_mm` is the plate's longer side."""
-    walls = wall_outline(level)
-    if walls.is_empty:
-        raise MazeError("the maze has no walls to print")
-    thickness = _thickness(level, walls)
+    """`size_mm` is a plate's longer side."""
+    storeys = storey_walls(level)
+    if any(walls.is_empty for walls in storeys):
+        raise MazeError("the maze has no walls to print" + " on one of its storeys" * (len(storeys) > 1))
+    thickness = _thickness(level, storeys[0])
     if wall_mm:
-        between_outer_walls = _longer_side(walls) - thickness + 2 * PLATE_MARGIN
-        if size_mm and size_mm <= wall_mm:
-            raise MazeError("--wall-mm must be much less than --size-mm")
-        scale = (size_mm - wall_mm) / between_outer_walls if size_mm else MILLIMETRES_A_METRE
-        walls, thickness = _rebuilt(level, walls, thickness, wall_mm / scale, scale), wall_mm / scale
-    walls = shapely.set_precision(walls, PRECISION)
-    letters = _letters(level, walls)
-    plate = _plate(level, walls, letters)
+        scale = _scale_for_walls(level, _longer_side(storeys[0]) - thickness, size_mm, wall_mm)
+        storeys = [_rebuilt(level, walls, thickness, wall_mm / scale, scale) for walls in storeys]
+        thickness = wall_mm / scale
+    storeys = [shapely.set_precision(walls, PRECISION) for walls in storeys]
+    letters = [_clear_of(walls, marks) for walls, marks in zip(storeys, floor_marks(level), strict=True)]
+    plate = _plate(level, shapely.GeometryCollection([*storeys, *letters]))
+    if len(storeys) > 1:
+        plate, numbers = with_numbered_edge(plate, len(storeys))
+        letters = [shapely.set_precision(own | number, PRECISION) for own, number in zip(letters, numbers, strict=True)]
 
     scale = size_mm / _longer_side(plate) if size_mm else MILLIMETRES_A_METRE
-    height = min(level.headroom(level.storeys[0]), TALLEST)
-    triangles = _surface(walls, letters, plate, height, max(PLATE, THINNEST_PLATE / scale))
-    z_up = triangles[..., [0, 2, 1]] * (1, -1, 1) * scale
+    height, depth = _wall_height(level), max(PLATE, THINNEST_PLATE / scale)
+    plates = [
+        np.concatenate([_surface(walls, letters[storey], plate, height, depth), *bridges(level, storey)])
+        for storey, walls in enumerate(storeys)
+    ]
+    z_up = _side_by_side(plates)[..., [0, 2, 1]] * (1, -1, 1) * scale
     data = trimesh.exchange.stl.export_stl(soup(z_up - z_up.min(axis=(0, 1))))
-    return Print(data, _warnings(wall_mm or thickness * scale, np.ptp(z_up, axis=(0, 1))[:2]))
+    return Print(data, _warnings(wall_mm or thickness * scale, np.ptp(plates[0], axis=(0, 1))[XZ] * scale))
+
+
+def _scale_for_walls(level: Level, between_outer_walls: float, size_mm: float | None, wall_mm: float) -> float:
+    """In millimetres a metre."""
+    if has_bridges(level):
+        raise MazeError("--wall-mm does not go with bridges, whose ramps fill the space between the corridors")
+    if size_mm and size_mm <= wall_mm:
+        raise MazeError("--wall-mm must be much less than --size-mm")
+    return (size_mm - wall_mm) / (between_outer_walls + 2 * PLATE_MARGIN) if size_mm else MILLIMETRES_A_METRE
+
+
+def _wall_height(level: Level) -> float:
+    return BRIDGED_WALLS if has_bridges(level) else min(level.headroom(level.storeys[0]), TALLEST)
+
+
+def _side_by_side(plates: list[Floats]) -> Floats:
+    """In rows, like the words on a page."""
+    columns, step = math.ceil(math.sqrt(len(plates))), np.ptp(plates[0], axis=(0, 1)) + BETWEEN_PLATES
+    return np.concatenate([plate + step * (index % columns, 0, index // columns) for index, plate in enumerate(plates)])
 
 
 def _thickness(level: Level, walls: shapely.Geometry) -> float:
     """Exact in a grid, and elsewhere the mean: a long thin strip's area is its width times half its perimeter."""
-    if level.is_grid:
-        return float((level.tiles.xs[2] - level.tiles.xs[1]) * level.world[0, 0])
-    return float(2 * walls.area / walls.length)
+    if not level.is_grid:
+        return float(2 * walls.area / walls.length)
+    if level.is_layered:
+        return level.graph.pitch - has_rooms(level) * passage_width(level)
+    return float((level.tiles.xs[2] - level.tiles.xs[1]) * level.world[0, 0])
 
 
 def _rebuilt(level: Level, walls: shapely.Geometry, present: float, wanted: float, scale: float) -> shapely.Geometry:
     """With the same middles, and another thickness."""
-    spacing = corridor_width(level) + (0 if has_rooms(level) else present)
+    spacing = passage_width(level) + (0 if has_rooms(level) and not level.is_layered else present)
     if wanted > THICKEST_WALL * spacing:
         raise MazeError(
             f"such walls would fill its corridors; give a larger --size-mm, "
             f"or a --wall-mm under {THICKEST_WALL * spacing * scale:.2g}"
         )
-    if level.is_grid:
+    if level.is_grid and not level.is_layered:
         strips = shapely.buffer(shapely.linestrings(centrelines(level)), wanted / 2, cap_style="square")
         return shapely.union_all(strips, grid_size=PRECISION)
     rebuilt = walls.buffer((wanted - present) / 2, join_style="mitre", mitre_limit=2)
@@ -76,51 +110,30 @@ def _rebuilt(level: Level, walls: shapely.Geometry, present: float, wanted: floa
     return rebuilt
 
 
-def _letters(level: Level, walls: shapely.Geometry) -> shapely.Geometry:
-    """S and E are cut into the floor, where they stop no marble."""
-    radius, letters = 0.45 * corridor_width(level), []
-    for strokes, place in [(icons.LETTER_S, level.start), *((icons.LETTER_E, goal) for goal in level.goals)]:
-        lines = shapely.MultiLineString([stroke * radius + place[XZ] for stroke in strokes])
-        letters.append(lines.buffer(icons.LETTER_PEN * radius / 2, quad_segs=2))
-    engraved = shapely.union_all(letters)
-    beside_walls = walls.intersection(engraved.buffer(radius)).buffer(0.05 * radius)
-    return shapely.set_precision(engraved.difference(beside_walls), PRECISION)
+def _clear_of(walls: shapely.Geometry, marks: shapely.Geometry) -> shapely.Geometry:
+    beside_walls = walls.intersection(marks.buffer(2 * MARK_CLEARANCE)).buffer(MARK_CLEARANCE)
+    return shapely.set_precision(marks.difference(beside_walls), PRECISION)
 
 
-def _plate(level: Level, walls: shapely.Geometry, letters: shapely.Geometry) -> shapely.Geometry:
-    both = shapely.GeometryCollection([walls, letters])
+def _plate(level: Level, contents: shapely.Geometry) -> shapely.Geometry:
     if level.is_grid:
-        return both.envelope.buffer(PLATE_MARGIN, join_style="mitre")
-    return both.convex_hull.buffer(PLATE_MARGIN, quad_segs=2)
+        return contents.envelope.buffer(PLATE_MARGIN, join_style="mitre")
+    return contents.convex_hull.buffer(PLATE_MARGIN, quad_segs=2)
 
 
 def _surface(
     walls: shapely.Geometry, letters: shapely.Geometry, plate: shapely.Geometry, height: float, depth: float
 ) -> Floats:
     faces = [
-        _cap(walls, height),
-        _sides(walls, 0, height),
-        _cap(plate.difference(walls).difference(letters), 0),
-        _cap(plate, -depth)[:, ::-1],
-        _sides(plate, -depth, 0),
+        cap(walls, height),
+        sides(walls, 0, height),
+        cap(plate.difference(walls).difference(letters), 0),
+        cap(plate, -depth)[:, ::-1],
+        sides(plate, -depth, 0),
     ]
     if not letters.is_empty:
-        faces += [_cap(letters, -ENGRAVED), _sides(letters, -ENGRAVED, 0)[:, ::-1]]
+        faces += [cap(letters, -ENGRAVED), sides(letters, -ENGRAVED, 0)[:, ::-1]]
     return np.concatenate(faces)
-
-
-def _cap(area: shapely.Geometry, height: float) -> Floats:
-    pieces = shapely.orient_polygons(shapely.get_parts(shapely.constrained_delaunay_triangles(area)), exterior_cw=True)
-    return lifted(shapely.get_coordinates(pieces).reshape(-1, 4, 2)[:, :3], height)
-
-
-def _sides(area: shapely.Geometry, bottom: float, top: float) -> Floats:
-    rings = [
-        shapely.get_coordinates(ring) for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
-    ]
-    return upright(
-        np.concatenate([ring[1:] for ring in rings]), np.concatenate([ring[:-1] for ring in rings]), bottom, top
-    )
 
 
 def _longer_side(area: shapely.Geometry) -> float:

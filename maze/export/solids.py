@@ -1,13 +1,15 @@
 """Textured 3D models, GLB and OBJ, in metres with Y up."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import trimesh
 from PIL import Image
 
-from maze.arrays import transform
+from maze.arrays import Floats, transform
 from maze.collision.engines import soup
 from maze.level.level import Level
 from maze.render.themes import DEFAULT_THEME
@@ -17,16 +19,22 @@ from maze.resources import ASSETS
 
 
 def _scene(level: Level, theme: str | None) -> trimesh.Scene:
-    surfaces = [
-        surface
-        for index in range(len(level.chunk_bounds))
-        for surface in level.geometry.chunk(index)
-        if surface.visible
-    ]
-    corners = np.concatenate(
-        [dressed(surface, transform(surface.triangles, level.world), level, backs=False) for surface in surfaces]
-    )
+    """A mesh for each texture, and for each kind of thing where the level tells them apart: steps, rails and so on."""
+    parts = defaultdict(list)
+    for index in range(len(level.chunk_bounds)):
+        for surface in level.geometry.chunk(index):
+            if surface.visible:
+                placed = transform(surface.triangles, level.world)
+                parts[surface.material].append(dressed(surface, placed, level, backs=False))
     scene = trimesh.Scene()
+    for kind, corners in parts.items():
+        for name, mesh in _meshes(level, theme, np.concatenate(corners)):
+            scene.add_geometry(mesh, geom_name=kind or name, node_name=kind or name)
+    return scene
+
+
+def _meshes(level: Level, theme: str | None, corners: Floats) -> Iterator[tuple[str, trimesh.Trimesh]]:
+    """Each with the name of its texture."""
     for layer in np.unique(corners[:, 0, LAYER]).astype(int).tolist():
         own = corners[corners[:, 0, LAYER] == layer]
         mesh = soup(own[:, :, POSITION])
@@ -41,8 +49,7 @@ def _scene(level: Level, theme: str | None) -> trimesh.Scene:
                 _picture(level, theme, layer), diffuse=(255, 255, 255, 255), name=name
             )
             mesh.visual = trimesh.visual.TextureVisuals(uv=own[:, :, UV].reshape(-1, 2) * (1, -1), material=material)
-        scene.add_geometry(mesh, geom_name=name, node_name=name)
-    return scene
+        yield name, mesh
 
 
 def _picture(level: Level, theme: str | None, layer: int) -> Image.Image:

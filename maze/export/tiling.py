@@ -26,11 +26,12 @@ class Tiling(NamedTuple):
         if corridor == grid.pitch:
             xs, zs = (np.arange(count + 1) * grid.pitch for count in grid.cells)
             return cls(cells, ~cells, xs, zs)
-        floor = _lattice_floor(grid, storey, cells)
-        within = np.zeros_like(floor)
-        within[ROOMS] = cells if grid.rooms else True
+        floor = _with_walls_halved(_lattice_floor(grid, storey, cells))
+        within = np.pad(np.kron(cells | (not grid.rooms), np.ones((3, 3), bool)), 1)
+        if not grid.bridges:  # a thin outer wall needs both its halves
+            within = scipy.ndimage.maximum_filter(within, 3)
         xs, zs = (_lattice_edges(count, grid.pitch, corridor) for count in grid.cells)
-        return cls(floor, scipy.ndimage.maximum_filter(within, 3) & ~floor, xs, zs)
+        return cls(within & floor, within & ~floor, xs, zs)
 
     @property
     def corners(self) -> Floats:
@@ -67,10 +68,15 @@ def _lattice_floor(grid: Grid, storey: int, cells: Bools) -> Bools:
     return floor & ~grid.plans[storey] if grid.rooms else floor
 
 
+def _with_walls_halved(lattice: Bools) -> Bools:
+    """So that each cell has its own three tiles each way."""
+    rows, columns = (np.resize([2, 1], length) for length in lattice.shape)
+    return lattice.repeat(rows, axis=0).repeat(columns, axis=1)
+
+
 def _lattice_edges(cells: int, pitch: float, corridor: float) -> Floats:
-    """The outer wall is as thick as any other."""
     lines = np.arange(cells + 1) * pitch
-    return (lines[:, None] + np.array([-0.5, 0.5]) * (pitch - corridor)).ravel()
+    return (lines[:, None] + np.array([-0.5, 0, 0.5]) * (pitch - corridor)).ravel()
 
 
 def _faces_along_rows(floor: Bools, walls: Bools, xs: Floats, zs: Floats) -> Floats:

@@ -69,7 +69,11 @@ def _dropped(level: Level, suffix: str) -> list[str]:
     dropped = {
         "keys, doors, hazards, pickups and signs": level.items and suffix not in (".toml", *ON_PAPER),
         "the thinness of the walls, which become tiles": thin and suffix == ".txt",
-        "the storeys above the first": len(level.storeys) > 1 and suffix in PRINTED,
+        "the storeys above the first": len(level.storeys) > 1 and not level.is_layered and suffix in PRINTED,
+        "the stairs and lifts between its plates, which are only marked": (
+            level.is_layered and len(level.storeys) > 1 and suffix == ".stl"
+        ),
+        "the motion of the lifts, so there is no way up or down by them": level.lifts and suffix in (".glb", ".obj"),
         "textures and colours": (level.look.textures or level.geometry.has_own_look) and suffix in (".txt", *PRINTED),
         "letters for which this system has no font": suffix in (".pdf", ".png") and _lacks_a_font(level, suffix),
     }

@@ -19,7 +19,7 @@ from maze.meshing.measures import CORRIDOR
 
 PEN = 0.075  # of a corridor
 INSET, BETWEEN_THIN_WALLS = 0.64, 0.93  # of a cell, for its passage
-BRIDGE_PEN = 1.7  # pens
+BRIDGE_PEN = 1.6  # pens
 SHADE = (205, 205, 205)  # of thick walls, which would else look like more passages
 
 
@@ -92,9 +92,10 @@ def _rectangle(low: Floats, high: Floats) -> Floats:
 
 
 def _parapets(grid: Grid, storey: int, corridor: float) -> list[Floats]:
-    """The two sides of each passage on top, carried on across the one below. They are bolder only outwards."""
-    aside = corridor / 2 + (BRIDGE_PEN - 1) * PEN * corridor / 2
-    east_west = np.array([[(-corridor / 2, side), (corridor / 2, side)] for side in (-aside, aside)])
+    """The two sides of each passage on top, carried on across the one below."""
+    aside = 0.5 + (BRIDGE_PEN - 1) * PEN / 2  # they are bolder only outwards
+    south = np.array([(-0.5, aside), (0.5, aside)])
+    east_west = np.array([south, -south]) * corridor
     lines: list[Floats] = []
     for (column, row, own), way in grid.bridges.items():
         if own == storey:
