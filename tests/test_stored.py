@@ -10,7 +10,9 @@ import pytest
 import shapely
 
 import maze
-from maze.app.settings import BestTimes, Settings
+from maze.app.ghost import Ghost
+from maze.app.records import BestTimes, Result
+from maze.app.settings import Settings
 from maze.editor import saving
 from maze.editor.recovery import abandoned
 from maze.resources import LEVELS
@@ -56,7 +58,7 @@ def test_settings_and_best_times():
         shutil.copy(STORED / f"{name}-1.json", folder("maze-explorer", False, ensure_exists=True) / f"{name}.json")
     settings, stored = Settings(print), json.loads((STORED / "settings-1.json").read_text())
     assert {name: settings[name] for name in stored} == stored
-    assert BestTimes(print).best(maze.load(STORED / "level-1.toml").provenance.identity) == 7.5
+    assert BestTimes(print).best(maze.load(STORED / "level-1.toml").provenance.identity) == Result(7.5)
 
 
 def test_bundled_levels_keep_the_hashes_that_recordings_and_best_times_know_them_by():
@@ -106,3 +108,10 @@ def test_a_draft(tmp_path):
     saving.save(draft, tmp_path / "found.toml")
     level = maze.load(tmp_path / "found.toml")
     assert (level.name, level.layout.cells, len(level.items)) == ("Half done", (12, 7), 1)
+
+
+def test_a_medal_and_its_ghost():
+    shutil.copytree(STORED / "medal-1", platformdirs.user_data_path("maze-explorer", False))
+    level = maze.load(STORED / "level-1.toml")
+    assert BestTimes(print).best(level.provenance.identity).medal == "gold"
+    assert Ghost(level, print).position(0) == pytest.approx(level.start)

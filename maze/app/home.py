@@ -13,8 +13,9 @@ from maze.app.modes.busy import BusyMode
 from maze.app.modes.menu import FinishMode, MenuMode, ask
 from maze.app.modes.play import PlayMode, RunOptions
 from maze.app.modes.screens import Screens
+from maze.app.race import Outcome
+from maze.app.records import BestTimes
 from maze.app.session import Session
-from maze.app.settings import BestTimes
 from maze.app.store import drafts_folder
 from maze.app.ui.panel import Action
 from maze.arrays import Point
@@ -91,7 +92,7 @@ class Home:
     def edit(self) -> None:
         from maze.editor.opening import opened_level
 
-        self._play.counts = False  # the plan shows the way
+        self._play.race.counts = False  # the plan shows the way
         if self._editor:
             self._editor.resume(self._play.session.latest.view)
         else:
@@ -116,8 +117,8 @@ class Home:
             MenuMode(self._app, self._screens.from_editor() if is_editing else self._screens.pause())
         )
 
-    def show_finish(self, session: Session, best_before: float | None, counts: bool, quit_after: float) -> None:
-        self._app.modes.append(FinishMode(self._app, self._screens.finish(session, best_before, counts), quit_after))
+    def show_finish(self, session: Session, outcome: Outcome, quit_after: float) -> None:
+        self._app.modes.append(FinishMode(self._app, self._screens.finish(session, outcome), quit_after))
 
     def quit(self) -> None:
         def close() -> None:

@@ -24,6 +24,7 @@ class Session:
         self.walked = 0.0
         self.latest = self._before = game.snapshot()
         self._mouse = (0.0, 0.0)
+        self._began = 0.0 if game.ticks else math.inf  # the game's time at the first input
         self.furthest = game.ticks  # of the ticks played
         self._trail = array("d")  # which numpy copies at once, unlike a list
         self._mark()
@@ -31,6 +32,8 @@ class Session:
     def step(self, command: Command, mouse: Mouse = (0.0, 0.0)) -> None:
         """One tick. `mouse` is the part of the command that it made."""
         game, start = self.game, self.game.position
+        if command != Command():
+            self._began = min(self._began, game.time)
         self._advance(game, command)
         self._before, self.latest, self._mouse = self.latest, game.snapshot(), mouse
         if is_hurt := self.latest.progress.hurts > self._before.progress.hurts:
@@ -48,6 +51,16 @@ class Session:
 
     def _mark(self) -> None:
         self._trail.extend((self.game.ticks, self.game.progress.hurts, *self.game.position))
+
+    def timed(self, time: float) -> float:
+        """What the clock shows at a time of the game."""
+        return max(time - self._began, 0.0)
+
+    @property
+    def timed_marks(self) -> Floats:
+        """The trail, as the clock's seconds and a position."""
+        marks = np.array(self._trail).reshape(-1, 5)
+        return np.column_stack([(marks[:, 0] * TICK - self._began).clip(0), marks[:, 2:]])
 
     @property
     def footfalls(self) -> int:

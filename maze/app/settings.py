@@ -1,4 +1,4 @@
-"""What the player has chosen, and their best times."""
+"""What the player has chosen."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -9,9 +9,6 @@ from msgspec import Meta, defstruct
 
 from maze import choices
 from maze.app.store import APP_NAME, Store
-from maze.formats.source import Source
-from maze.level.level import Level
-from maze.resources import Bundled, bundled_levels
 
 
 class Setting(NamedTuple):
@@ -34,6 +31,7 @@ SETTINGS = {
     "head_bob": Setting("Head bob", False, SWITCH),
     "steady": Setting("Reduced flicker", False, SWITCH),
     "minimap": Setting("Minimap", True, SWITCH),
+    "ghost": Setting("Ghost of your best run", True, SWITCH),
     "quality": Setting("Quality", "auto", choices.QUALITIES),
     "effect": Setting("Effect", "none", choices.EFFECTS),
     "volume": Setting("Volume", 70, tuple(range(0, 101, 10))),
@@ -44,8 +42,6 @@ _SETTINGS_FILE = defstruct(
     [(name, setting.type, setting.default) for name, setting in SETTINGS.items()]
     + [("keys", dict[str, str], {}), ("recent", list[str], [])],
 )
-_TIME = defstruct("Time", [("seconds", Annotated[float, Meta(ge=0, lt=1e9)])])
-_TIMES_FILE = defstruct("TimesFile", [("times", dict[str, _TIME], {})])  # type: ignore[valid-type]
 
 
 class Settings:
@@ -78,34 +74,3 @@ class Settings:
     def remember(self, path: Path) -> None:
         name = str(path.resolve())
         self["recent"] = [name, *(other for other in self["recent"] if other != name)][:MOST_RECENT]
-
-
-class BestTimes:
-    """Filed by what the maze is rather than where its file lies, so that an edited maze starts afresh."""
-
-    def __init__(self, tell: Callable[[str], None]) -> None:
-        self._store = Store(platformdirs.user_data_path(APP_NAME, False) / "best-times.json", _TIMES_FILE, tell)
-        self._times = self._store.read().get("times", {})
-
-    def best(self, identity: str) -> float | None:
-        return self._times[identity]["seconds"] if identity in self._times else None
-
-    def of_bundled(self, bundled: Bundled) -> float | None:
-        source = Source(bundled.path)
-        for companion in bundled.companions:
-            source.companion(companion)
-        return self.best(source.digest)
-
-    def first_unfinished(self) -> Bundled:
-        """Or the very first, once all are finished."""
-        levels = bundled_levels()
-        return next((bundled for bundled in levels if self.of_bundled(bundled) is None), levels[0])
-
-    def submit(self, level: Level, seconds: float) -> None:
-        def change(values: dict[str, Any]) -> None:
-            times = values["times"] = self._times | values.get("times", {})
-            if seconds < times.get(level.provenance.identity, {}).get("seconds", float("inf")):
-                times[level.provenance.identity] = {"name": level.name, "seconds": round(seconds, 3)}
-            self._times = times
-
-        self._store.update(change)

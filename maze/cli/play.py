@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
     from maze.app.display import has_display
     from maze.app.home import Home
     from maze.app.modes.play import RunOptions
-    from maze.app.settings import BestTimes
+    from maze.app.records import BestTimes
 
     options, flags = RunOptions(args.autopilot, args.record, args.label), shared.reading_flags(args)
     is_for_a_script = options.is_unattended or any(flags.values())

@@ -5,11 +5,8 @@ import math
 import random
 import subprocess
 import sys
-import time
-from contextlib import closing
 
 import glfw
-import miniaudio
 import numpy as np
 import platformdirs
 import pytest
@@ -20,12 +17,10 @@ from maze.app.gamepad import Gamepad
 from maze.app.pacing import Governor
 from maze.app.placement import centred, screen_under
 from maze.app.session import Session
-from maze.app.settings import BestTimes, Settings
-from maze.app.sound import Mixer, Speaker, waves
+from maze.app.settings import Settings
 from maze.app.ui.explored import Explored
 from maze.render.camera import Camera
 from maze.render.world.terrain import Terrain
-from tests.support.desktop import wait_for
 
 CORRIDOR = "#######\n#S    #\n##### #\n#E    #\n#######\n"
 
@@ -62,15 +57,6 @@ def test_a_settings_folder_that_cannot_be_made_is_not_fatal(tmp_path):
     settings = Settings(told.append)
     settings["fov"] = 50
     assert (settings["fov"], len(told)) == (50, 1)
-
-
-def test_best_times_only_improve_and_two_windows_share_them(file):
-    one, other = maze.load(file(CORRIDOR)), maze.load(file(CORRIDOR), goal=(5, 1))
-    first, second = BestTimes(print), BestTimes(print)
-    first.submit(one, 9)
-    second.submit(other, 3)
-    second.submit(one, 12)
-    assert [BestTimes(print).best(level.provenance.identity) for level in (one, other)] == [9, 3]
 
 
 def test_rebinding_swaps_rather_than_loses_a_key():
@@ -147,34 +133,6 @@ def test_gamepad_dead_zones_and_buttons():
     assert (command.forward, command.turn < 0, command.run) == (pytest.approx(0.5), True, True)
     pad, start = Gamepad(), [button == glfw.GAMEPAD_BUTTON_START for button in range(15)]
     assert [pad.update([0] * 6, start), pad.update([0] * 6, start)] == [[("back", "pause")], []]
-
-
-def test_sounds_mix_and_end():
-    mixer = Mixer()
-    mixer.play("key", 0.5)
-    heard = np.concatenate([mixer.mix(1000) for _ in range(40)])
-    assert np.allclose(heard[: len(waves()["key"])], waves()["key"] / 2)
-    assert not heard[-1000:].any()
-
-
-@pytest.mark.parametrize("has_device", [True, False])
-def test_the_speaker_feeds_a_device_and_does_without_one(has_device, monkeypatch):
-    """miniaudio's own null device asks for samples in real time, as a sound card does."""
-    heard, mix, device = [], Mixer.mix, miniaudio.PlaybackDevice
-
-    def opened(*arguments, backends, **settings):
-        if not has_device:
-            raise miniaudio.MiniaudioError("no device")
-        return device(*arguments, backends=[miniaudio.Backend.NULL], **settings)
-
-    monkeypatch.setattr(miniaudio, "PlaybackDevice", opened)
-    monkeypatch.setattr(Mixer, "mix", lambda *arguments: heard.append(mix(*arguments)) or heard[-1])
-    with closing(Speaker()) as speaker:
-        wait_for(lambda: speaker.play("gem", 0.5) or not has_device or np.any(heard[-1:]), seconds=10)
-    count = len(heard)
-    time.sleep(0.2)
-    assert len(heard) == count, "it plays on after it was closed"
-    assert bool(heard) == has_device
 
 
 def settled_scale(frame_seconds):

@@ -143,7 +143,9 @@ def test_from_the_start_through_the_menu_to_a_key_its_door_and_the_finish(deskto
     wait_for(lambda: "Finished The Gallery" in desktop.output)
     assert run("replay", desktop.recording, "--verify")[0] == 0
     times = json.loads(wait_for(lambda: next(tmp_path.glob("data/*/best-times.json"), None)).read_text())["times"]
-    assert [entry["seconds"] for entry in times.values()] == [pytest.approx(desktop.rows().t.iloc[-1], abs=0.001)]
+    rows = desktop.rows()
+    first_input = rows.t[rows[["forward", "strafe", "turn", "look", "run"]].any(axis=1)].iloc[0] - 1 / 60
+    assert [entry["seconds"] for entry in times.values()] == [pytest.approx(rows.t.iloc[-1] - first_input, abs=0.001)]
 
 
 def test_live_reload_keeps_the_last_good_maze(desktop, file, tmp_path):

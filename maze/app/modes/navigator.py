@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from maze.app.loader import Opener
+from maze.app.race import Outcome
 from maze.app.session import Session
 from maze.arrays import Point
 from maze.level.level import Level
@@ -32,6 +33,6 @@ class Navigator(Protocol):
 
     def show_menu(self) -> None: ...
 
-    def show_finish(self, session: Session, best_before: float | None, counts: bool, quit_after: float) -> None: ...
+    def show_finish(self, session: Session, outcome: Outcome, quit_after: float) -> None: ...
 
     def quit(self) -> None: ...

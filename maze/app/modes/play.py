@@ -16,9 +16,11 @@ from maze.app.input import Input
 from maze.app.loader import Opener, Reloader
 from maze.app.modes.navigator import Navigator
 from maze.app.modes.watching import RunMode
+from maze.app.race import Race
+from maze.app.records import BestTimes
 from maze.app.session import Session
-from maze.app.settings import BestTimes
-from maze.app.sound import Speaker
+from maze.app.sound.soundtrack import Soundtrack
+from maze.app.sound.speaker import Speaker
 from maze.app.ui.messages import LOADING
 from maze.app.ui.style import clock
 from maze.arrays import Point
@@ -99,10 +101,18 @@ class PlayMode(RunMode):
             for _ in range(self.session.clock.ticks(seconds)):
                 if not self.session.game.finished:
                     self._tick()
+        else:
+            self._speaker.loop({})
 
     def frame(self) -> Frame:
         snapshot = self.session.snapshot(self.app.controls.mouse, self.app.settings["head_bob"])
-        return Frame(snapshot, flashlight=self._flashlight, glows=self._hint.glows(snapshot.time) if self._hint else ())
+        glows = self._hint.glows(snapshot.time) if self._hint else []
+        if self.race.ghost and self.app.settings["ghost"] and not self._options.record:  # it would lead a participant
+            glows += self.race.ghost.glows(self.session.timed(snapshot.time), snapshot.view.position)
+        return Frame(snapshot, flashlight=self._flashlight, glows=glows)
+
+    def close(self) -> None:
+        self._speaker.loop({})
 
     def end(self) -> None:
         """Not as it leaves the stack, since a run may go on after a look at the editor."""
@@ -111,7 +121,7 @@ class PlayMode(RunMode):
 
     def _tick(self) -> None:
         app, session = self.app, self.session
-        mouse, footfalls = app.controls.mouse, session.footfalls
+        mouse = app.controls.mouse
         command = (
             next(self._pilot, None) if self._pilot else app.controls.command(app.window.held, app.window.is_mouse_held)
         )
@@ -126,26 +136,22 @@ class PlayMode(RunMode):
         except MazeError as error:  # the disk is full, say
             self._stop_recording()
             app.complain(str(error))
-        if session.footfalls > footfalls:
-            self._speaker.play("left foot" if footfalls % 2 else "right foot", app.settings["volume"] / 100)
+        self.race.assisted |= self.hud.shown["map"]
+        self._soundtrack.follow(app.renderer.theme.name, app.settings["volume"] / 100)
         for event in session.game.events:
             self._on_event(event)
 
     def _on_event(self, event: Event) -> None:
-        app, seconds = self.app, self.session.game.time
-        self._speaker.play(event.what, app.settings["volume"] / 100)
+        app = self.app
         key = f"the {event.colour} key ({SYMBOLS.get(event.colour)})"
         texts = {"key": f"You have {key}", "locked": f"This door needs {key}", "checkpoint": "Checkpoint"}
         if text := texts.get(event.what):
             app.messages.say(text)
         elif event.what == "finish":
             self._stop_recording()
-            best_before = self._best_times.best(app.level.provenance.identity)
-            if self.counts:
-                self._best_times.submit(app.level, seconds)
-            quit_after = AUTOPILOT_LINGERS if self._pilot else math.inf
-            self._navigator.show_finish(self.session, best_before, self.counts, quit_after)
-            console.mention(f"Finished {app.level.name} in {clock(seconds)}", sys.stdout)
+            outcome = self.race.finish()
+            self._navigator.show_finish(self.session, outcome, AUTOPILOT_LINGERS if self._pilot else math.inf)
+            console.mention(f"Finished {app.level.name} in {clock(outcome.result.seconds)}", sys.stdout)
 
     def _on_action(self, action: str | None) -> None:
         self.toggle(action)
@@ -156,7 +162,7 @@ class PlayMode(RunMode):
         elif action == "flashlight":
             self._flashlight = not self._flashlight
         elif action == "hint":
-            self._hint = Hint(self.session.game)
+            self._hint, self.race.assisted = Hint(self.session.game), True
             if not self._hint.points:
                 self.app.messages.say("There is no way to the exit from here")
 
@@ -192,7 +198,8 @@ class PlayMode(RunMode):
         self._stop_recording()
         self.follow(Session(game))
         self._pilot = autopilot(game) if self._options.piloted and not resumed else None
-        self.counts = not resumed and not self._pilot and bool(game.level.provenance.digest)  # towards a best time
+        self.race = Race(self.session, self._best_times, not resumed and not self._pilot, self.app.complain)
+        self._soundtrack = Soundtrack(self._speaker, self.session)
         self._hint = None
         self.captures_mouse = not self._pilot
 

@@ -12,11 +12,12 @@ from maze.app.mode import Mode
 from maze.app.modes.menu import MenuMode, RebindMode
 from maze.app.modes.navigator import Navigator
 from maze.app.modes.play import PlayMode
+from maze.app.race import Outcome
+from maze.app.records import BestTimes, Result, par_times
 from maze.app.session import Session
-from maze.app.settings import SETTINGS, BestTimes
+from maze.app.settings import SETTINGS
 from maze.app.ui.menu import Entry, Menu, choice
 from maze.app.ui.style import clock
-from maze.layout.items import Gem
 from maze.render import chart
 from maze.resources import Bundled, bundled_levels
 
@@ -49,16 +50,17 @@ class Screens:
         entries = [Entry("Back to the editor", self._app.pop_to), *self._elsewhere]
         return Menu("Menu", [*entries, self._leads_to("Settings", self._settings), self._quit])
 
-    def finish(self, session: Session, best_before: float | None, counts: bool) -> Menu:
-        level, game = self._app.level, session.game
-        record = counts and (best_before is None or game.time < best_before)
+    def finish(self, session: Session, outcome: Outcome) -> Menu:
+        level, (result, best, is_record) = self._app.level, outcome
         notes = [
-            f"Time  {clock(game.time)}",
-            "A new best time!" if record else f"Best  {clock(best_before)}" if best_before else "No best time yet",
+            f"Time  {_described(result)}",
+            "A new best time!" if is_record else f"Best  {_described(best)}" if best else "No best time yet",
+            "   ".join(f"{medal.capitalize()} {clock(par)[:-2]}" for medal, par in par_times(level).items()),
+            f"Your path (gold)  {session.walked:.0f} m",
+            f"Solution (blue)  {level.route_length:.0f} m",
         ]
-        notes += [f"Your path (gold)  {session.walked:.0f} m", f"Solution (blue)  {level.route_length:.0f} m"]
-        if gems := sum(isinstance(item, Gem) for item in level.items):
-            notes.append(f"Gems  {game.gems} of {gems}")
+        if result.all_gems:
+            notes.append(f"Gems  {result.gems} of {result.all_gems}")
         paths = [chart.Trail(level.route_line, chart.ROUTE, 0.7)]
         paths += [chart.Trail(trail, TAKEN, 0.25) for trail in session.trails]
 
@@ -68,7 +70,7 @@ class Screens:
         entries = [Entry("Next level", self._opens(path)) for path in following[:1]]
         entries += [Entry("Play again", self._run.restart), Entry("Edit", self._navigator.edit)]
         entries += [*self._elsewhere[:2], Entry("Open", self.open_dialog), self._quit]
-        return Menu("You found the exit", entries, notes, chart.chart(level, FINISH_PLAN, paths, thumbnails.NIGHT), 210)
+        return Menu("You found the exit", entries, notes, chart.chart(level, FINISH_PLAN, paths, thumbnails.NIGHT), 250)
 
     def _leads_to(self, label: str, menu: Callable[[], Menu]) -> Entry:
         return Entry(label, lambda: self._app.modes.append(MenuMode(self._app, menu())))
@@ -103,7 +105,8 @@ class Screens:
     def _levels(self) -> Menu:
         def card(number: int, bundled: Bundled) -> Entry:
             best = self._best_times.of_bundled(bundled)
-            label, note = f"{number}  {bundled.name}", "" if best is None else f"best {clock(best)}"
+            label, note = f"{number}  {bundled.name}", _described(best) if best else ""
+            note += f", {best.gems}/{best.all_gems} gems" if best and best.all_gems else ""
             with Image.open(bundled.thumbnail) as thumbnail:
                 return Entry(label, self._opens(bundled.path), lambda: note, thumbnail=thumbnail.copy())
 
@@ -140,3 +143,7 @@ class Screens:
         reset = Entry("Reset all", app.controls.reset)
         menu = Menu("Keys", [*map(entry, ACTIONS), reset, self._back], width=320)
         return menu
+
+
+def _described(result: Result) -> str:
+    return f"{clock(result.seconds)} {'with help' if result.assisted else result.medal}".strip()

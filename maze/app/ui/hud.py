@@ -53,7 +53,7 @@ class Hud:
         since_hurt = max(snapshot.time - touch.time, 0) if touch else math.inf
         if (fade := 1 - since_hurt / 0.5) > 0 and not frame.steady:
             canvas.box((0, 0, width, height), colour=(200, 30, 10, int(130 * fade)))
-        _status(canvas, snapshot, self._gems)
+        _status(canvas, snapshot._replace(time=self._session.timed(snapshot.time)), self._gems)
         _compass(canvas, math.degrees(camera.yaw))
         if self.shown["map"]:
             margin = PANEL_RIGHT if self.shown["rays"] else 0

@@ -1,0 +1,51 @@
+"""The best run through a maze, as a pale figure to race against."""
+
+import hashlib
+import math
+from collections.abc import Callable
+
+import msgspec
+import numpy as np
+import platformdirs
+
+from maze.app.store import APP_NAME, Store
+from maze.arrays import Floats, Point, as_point
+from maze.level.level import Level
+from maze.render.frame import Glow
+from maze.render.world import glows
+
+COLOUR = (0.5, 0.9, 1.3)
+FIGURE = ((0.35, 0.7, 0.9), (0.95, 0.85, 1.0), (1.5, 0.55, 0.55))  # halos: each one's middle, width and height
+UNSEEN_WITHIN, CLEAR_BEYOND = 0.9, 2.2  # metres from the player, whose view it must not fill
+LONGEST_STRIDE = 1.5  # metres; a longer one is a hazard sending it back
+
+
+class _File(msgspec.Struct):
+    marks: list[tuple[float, float, float, float]]  # seconds, x, y, z
+
+
+class Ghost:
+    def __init__(self, level: Level, tell: Callable[[str], None]) -> None:
+        name = hashlib.sha256(level.provenance.identity.encode(errors="replace")).hexdigest()[:32]
+        self._store = Store(platformdirs.user_data_path(APP_NAME, False) / "ghosts" / f"{name}.json", _File, tell)
+        self._marks = np.array(self._store.read().get("marks", []), float).reshape(-1, 4)
+
+    def keep(self, marks: Floats) -> None:
+        self._store.update(lambda values: values.update(marks=marks.round(2).tolist()))
+
+    def position(self, seconds: float) -> Point | None:
+        """None once it has finished."""
+        index = int(np.searchsorted(self._marks[:, 0], seconds, side="right"))
+        if not 0 < index < len(self._marks):
+            return None
+        before, after = self._marks[index - 1 : index + 1]
+        is_walked = math.dist(before[1:], after[1:]) < LONGEST_STRIDE
+        share = is_walked * (seconds - before[0]) / max(after[0] - before[0], 1e-6)
+        return as_point(before[1:] + share * (after[1:] - before[1:]))
+
+    def glows(self, seconds: float, player: Point) -> list[Glow]:
+        if (at := self.position(seconds)) is None or (apart := math.dist(at, player)) < UNSEEN_WITHIN:
+            return []
+        colour = as_point(np.multiply(COLOUR, np.interp(apart, (UNSEEN_WITHIN, CLEAR_BEYOND), (0, 1))))
+        x, y, z = at
+        return [glows.standing(glows.HALO, (x, y + up, z), width, height, colour) for up, width, height in FIGURE]
