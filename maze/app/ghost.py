@@ -14,8 +14,9 @@ from maze.level.level import Level
 from maze.render.frame import Glow
 from maze.render.world import glows
 
-COLOUR = (0.5, 0.9, 1.3)
-FIGURE = ((0.35, 0.7, 0.9), (0.95, 0.85, 1.0), (1.5, 0.55, 0.55))  # halos: each one's middle, width and height
+COLOUR = (0.3, 0.55, 0.8)
+# Halos that run together into a body and a head: each one's middle, width and height.
+FIGURE = ((0.3, 0.9, 1.4), (0.6, 1.1, 1.5), (0.9, 1.3, 1.5), (1.15, 1.5, 1.0), (1.55, 0.9, 1.0), (1.55, 0.6, 0.6))
 UNSEEN_WITHIN, CLEAR_BEYOND = 0.9, 2.2  # metres from the player, whose view it must not fill
 LONGEST_STRIDE = 1.5  # metres; a longer one is a hazard sending it back
 
