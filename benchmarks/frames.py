@@ -1,4 +1,6 @@
-"""Frame cost at 1280x720, quality low, with read-back: beside Panda3D, and in a small maze beside a huge one."""
+"""Frame cost at 1280x720, quality low, with read-back: beside Panda3D, in a small maze beside a huge one, and
+with storeys or bridges beside a flat maze. `frames.py layered` measures only the last.
+"""
 
 import multiprocessing
 import sys
@@ -9,14 +11,20 @@ import numpy as np
 from timing import report, resident_mib
 
 import maze
+from maze.generate.recipe import Recipe
 
 SIZE = (1280, 720)
 TURN, ROUNDS, WARM_UP = 25, 48, 4
+RECIPES = {
+    "flat": Recipe((100, 100), seed=1),
+    "10 storeys": Recipe((100, 100), seed=1, storeys=10),
+    "weave": Recipe((100, 100), seed=1, weave=0.25),
+}
 
 
-def serve(pipe, path, engine, theme):
+def serve(pipe, source, engine, theme, clock):
     """Each view has a process to itself, since the two engines cannot share a GL display."""
-    level = maze.load(path)
+    level = RECIPES[source].level() if source in RECIPES else maze.load(source)
     if engine == "panda":
         from peer_panda import PandaView
 
@@ -27,18 +35,19 @@ def serve(pipe, path, engine, theme):
     while pipe.recv():
         times = []
         for _ in range(TURN):
-            pose, began = next(poses), time.perf_counter()
+            pose, began = next(poses), clock()
             view.render(*pose)
-            times.append(time.perf_counter() - began)
+            times.append(clock() - began)
         pipe.send((times, resident_mib()))
 
 
-def measure(cases):
+def measure(cases, clock=time.perf_counter):
     """The views take turns, so that a slow spell of the machine hits them alike."""
     context, pipes = multiprocessing.get_context("spawn"), {}
     for case in cases:
         pipes[case], theirs = context.Pipe()
-        context.Process(target=serve, args=(theirs, mazes.png(case[0]), *case[1:]), daemon=True).start()
+        source = case[0] if case[0] in RECIPES else mazes.png(case[0])
+        context.Process(target=serve, args=(theirs, source, *case[1:], clock), daemon=True).start()
     turns = {case: [] for case in cases}
     for _ in range(ROUNDS + WARM_UP):
         for case, pipe in pipes.items():
@@ -52,7 +61,19 @@ def measure(cases):
     }
 
 
-def main():
+def layered():
+    """In processor time, which counts the driver's threads and is not swollen by whatever else the machine runs."""
+    results = measure([(name, "low", theme) for theme in ("dungeon", "garden") for name in RECIPES], time.process_time)
+    met = []
+    for (name, _, theme), (times, _) in results.items():
+        print(f"{name}, {theme}: mean {times.mean():.1f} ms, median {np.median(times):.1f}, worst {times.max():.0f}")
+        if name != "flat":
+            flat = results["flat", "low", theme][0]
+            met.append(report(f"    {name} / flat", times.mean() / flat.mean(), at_most=1.3))
+    return all(met)
+
+
+def flat():
     ours = [(rooms, "low", "dungeon") for rooms in (10, 100, 1000)]
     peers = [(rooms, "panda", None) for rooms in (10, 100)]
     results = measure([*ours, *peers, (100, "panda", 42), (10, "low", "garden"), (10, "low", "hall")])
@@ -74,4 +95,4 @@ def main():
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    sys.exit(not all([layered(), "layered" in sys.argv or flat()]))

@@ -26,8 +26,12 @@ def png(rooms):
 
 
 def run_through(level, frames, stride=5.5 / 60):
-    """Poses of someone running the route at 60 frames a second, looking ahead, and turning back at its end."""
-    line = level.route_line[: int(frames * stride) + 3]
+    """Poses of someone running the route at 60 frames a second, looking ahead, and turning back at its end.
+
+    Where the route climbs, they start a few rooms before it first does, so that the run takes in stairs or a bridge.
+    """
+    first = max(int(np.argmax(level.route_line[:, 1] > level.start[1] + 1)) - 10, 0)
+    line = level.route_line[first : first + int(frames * stride) + 3]
     along = distances_along(line)
 
     def at(metres):

@@ -48,7 +48,7 @@ void main() {
     eye_above = max(-dot(world_normal, from_eye), 0.0);
     facing = vec4(
         mix(STRENGTHS.x * ambient_share(world_normal), GLOW, glows(in_tint)),
-        STRENGTHS.x * lamp_flicker * (0.55 + 0.45 * wall),
+        STRENGTHS.x * lamp_flicker * (0.55 + 0.45 * wall) * (1.0 - glows(in_tint)),
         (1.0 + LAMP_OVER_AMBIENT) * (1.0 + 0.42 * wall),  // a wall reads the field beside itself, where it is dimmed
         fading * wall
     );

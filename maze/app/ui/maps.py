@@ -64,7 +64,8 @@ def full_map(
     least_left, down = (margin + 4) * unit, height - 61 * unit
     across = min(width - least_left - 4 * unit, down * 4 / 3)
     area = max((width - across) / 2, least_left), 35 * unit, across, down
-    sheet = sheet_on(area, np.minimum(explored.bounds[0], here - 9), np.maximum(explored.bounds[1], here + 9), 0.06)
+    border = 0.06 if len(level.storeys) == 1 else 0.09  # clear of the captions
+    sheet = sheet_on(area, np.minimum(explored.bounds[0], here - 9), np.maximum(explored.bounds[1], here + 9), border)
     _draw(canvas, area, sheet, level, explored, snapshot, storey, trails)
     canvas.text((area[0] + 10 * unit, area[1] + 14 * unit), "North is up", 11 * unit, INK)
     if len(level.storeys) > 1:

@@ -1,18 +1,19 @@
 """Triangles on the GPU, and the space that they are stored in."""
 
-import math
 from collections.abc import Callable
 
 import moderngl
 import numpy as np
 
-from maze.arrays import Floats, Point
+from maze.arrays import Floats, Ints, Point, area_vectors, unit
 from maze.render.gl import Context, Program, release
-from maze.render.world import materials
+from maze.render.world import atlas, materials
 from maze.render.world.clipping import clipped
-from maze.render.world.dressing import NORMAL, POSITION, UV
+from maze.render.world.dressing import LAYER, NORMAL, POSITION, UV
 from maze.render.world.terrain import Terrain
 
+RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
+MOST_RESORTED = 4000
 VERTEX = "3f 3f 3f 3f 1f 3f", "in_position in_normal in_texel in_tint in_texel_metres in_field"
 
 
@@ -38,28 +39,37 @@ class Body:
     """Triangles on the GPU."""
 
     def __init__(self, context: Context, vertices: Floats, corners: Floats) -> None:
-        self._middles = corners[:, :, POSITION].mean(axis=1).astype("f4")
-        self._behind = np.abs(corners[:, 0, 4]).astype("f4") * 1e4  # floors and ceilings hide nothing
+        triangles = corners[:, :, POSITION]
+        self._middles, self._fronts = triangles.mean(axis=1).astype("f4"), unit(area_vectors(triangles)).astype("f4")
+        self._slack = np.abs(self._fronts).sum(axis=1) * RESORT_AFTER / 2 + 0.05  # for the rounding of the eye
+        self._behind = _how_much_later(vertices, corners)
+        shared, self._indices = _shared(vertices)
         self._buffers = (
-            [context.buffer(vertices), context.buffer(reserve=12 * len(vertices), dynamic=True)]
-            if len(vertices)
-            else []
+            [context.buffer(shared), context.buffer(reserve=12 * len(vertices), dynamic=True)] if len(vertices) else []
         )
         self._arrays: dict[Program, moderngl.VertexArray] = {}
-        self._sorted_from: tuple[float, ...] = (math.inf,)
+        self._sorted_from: Point | None = None
+        self._count = 0
 
     def draw(self, program: Program, viewpoint: Point) -> None:
-        """Near to far, so that the depth test spares the shader what is hidden."""
+        """The viewpoint is the eye, rounded to RESORT_AFTER."""
         if not self._buffers:
             return
-        if viewpoint != self._sorted_from and (len(self._middles) < 4000 or self._sorted_from[0] == math.inf):
-            offsets = self._middles - np.array(viewpoint, "f4")
-            order = np.argsort(np.vecdot(offsets, offsets) + self._behind).astype("i4")
-            self._buffers[1].write(order[:, None] * 3 + np.arange(3, dtype="i4"))
-            self._sorted_from = viewpoint
+        if viewpoint != self._sorted_from and (len(self._middles) < MOST_RESORTED or self._sorted_from is None):
+            self._sort(viewpoint)
         if program not in self._arrays:
             self._arrays[program] = program.array(self._buffers[0], *VERTEX, self._buffers[1])
-        self._arrays[program].render()
+        if self._count:
+            self._arrays[program].render(vertices=self._count)
+
+    def _sort(self, viewpoint: Point) -> None:
+        """Near to far, so that the depth test spares the shader what is hidden, and without those that face away."""
+        offsets = self._middles - np.array(viewpoint, "f4")
+        order = np.argsort(np.vecdot(offsets, offsets) + self._behind)
+        if len(order) < MOST_RESORTED:
+            order = order[(np.vecdot(offsets, self._fronts) < self._slack)[order]]
+        self._buffers[1].write(self._indices[order])
+        self._sorted_from, self._count = viewpoint, 3 * len(order)
 
     def release(self) -> None:
         release(*self._arrays.values(), *self._buffers)
@@ -82,6 +92,24 @@ class SinkingBody:
 
     def release(self) -> None:
         self._body.release()
+
+
+def _how_much_later(vertices: Floats, corners: Floats) -> Floats:
+    """Added to each triangle's squared distance. Floors and ceilings hide nothing, but steps do.
+
+    A wall is long, and would otherwise come before the parapet that stands just in front of it.
+    """
+    is_raised = (corners[:, 0, LAYER] == atlas.FLOOR) & (vertices[:, 0, -1] > 0.05)
+    is_wall = corners[:, 0, LAYER] == atlas.WALL
+    return (np.abs(corners[:, 0, NORMAL][:, 1]) * 1e4 * ~is_raised + 8 * is_wall).astype("f4")
+
+
+def _shared(vertices: Floats) -> tuple[Floats, Ints]:
+    """Each vertex once, and the three numbers of each triangle's."""
+    rows = vertices.reshape(-1, vertices.shape[-1])
+    whole_rows = rows.view(f"V{rows.itemsize * rows.shape[1]}")[:, 0]
+    _, firsts, indices = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return rows[firsts], indices.reshape(-1, 3).astype("i4")
 
 
 def _texel_metres(corners: Floats) -> Floats:

@@ -11,7 +11,7 @@ from maze.render.world import atlas
 from maze.render.world.dressing import NORMAL, TINT, WIDTH, dressed, lay_theme
 
 OCCLUDER_METRES = 2.5
-GLOWING = 3.0  # a tint this bright shines by itself: see common/lighting.glsl
+GLOWING = 2.1  # a tint this bright shines by itself: see common/lighting.glsl
 
 
 def extents_of(points: Floats) -> Floats:

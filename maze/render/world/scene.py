@@ -1,6 +1,7 @@
 """Draws the world: patches near to far, then the sky behind them, then whatever glows."""
 
 import math
+from functools import lru_cache, partial
 
 import moderngl
 import numpy as np
@@ -15,7 +16,7 @@ from maze.render.gl import Context, Program, packed, release
 from maze.render.themes import Theme
 from maze.render.world import glows, light_field
 from maze.render.world.glows import GlowPainter
-from maze.render.world.lamps import Key, patch_at
+from maze.render.world.lamps import Key, crossing, patch_at
 from maze.render.world.light_field import LightField
 from maze.render.world.patches import Patches
 from maze.render.world.sprites import Sprites
@@ -24,6 +25,7 @@ from maze.render.world.terrain import Terrain
 from maze.render.world.visibility import Seen, Sight
 
 WORTH_CULLING = 2.5e6  # square metres times pixels below which hidden walls cost less to draw than to find
+BESIDE = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 
 
 class Scene:
@@ -50,6 +52,7 @@ class Scene:
             for at, own in glows.at_ends(level, self.terrain.ceilings, self._theme.sky is not None)
         ]
         self._area = float(np.ptp(level.bounds, axis=0)[XZ].prod())
+        self._in_range_of = lru_cache(maxsize=1)(partial(_in_range_of, self._sight))
         self._built_around: list[Key] = []
         self._seen: tuple[Point, Seen] | None = None
 
@@ -98,15 +101,25 @@ class Scene:
 
     def build_ahead(self) -> None:
         """Build one patch that may soon be seen, so that several are not needed in the same frame."""
-        near = self._seen[1].keys[:40] if self._seen else []
+        near = self._soon_seen()
         if near == self._built_around:
             return
-        for column, row, storey in near:
-            for right, down in ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)):
-                if (key := (column + right, row + down, storey)) not in self._patches:
-                    self._patches[key]
-                    return
+        for key in near:
+            if key not in self._patches:
+                self._patches[key]
+                return
         self._built_around = near
+
+    def _soon_seen(self) -> list[Key]:
+        """From the top of a bridge in the open, all that is within range comes into view at once."""
+        if self._seen is None:
+            return []
+        (x, _, z), seen = self._seen
+        if self._sky and self.terrain.level.is_layered and len(self.terrain.level.storeys) == 1:
+            return self._in_range_of(patch_at(x, z))
+        return [
+            (column + right, row + down, storey) for column, row, storey in seen.keys[:40] for right, down in BESIDE
+        ]
 
     def _visible(self, camera: Camera, size: tuple[int, int]) -> list[Key]:
         eye = camera.eye
@@ -120,6 +133,11 @@ class Scene:
 
     def release(self) -> None:
         release(self._patches, self._field, self._glows, self._sky, self._sprites, self._surfaces)
+
+
+def _in_range_of(sight: Sight, square: tuple[int, int]) -> list[Key]:
+    x, z = crossing(square[0] + 0.5, square[1] + 0.5)
+    return sight.in_range((x, 0, z)).keys
 
 
 def _patches_round(level: Level, at: Point) -> set[Key]:

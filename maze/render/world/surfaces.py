@@ -15,7 +15,7 @@ from maze.render.camera import Camera
 from maze.render.frame import Frame
 from maze.render.gl import Context, Program, is_software, release
 from maze.render.themes import Theme
-from maze.render.world.bodies import Space
+from maze.render.world.bodies import RESORT_AFTER, Space
 from maze.render.world.flicker import lamp_uniforms, waver
 from maze.render.world.materials import Materials
 from maze.render.world.patches import Patch
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from maze.render.world.plaques import Plaques
 
 FLASHLIGHT = 3.0
-RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
 CLOSE_UP_METRES, CLOSE_UP_ROWS = 0.65, 300
 FADING, WOVEN_FADING = 0.105, 0.04  # at `low`; on a bridge one stands beside the upper part of a wall
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
@@ -72,7 +71,7 @@ class SurfacePainter:
             surface.set(half_screen_height=rows / 2)
             self._materials.blend_texels(not self._software or self._is_close_up(camera, rows))
 
-        viewpoint = as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in camera.eye])
+        viewpoint = _viewpoint(camera)
         for patch in patches:
             self._set_lamps(surface, patch, frame)
             patch.body.draw(surface, viewpoint)
@@ -88,7 +87,7 @@ class SurfacePainter:
             self._set_lamps(program, patch, frame)
             for sign, body in patch.signs:
                 if self._plaques.use(sign, frame.camera, size):
-                    body.draw(program, sign.position)
+                    body.draw(program, _viewpoint(frame.camera))
 
     def _lit(self, frame: Frame, axes: Floats, shared: dict[str, Any], plaque: bool) -> Program:
         """The program for surfaces, or for signs, with this frame's camera and lights."""
@@ -129,6 +128,10 @@ class SurfacePainter:
 
     def release(self) -> None:
         release(self._materials, self._plaques, *self._programs.values())
+
+
+def _viewpoint(camera: Camera) -> Point:
+    return as_point([round(value / RESORT_AFTER) * RESORT_AFTER for value in camera.eye])
 
 
 def _has_wall_near(terrain: Terrain, feet: Point) -> bool:
