@@ -24,8 +24,9 @@ class Bundled(NamedTuple):
 
 
 def bundled_levels() -> list[Bundled]:
-    """In order of difficulty."""
-    documents = {path: tomllib.loads(path.read_text("utf-8")) for path in sorted(LEVELS.glob("*.toml"))}
+    """In the order of the numbers that their names begin with."""
+    paths = sorted(LEVELS.glob("*.toml"), key=lambda path: int(path.name.partition("-")[0]))
+    documents = {path: tomllib.loads(path.read_text("utf-8")) for path in paths}
     return [
         Bundled(path, level["name"], [level["source"]] if "source" in level else [])
         for path, level in documents.items()

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+import tomlkit
 import trimesh
 from PIL import Image
 
@@ -11,6 +12,7 @@ import maze
 from maze.arrays import distances_along
 from maze.export import paper, text
 from maze.generate.recipe import Recipe
+from maze.level.plan import landmarks
 from maze.resources import LEVELS, bundled_levels
 
 ROOM, STOREY, WALL, STEPS = 3.0, 3.2, 0.2, 18
@@ -45,6 +47,17 @@ UPPER = """
 |     |       |
 +-+-+-+-+-+-+-+
 """
+KEEP_INTRO = (
+    "The way out is at the very top of the keep. Search each floor before you climb: its key may be behind you."
+)
+KEEP_SIGNS = [
+    "The Cellars\nThe red key lies deep within.",
+    "The Guardroom\nNone pass without the red key.",
+    "The Armoury\nThe blue key is on this floor.",
+    "The Lantern Room\nYou have reached the top.",
+]
+# Thumbnails of what a level is about, where the route's best view would miss it: feet, yaw and pitch.
+VIEWS = {"Over and Under": ((13.6, 2.4, 11.2), -2.55, -0.27), "The Keep": ((-4.94, 9, 8.69), -0.5, -0.22)}
 
 
 def box(x0, z0, x1, z1, bottom, top):
@@ -92,6 +105,25 @@ def the_hive():
     (LEVELS / "8-the-hive.toml").write_bytes(header.encode() + text.level_file(level, LEVELS / "8-the-hive.toml"))
 
 
+def the_keep():
+    level = Recipe((5, 5), "backtracker", "round", seed=3, storeys=4, keys=2, theme="dungeon").level()
+    level = replace(level, layout=replace(level.layout, name="The Keep", intro=KEEP_INTRO))
+    graph, path = level.graph, LEVELS / "10-the-keep.toml"
+    taken = np.array([level.start, *level.goals, *(item.position for item in level.items)])
+    dead_ends = graph.positions[(np.diff(graph.links.indptr) == 1) & ~graph.rooms.is_hall]
+    gems = [place for place in dead_ends if np.linalg.norm(taken - place, axis=1).min() > 3]
+    stairheads = [mark.at for storey in (1, 2, 3) for mark in landmarks(level, storey) if mark.down]
+
+    def in_file(point):
+        return text.as_place(level.space.in_file(np.array(point)), 2)
+
+    items = [{"gem": True, "at": [in_file(gem) for gem in gems]}]
+    for words, place in zip(KEEP_SIGNS, [level.route_line[2], *stairheads], strict=True):
+        items.append({"sign": words, "at": in_file(place), "size": 1.1})
+    header = "# A round tower of four storeys, with the exit at the very top. Made by scripts/make_levels.py.\n"
+    path.write_bytes(header.encode() + text.level_file(level, path) + b"\n" + tomlkit.dumps({"items": items}).encode())
+
+
 def good_view(level, theme=None):
     """The pose along the route that shows most: deep, with nothing right in front of the nose, and well lit."""
     line = level.route_line
@@ -118,7 +150,7 @@ def good_view(level, theme=None):
 def thumbnail(bundled):
     level = maze.load(bundled.path)
     with maze.OffscreenView(level, (832, 468), "high") as view:
-        pixels = view.render(*good_view(level))
+        pixels = view.render(*VIEWS.get(bundled.name) or good_view(level))
     Image.fromarray(pixels).resize((416, 234), Image.Resampling.LANCZOS).save(bundled.thumbnail, quality=82)
 
 
@@ -128,5 +160,6 @@ if __name__ == "__main__":
     )
     upstairs()
     the_hive()
+    the_keep()
     for bundled in bundled_levels():
         thumbnail(bundled)
