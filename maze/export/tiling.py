@@ -7,7 +7,7 @@ import scipy
 import shapely
 
 from maze.arrays import XZ, Bools, Floats
-from maze.layout.grid import HORIZONTAL_WALLS, ROOMS, VERTICAL_WALLS, Grid
+from maze.layout.grid import HORIZONTAL_WALLS, POSTS, ROOMS, VERTICAL_WALLS, Grid
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.meshing.tiles import row_runs
@@ -26,11 +26,14 @@ class Tiling(NamedTuple):
         if corridor == grid.pitch:
             xs, zs = (np.arange(count + 1) * grid.pitch for count in grid.cells)
             return cls(cells, ~cells, xs, zs)
-        floor = _with_walls_halved(_lattice_floor(grid, storey, cells))
-        within = np.pad(np.kron(cells | (not grid.rooms), np.ones((3, 3), bool)), 1)
+        if (pitch := room_pitch(grid)) == grid.pitch:
+            lattice, rooms, shift = _lattice_floor(grid, storey, cells), cells | (not grid.rooms), 0.0
+        else:
+            lattice, rooms, shift = cells, np.ones_like(cells[ROOMS]), grid.pitch / 2
+        floor, within = _with_walls_halved(lattice), np.pad(np.kron(rooms, np.ones((3, 3), bool)), 1)
         if not grid.bridges:  # a thin outer wall needs both its halves
             within = scipy.ndimage.maximum_filter(within, 3)
-        xs, zs = (_lattice_edges(count, grid.pitch, corridor) for count in grid.cells)
+        zs, xs = (_lattice_edges(count, pitch, corridor) + shift for count in rooms.shape)
         return cls(within & floor, within & ~floor, xs, zs)
 
     @property
@@ -47,6 +50,15 @@ class Tiling(NamedTuple):
         across = _faces_along_rows(self.floor, self.walls, self.xs, self.zs)
         down = _faces_along_rows(self.floor.T, self.walls.T, self.zs, self.xs)
         return np.concatenate([across, down[..., ::-1]])
+
+
+def room_pitch(grid: Grid) -> float:
+    """From one room to the next. Most mazes of tiles have a room at every second one, and their walls between."""
+    plans = np.stack(grid.plans)
+    if grid.rooms or not all(count % 2 for count in grid.cells) or not plans[:, *POSTS].all():
+        return grid.pitch
+    has_only_gaps_in_walls = not plans[:, *ROOMS].any()
+    return grid.pitch * (1 + has_only_gaps_in_walls)
 
 
 def _built_cells(level: Level, grid: Grid, storey: int) -> Bools:

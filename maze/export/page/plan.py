@@ -9,7 +9,7 @@ from maze.arrays import XZ, Floats
 from maze.export.centrelines import centrelines, has_rooms
 from maze.export.outline import corridor_width, wall_outline
 from maze.export.page.shapes import BLACK, Area, Lines, Shape
-from maze.export.tiling import Tiling
+from maze.export.tiling import Tiling, room_pitch
 from maze.formats.picture.storeys import DESCRIPTION
 from maze.layout.drawing import Tower
 from maze.layout.grid import Grid
@@ -75,7 +75,7 @@ def _of_tower(level: Level, tower: Tower, storey: int) -> Plan:
 
 def _of_layered_grid(level: Level, grid: Grid, storey: int) -> Plan:
     has_thin_walls = grid.rooms and not grid.bridges
-    corridor = grid.pitch * (INSET if grid.bridges else BETWEEN_THIN_WALLS if has_thin_walls else 1)
+    corridor = INSET * room_pitch(grid) if grid.bridges else grid.pitch * (BETWEEN_THIN_WALLS if grid.rooms else 1)
     tiling, pen = Tiling.of(level, grid, storey, corridor), PEN * corridor
     rings = shapely.get_coordinates(tiling.wall_boxes()).reshape(-1, 5, 2)[:, :4]
     walls: list[Shape] = [Area(list(rings), BLACK if has_thin_walls else SHADE)] if len(rings) else []

@@ -35,7 +35,7 @@ class RoomMarks:
         doors = [item for item in self._level.items if isinstance(item, Door)]
         shapes: list[Shape] = [self._bar(door) for door in doors if self._is_shown(self._place(door.position))]
         if solution and len(self._level.route_line) and (route := self._route()):
-            shapes.append(Lines(route, ROUTE, ROUTE_WIDTH * INSET * self._graph.pitch))
+            shapes.append(Lines(route, ROUTE, ROUTE_WIDTH * max(self._plan.corridor, INSET * self._graph.pitch)))
         for place, together in self._icons(climbs).items():
             if self._is_shown(place):
                 shapes += _sharing(together, self._spot(place), *self._radii(place))
@@ -72,7 +72,7 @@ class RoomMarks:
     def _spot(self, place: int) -> Floats:
         """What stands under a bridge is shown just beside it."""
         middle, way = self._rooms.middles[place, XZ], self._way_under(place)
-        return middle if way is None else middle + way * self._graph.pitch / 2
+        return middle if way is None else middle + way * self._plan.corridor / INSET / 2
 
     def _radii(self, place: int) -> tuple[float, float]:
         """Of an icon that is alone at a place, and of the room that several may fill."""
