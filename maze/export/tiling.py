@@ -45,17 +45,17 @@ class Tiling(NamedTuple):
         rows, firsts, lasts = row_runs(self.walls)
         return shapely.box(self.xs[firsts], self.zs[rows], self.xs[lasts], self.zs[rows + 1])
 
-    def faces(self) -> Floats:
-        """The segments in which floor meets wall."""
-        across = _faces_along_rows(self.floor, self.walls, self.xs, self.zs)
-        down = _faces_along_rows(self.floor.T, self.walls.T, self.zs, self.xs)
+    def faces(self, short: float) -> Floats:
+        """The segments in which floor meets wall. At a gate they stop this short, so as not to poke out of it."""
+        across = _faces_along_rows(self.floor, self.walls, self.xs, self.zs, short)
+        down = _faces_along_rows(self.floor.T, self.walls.T, self.zs, self.xs, short)
         return np.concatenate([across, down[..., ::-1]])
 
 
 def room_pitch(grid: Grid) -> float:
     """From one room to the next. Most mazes of tiles have a room at every second one, and their walls between."""
     plans = np.stack(grid.plans)
-    if grid.rooms or not all(count % 2 for count in grid.cells) or not plans[:, *POSTS].all():
+    if grid.rooms or not all(count % 2 and count > 3 for count in grid.cells) or not plans[:, *POSTS].all():
         return grid.pitch
     has_only_gaps_in_walls = not plans[:, *ROOMS].any()
     return grid.pitch * (1 + has_only_gaps_in_walls)
@@ -91,6 +91,8 @@ def _lattice_edges(cells: int, pitch: float, corridor: float) -> Floats:
     return (lines[:, None] + np.array([-0.5, 0, 0.5]) * (pitch - corridor)).ravel()
 
 
-def _faces_along_rows(floor: Bools, walls: Bools, xs: Floats, zs: Floats) -> Floats:
+def _faces_along_rows(floor: Bools, walls: Bools, xs: Floats, zs: Floats, short: float) -> Floats:
     rows, firsts, lasts = row_runs(floor[:-1] & walls[1:] | walls[:-1] & floor[1:])
-    return np.stack([xs[firsts], zs[rows + 1], xs[lasts], zs[rows + 1]], axis=1).reshape(-1, 2, 2)
+    outside = np.pad(~(floor | walls), ((0, 0), (1, 1)))
+    lefts, rights = xs[firsts] + short * outside[rows, firsts], xs[lasts] - short * outside[rows, lasts + 1]
+    return np.stack([lefts, zs[rows + 1], rights, zs[rows + 1]], axis=1).reshape(-1, 2, 2)

@@ -81,7 +81,7 @@ def _of_layered_grid(level: Level, grid: Grid, storey: int) -> Plan:
     walls: list[Shape] = [Area(list(rings), BLACK if has_thin_walls else SHADE)] if len(rings) else []
     if not has_thin_walls:
         border = [] if grid.bridges else [_rectangle(*tiling.corners)]  # tiles may lack an outer wall
-        walls.append(Lines([*tiling.faces(), *border], BLACK, pen))
+        walls.append(Lines([*tiling.faces(short=pen), *border], BLACK, pen))
     if parapets := _parapets(grid, storey, corridor):
         walls.append(Lines(parapets, BLACK, BRIDGE_PEN * pen))
     return Plan(level, storey, walls, corridor, *tiling.corners)

@@ -43,6 +43,10 @@ class Axis(NamedTuple):
     def pixels_between(self, near: float, far: float) -> Ints:
         return self.pixels_at(np.linspace(near, far, math.ceil(abs(far - near)) + 1))
 
+    def halved(self) -> "Axis":
+        """With another cell between each two."""
+        return self._replace(first=self.first % (self.pitch / 2), pitch=self.pitch / 2)
+
     def parts(self, cells: int) -> list[tuple[slice, "Axis"]]:
         """Stretches of that many cells at its beginning, middle and end, each with an axis of its own."""
         length = min(self.length, round(cells * self.pitch))

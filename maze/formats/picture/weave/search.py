@@ -21,6 +21,7 @@ LEVELS = (
 )  # from the walls' tone to the floor's: shadows are faint, and floors may be dark
 REACHES = (1.0, 0.3)  # far enough for a bulging dead end; short of a wide gap or shadow
 LEAST_CELLS = 9
+NARROW = 0.38  # of a cell: there is room for another such passage between two
 SAMPLED_CELLS = 40  # each way
 MOST_FLAWS, MOST_LOOPS = 0.1, 0.22  # a cell
 
@@ -65,9 +66,24 @@ def best_sighting(pixels: Pixels, has_flat_colours: bool) -> Sighting | None:
     for toning in sorted(tonings_for(pixels, has_flat_colours), key=lambda toning: not toning.is_new):
         if best.is_perfect if best else not toning.is_new:
             break
-        found = _weaves_in(toning.apply(pixels))
-        best = max([best, *found] if best else found, key=lambda one: one.merit, default=None)
-    return best
+        tone = toning.apply(pixels)
+        for found in _weaves_in(tone):
+            if not best or found.merit > best.merit:
+                best, best_tone = found, tone
+    return best and _in_tiles(best, best_tone)
+
+
+def _in_tiles(coarse: Sighting, tone: Pixels) -> Sighting:
+    """Narrow passages may keep to every second tile of a finer lattice, all but a few. Then that is the true one."""
+    across, down = coarse.lattice
+    if max(across.share, down.share) > NARROW:
+        return coarse
+    for fine in _sightings(tone, Lattice(across.halved(), down.halved())):
+        weave = fine.weave
+        uses_every_tile = all(weave.cells[row::2, column::2].any() for row, column in product((0, 1), repeat=2))
+        if uses_every_tile and not weave.flaw_count and weave.bridge_count >= coarse.weave.bridge_count:
+            return fine
+    return coarse
 
 
 def _weaves_in(tone: Pixels) -> list[Sighting]:

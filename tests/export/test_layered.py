@@ -1,0 +1,169 @@
+import io
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import shapely
+import trimesh
+from PIL import Image
+
+import maze
+from maze.errors import MazeError
+from maze.export import paper, plastic, writer
+from maze.export.page.climbs import climbs
+from maze.export.page.figure import Figure
+from maze.export.page.plan import plans_of
+from maze.export.page.shapes import Disc, Lines
+from maze.export.pdf import pdf
+from maze.generate.recipe import Recipe
+from maze.layout.ways import Way
+from maze.level.build import build
+from maze.render.chart import GOAL, ROUTE, START
+from tests.export.test_paper import has_colour, texts, without_ocr  # noqa: F401
+from tests.support import printed, printed_weaves
+from tests.support.layered import CROSSING, grid_of, layered
+from tests.support.mazes import run
+
+pytestmark = pytest.mark.usefixtures("without_ocr")
+LIFT = grid_of("..#", "#..", start=(0, 0, 0), goal=(2, 0, 1), lifts=True)
+
+
+def solution_of(level):
+    shapes = Figure(plans_of(level)).marks(solution=True)
+    return shapely.MultiLineString(
+        next(shape for shape in shapes if isinstance(shape, Lines) and shape.colour == ROUTE).lines
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "side", "seed", "suffix", "solution"),
+    [
+        ("rooms", 3, 0, "png", False),
+        ("rooms", 8, 7, "pdf", True),
+        ("shaped", 4, 4, "pdf", False),
+        ("tiles", 6, 3, "svg", True),
+    ],
+)
+def test_a_weave_reads_back_with_its_bridges_walls_and_ends(kind, side, seed, suffix, solution, tmp_path):
+    assert printed_weaves.fault(printed_weaves.seeded(kind, side, seed), tmp_path / f"m.{suffix}", solution) is None
+
+
+def test_a_weave_of_tiles_keeps_a_tile_that_is_out_of_step(tmp_path):
+    grid = printed_weaves.seeded("tiles", 4, 0).layout
+    solid = grid.solid.copy()
+    solid[6, 4] = False
+    assert printed_weaves.fault(build(replace(grid, solid=solid)), tmp_path / "m.png", False) is None
+
+
+@pytest.mark.parametrize(("way", "pieces"), [(Way.EAST_WEST, 1), (Way.NORTH_SOUTH, 2)])
+def test_the_solution_breaks_only_where_it_goes_under(way, pieces):
+    level = build(CROSSING.with_way((1, 1, 0), way))
+    assert shapely.get_num_geometries(shapely.line_merge(solution_of(level))) == pieces
+
+
+def test_an_end_under_a_bridge_is_drawn_beside_it():
+    level = build(replace(CROSSING, ends={"marked": ([(1, 0)], [(1, 1)])}))
+    (plan,) = plans_of(level)
+    discs = {shape.colour: shape for shape in Figure([plan]).marks(False) if isinstance(shape, Disc)}
+    below_the_middle = discs[GOAL].at - discs[START].at - (0, level.graph.pitch)
+    assert below_the_middle[0] == pytest.approx(0)
+    assert below_the_middle[1] - discs[GOAL].radius > plan.corridor / 2
+
+
+@pytest.mark.parametrize("kind", ["square storeys", "round storeys", "tiles with lifts"])
+def test_each_way_up_has_its_way_down_under_the_same_name(kind):
+    level = layered(kind, 1, side=5)
+    by_storey, middles = climbs(level), level.graph.rooms.middles[:, ::2]
+    for lower, upper in pairwise(by_storey):
+        ups = {climb.name: tuple(middles[climb.place]) for climb in lower if climb.up}
+        assert ups == {climb.name: tuple(middles[climb.place]) for climb in upper if climb.down}
+        assert len(ups) == sum(climb.up for climb in lower) > 0
+    assert {climb.is_lift for storey in by_storey for climb in storey} == {"lifts" in kind}
+
+
+@pytest.mark.parametrize(
+    ("recipe", "per_page"),
+    [
+        (Recipe((6, 6), storeys=4), [4]),
+        (Recipe((4, 4), shape="hexagonal", storeys=3), [3]),
+        (Recipe((26, 26), storeys=2), [1, 1]),
+        (Recipe((13, 13), storeys=7), [4, 3]),
+    ],
+)
+def test_small_plans_share_a_page_and_the_answers_follow(recipe, per_page):
+    data = pdf([recipe.level()])
+    labels = ["Ground floor", *(f"Floor {storey}" for storey in range(1, recipe.storeys))]
+    pages = texts(data)
+    assert [sum(label in page for label in labels) for page in pages] == per_page * 2
+    assert all("stairs up" in page for page in pages[: len(per_page)])
+    assert [has_colour(printed.rendered(data, page), ROUTE) for page in (0, len(pages) - 1)] == [False, True]
+
+
+@pytest.mark.parametrize("suffix", ["pdf", "svg", "png"])
+def test_a_print_of_storeys_drops_nothing_and_is_not_taken_for_a_flat_maze(suffix, tmp_path):
+    assert run("generate", "--cells", "3x3", "--storeys", 2, "--seed", 1, "-o", tmp_path / f"m.{suffix}")[::2] == (
+        0,
+        "",
+    )
+    with pytest.raises(MazeError, match="plans of several storeys"):
+        maze.load(tmp_path / f"m.{suffix}")
+
+
+def test_without_its_metadata_it_is_still_doubted(tmp_path):
+    Image.open(io.BytesIO(paper.png(Recipe((4, 4), storeys=2).level()))).copy().save(tmp_path / "m.png")
+    assert not maze.load(tmp_path / "m.png").sure
+
+
+@pytest.mark.parametrize(("kind", "suffix"), [("woven storeys", "obj"), ("round storeys", "glb"), ("weave", "glb")])
+def test_a_model_can_be_walked_to_its_goal(kind, suffix, tmp_path):
+    level, path = replace(layered(kind, 1, side=4), items=()), tmp_path / f"m.{suffix}"
+    assert writer.write(level, path) == []
+    read = maze.load(path)
+    assert read.route_length == pytest.approx(level.route_length, rel=0.2)
+    assert read.goals[0][1] - read.start[1] == pytest.approx(level.storeys[-1], abs=0.1)
+
+
+def test_a_models_lifts_are_there_but_said_to_stand_still(tmp_path):
+    (dropped,) = writer.write(build(LIFT), tmp_path / "m.glb")
+    assert "motion of the lifts" in dropped
+    assert {"wall", "floor", "ceiling", "lift", "arrow"} <= set(trimesh.load(tmp_path / "m.glb").geometry)
+
+
+def solid(level, **sizes):
+    mesh = trimesh.load(io.BytesIO(plastic.stl(level, **sizes).stl), "stl")
+    assert mesh.is_volume
+    return mesh
+
+
+@pytest.mark.parametrize("way", [Way.EAST_WEST, Way.NORTH_SOUTH])
+def test_a_plastic_bridge_has_a_ramp_on_either_side_and_a_tunnel_below(way):
+    triangles = solid(build(CROSSING.with_way((1, 1, 0), way))).triangles
+    middle, shadows = triangles[..., :2].max(axis=(0, 1)) / 2, shapely.polygons(triangles[..., :2])
+    along = np.array((1, 0) if way is Way.EAST_WEST else (0, 1))
+
+    def faces_at(offset):
+        return triangles[shapely.contains_xy(shadows, *(middle + offset + (0.1, 0.23)))][..., 2]
+
+    assert len(faces_at(0)) == 4, "the plate and the deck each have two"
+    for side in (-11, 11):
+        assert np.ptp(faces_at(side * along), axis=1).max() > 9
+        assert faces_at(side * along[::-1]).max() < 2
+
+
+@pytest.mark.parametrize("kind", ["dense weave", "woven storeys"])
+def test_runs_of_plastic_bridges_are_watertight(kind):
+    assert solid(layered(kind, 2, side=5)).body_count > 2
+
+
+@pytest.mark.parametrize("kind", ["square storeys", "hexagonal storeys", "tiles with stairs"])
+def test_each_storey_is_a_plate_of_the_size_asked_for(kind):
+    level = layered(kind, 1, side=5)
+    plates = solid(level, size_mm=90).split()
+    assert [plate.extents.max() for plate in plates] == pytest.approx([90] * len(level.storeys), abs=0.01)
+
+
+def test_plastic_says_what_it_cannot_do(tmp_path):
+    assert "only marked" in writer.write(build(LIFT), tmp_path / "m.stl")[0]
+    with pytest.raises(MazeError, match="does not go with bridges"):
+        plastic.stl(build(CROSSING), wall_mm=1)
