@@ -98,4 +98,5 @@ def judged_whole(layout: Layout) -> tuple[Layout, float]:
     }
     if (likeness := math.prod(flaws.values())) >= LIKE_A_MAZE:
         return layout, 1.0
-    return replace(layout, doubts=(Doubt(f"{NO_MAZE}: {min(flaws, key=flaws.__getitem__)}"),)), likeness
+    doubt = Doubt(f"{NO_MAZE}: {min(flaws, key=flaws.__getitem__)}")
+    return replace(layout, doubts=(*layout.doubts, doubt)), likeness

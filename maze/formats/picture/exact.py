@@ -69,7 +69,7 @@ def _judged_whole(layout: Layout) -> Exact:
 
 def _reading(walls: Bools, flat: FlatPicture) -> Reading:
     ink = flat.ink.walls > 127
-    appraisal = appraise(walls, ink, masks.usual_width(masks.distance_from(walls), masks.within_hull(walls)))
+    appraisal = appraise(walls, ink, masks.corridor_between(walls))
     return Reading(walls, ink, np.asarray(flat.image), scaling(flat.factor), appraisal)
 
 

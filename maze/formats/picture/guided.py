@@ -59,7 +59,7 @@ def plain_reading(picture: Pixels, faint: float | None, light_walls: bool) -> Re
     ink = strengths > np.interp(USUAL_FAINT if faint is None else faint, (0, 0.5, 1), (140, 45, 10))
     if not ink.any():
         return None
-    corridor = masks.usual_width(masks.distance_from(ink), masks.within_hull(ink))
+    corridor = masks.corridor_between(ink)
     narrower_side = np.ptp(masks.hull_round(ink), axis=0).min()
     corridor = max(min(corridor, narrower_side / 2.5), look.side / MOST_CORRIDORS)
     appraisal = appraise(walls := walls_in(ink, corridor), ink, corridor)

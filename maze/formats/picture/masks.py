@@ -154,3 +154,8 @@ def usual_width(depth: Floats, within: Bools, share: float = 0.4) -> float:
     """Of a region, from each pixel's depth in it: twice the depth along its midlines, with wide parts counting more."""
     widths = 2 * depth[midlines(depth) & within] - 0.5
     return weighted_quantile(widths, widths, share) if len(widths) else 0.0
+
+
+def corridor_between(walls: Bools) -> float:
+    """The usual width of the floor within their hull."""
+    return usual_width(distance_from(walls), within_hull(walls))

@@ -14,6 +14,8 @@ from maze.arrays import Bools, Floats, Ints, unit
 from maze.formats.picture import masks
 from maze.formats.picture.appraisal import inside_of
 
+Sides = list[tuple[int, int]]  # for each neck, the two spaces that it lies between
+
 MANY = 6  # narrow passages
 # In corridors:
 NARROW = 0.52
@@ -53,32 +55,49 @@ def mend(walls: Bools, corridor: float, doorways: int = 0, narrow: float = NARRO
     depth = masks.distance_from(~inside)
     outer = [index for index, neck in enumerate(necks) if _at(depth, neck.middle) < 0.15 * corridor + 1]
 
-    # Kruskal's algorithm: the widest necks that join all the spaces. Then those that lead to no room are dropped.
-    joined, kept = DisjointSet(range(spaces.count + 1)), []
+    kept = _leading_to_rooms(_joining(necks, sides, outer, spaces.count), sides, is_room)
+    if len(kept) >= MANY and narrow == NARROW:  # then its doors are narrower than its rooms, as in a hexagonal maze
+        return mend(walls, corridor, doorways, 0.7 * float(np.median([necks[index].width for index in kept])))
+    kept += [index for index in outer if necks[index].width > LEAST_DOORWAY][:doorways]
+    through = _through_ways(sides, outer, is_room)
+    return _rebuilt(walls, corridor, [necks[index] for index in through], [necks[index] for index in kept])
+
+
+def _joining(necks: list[Neck], sides: Sides, outer: list[int], space_count: int) -> list[int]:
+    """Kruskal's algorithm: the widest necks that join all the spaces."""
+    joined, kept = DisjointSet(range(space_count + 1)), []
     for index, (neck, (one, other)) in enumerate(zip(necks, sides, strict=True)):
         if neck.width > NO_PASSAGE and one and other and index not in outer and joined.merge(one, other):
             kept.append(index)
+    return kept
+
+
+def _leading_to_rooms(kept: list[int], sides: Sides, is_room: Bools) -> list[int]:
     while True:
         degrees = np.bincount([space for index in kept for space in sides[index]], minlength=len(is_room))
         useful = [index for index in kept if all(is_room[space] or degrees[space] > 1 for space in sides[index])]
         if useful == kept:
-            break
+            return kept
         kept = useful
 
-    if len(kept) >= MANY and narrow == NARROW:  # then its doors are narrower than its rooms, as in a hexagonal maze
-        return mend(walls, corridor, doorways, 0.7 * float(np.median([necks[index].width for index in kept])))
-    kept += [index for index in outer if necks[index].width > LEAST_DOORWAY][:doorways]
+
+def _through_ways(sides: Sides, outer: list[int], is_room: Bools) -> list[int]:
+    """The necks that are more than notches in a wall."""
     leads_on = is_room | (np.bincount(np.ravel(sides).astype(int), minlength=len(is_room)) > 1)
     leads_on[0] = False
-    is_notch = [index not in outer and not leads_on[[*pair]].all() for index, pair in enumerate(sides)]
+    return [index for index, pair in enumerate(sides) if index in outer or leads_on[[*pair]].all()]
+
+
+def _rebuilt(walls: Bools, corridor: float, necks: list[Neck], kept: list[Neck]) -> Mended:
+    """With the kept necks widened, and the others closed unless they lie in the way of those."""
     midlines = np.zeros_like(walls)
-    for index in kept:
-        midlines[necks[index].midline[:, 1], necks[index].midline[:, 0]] = True
+    for neck in kept:
+        midlines[neck.midline[:, 1], neck.midline[:, 0]] = True
     passages = masks.grown(midlines, PASSABLE / 2 * corridor)
-    shut = [neck for neck, notch in zip(necks, is_notch, strict=True) if not (notch or _at(passages, neck.middle))]
+    shut = [neck for neck in necks if not _at(passages, neck.middle)]
     thickness = masks.usual_width(masks.distance_from(~walls), walls)
     walls = _with_walls_across(walls, shut, min(thickness, 0.12 * corridor))
-    return Mended(_carved(walls, midlines, passages), shut, [necks[index] for index in kept])
+    return Mended(_carved(walls, midlines, passages), shut, kept)
 
 
 def without_hollows(walls: Bools, corridor: float) -> Bools:

@@ -31,9 +31,8 @@ def _as_it_is(ink: Bools, pixels: Pixels, factor: float) -> Reading | None:
     if not pieces.count:
         return None
     walls = pieces.mask(pieces.sizes.max(axis=1) > 0.02 * pieces.sizes[1:].max())
-    points = masks.hull_round(walls)
-    width = masks.usual_width(masks.distance_from(walls), masks.filled(points, walls.shape))
-    corridor = max(3.0, min(width, np.ptp(points, axis=0).max() / ACROSS))
+    side = np.ptp(masks.hull_round(walls), axis=0).max()
+    corridor = max(3.0, min(masks.corridor_between(walls), side / ACROSS))
     return Reading(walls, ink, pixels, scaling(factor), replace(appraise(walls, ink, corridor), corridor=corridor))
 
 
