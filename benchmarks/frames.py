@@ -61,15 +61,14 @@ def measure(cases, clock=time.perf_counter):
     }
 
 
-def layered():
-    """In processor time, which counts the driver's threads and is not swollen by whatever else the machine runs."""
-    results = measure([(name, "low", theme) for theme in ("dungeon", "garden") for name in RECIPES], time.process_time)
-    met = []
-    for (name, _, theme), (times, _) in results.items():
-        print(f"{name}, {theme}: mean {times.mean():.1f} ms, median {np.median(times):.1f}, worst {times.max():.0f}")
-        if name != "flat":
-            flat = results["flat", "low", theme][0]
-            met.append(report(f"    {name} / flat", times.mean() / flat.mean(), at_most=1.3))
+def layered(theme):
+    """In processor time, which counts the driver's threads and is little swollen by whatever else the machine runs."""
+    results = measure([(name, "low", theme) for name in RECIPES], time.process_time)
+    times = {name: own for (name, _, _), (own, _) in results.items()}
+    for name, own in times.items():
+        print(f"{name}, {theme}: mean {own.mean():.1f} ms, median {np.median(own):.1f}, worst {own.max():.0f}")
+    ratios = {name: own.mean() / times["flat"].mean() for name, own in times.items() if name != "flat"}
+    met = [report(f"{name} / flat, {theme}", ratio, at_most=1.3) for name, ratio in ratios.items()]
     return all(met)
 
 
@@ -95,4 +94,4 @@ def flat():
 
 
 if __name__ == "__main__":
-    sys.exit(not all([layered(), "layered" in sys.argv or flat()]))
+    sys.exit(not all([layered("dungeon"), layered("garden"), "layered" in sys.argv or flat()]))

@@ -1,0 +1,162 @@
+"""How bridges, stairs and lifts are drawn."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+
+import maze
+from maze.game.progress import Progress
+from maze.game.snapshot import Pose, Snapshot
+from maze.layout.grid import Grid
+from maze.layout.items import Door, Placement
+from maze.layout.ways import Way
+from maze.level.build import build
+from maze.level.plan import landmarks
+from maze.meshing.geometry import section, sight
+from maze.render import chart, symbols
+from maze.render.frame import Frame
+from maze.render.panels import Panels
+from maze.render.themes import THEMES
+from maze.render.world.lamps import OFF_WALL, Lamps
+from maze.render.world.layered_mounts import UNDER_ARCH
+from maze.render.world.terrain import Terrain
+from tests.formats.test_models import exported
+from tests.support.layered import layered
+from tests.support.mazes import perfect
+from tests.support.solids import join, prism
+
+SIZE = (128, 72)
+NORTH, EAST, UP = 0.0, -math.pi / 2, math.pi / 2
+
+
+def along_the_route(level, count):
+    """Every other pose is on steps or in a lift, if there are any."""
+    line, random = level.route_line, np.random.default_rng(3)
+    climbs = np.flatnonzero(np.abs(np.diff(line[:, 1])) > 0.05)
+    for index in range(count):
+        leg = random.choice(climbs) if index % 2 and len(climbs) else random.integers(len(line) - 1)
+        feet = line[leg] + (line[leg + 1] - line[leg]) * random.random() + random.uniform(-0.2, 0.2, 3) * (1, 0, 1)
+        yield feet, random.uniform(-4, 4), random.normal(0, 0.5)
+
+
+def share_drawn(level, theme):
+    """Of the patches, with culling; which must not change the picture."""
+    with maze.OffscreenView(level, SIZE, "low", theme=theme) as view:
+        scene, drawn = view.renderer.scene, []
+        for pose in along_the_route(level, 24):
+            pictures = []
+            for scene.culling in (True, False):
+                pictures.append(view.render(*pose))
+                drawn.append(scene.patches_drawn)
+            assert np.array_equal(*pictures), pose
+    return sum(drawn[::2]) / sum(drawn[1::2])
+
+
+@pytest.mark.parametrize(
+    ("kind", "theme", "most"),
+    [
+        ("weave", "dungeon", 0.3),
+        ("dense weave", "garden", 0.6),
+        ("square storeys", "garden", 0.2),
+        ("round storeys", "dungeon", 0.2),
+        ("woven storeys", "hall", 0.2),
+        ("tiles with lifts", "dungeon", 0.2),
+        ("tiles with stairs", "dungeon", 0.4),
+    ],
+)
+def test_culling_never_changes_the_picture(kind, theme, most):
+    assert share_drawn(layered(kind, 2, side=5), theme) < most
+
+
+def test_a_model_under_a_slab_is_culled_by_its_walls(file):
+    tiles = [shapely.box(x, z, x + 1, z + 1) for z, x in np.argwhere(perfect(9, 9, gaps=True))]
+    roofed = join(prism(shapely.union_all(tiles), 0, 1.4), prism(shapely.box(0, 0, 19, 19), 1.4, 1.5))
+    assert share_drawn(maze.load(file(exported(roofed, "stl"))), "garden") < 0.25
+
+
+def corridors(*items, goal=(4, 0, 1), lifts=False):
+    """Two corridors, one over the other, with stairs at their western end."""
+    plan, ends = np.zeros((1, 5), bool), {"marked": ([(1, 0, 0)], [goal])}
+    ways = {} if lifts else {(0, 0, 0): Way.STAIRS}
+    return build(Grid(plan, upper=(plan,), ways=ways, lifts=lifts, ends=ends, items=items, has_outside=False))
+
+
+def test_a_door_sinks_without_showing_on_the_storey_below():
+    level = corridors(Placement(Door("red"), (3, 0, 1)))
+    x, y, z = level.items[0].position
+    with maze.OffscreenView(level, SIZE, "low", theme="hall") as view:
+        below, above = (
+            [
+                view.draw(Frame(Snapshot(Pose((x - 4, floor, z), EAST), 0.5, progress)))
+                for progress in (Progress(), Progress(opened_at={0: 0.0}))
+            ]
+            for floor in (0, y)
+        )
+    assert np.array_equal(*below)
+    assert not np.array_equal(*above)
+
+
+def test_a_goals_beam_stays_on_its_own_storey():
+    pictures = []
+    for goal in (4, 0, 0), (0, 0, 0):
+        with maze.OffscreenView(corridors(goal=goal), SIZE, "low", theme="garden") as view:
+            pictures.append(view.render((18, 3, 2.7), EAST))
+    assert np.array_equal(*pictures)
+
+
+@pytest.mark.parametrize("quality", ["low", "medium"])
+def test_a_lifts_arrow_glows_in_the_dark(quality, monkeypatch):
+    monkeypatch.setattr(Lamps, "around", lambda *_: [None] * 4)
+    level = corridors(lifts=True)
+    x, _, z = landmarks(level, 0)[2].at
+    with maze.OffscreenView(level, (33, 33), quality, theme="dungeon") as view:
+        red, green, _ = view.render((x, 0, z + 3.5), NORTH)[16, 16].astype(int)
+    assert green > 200 and green > red + 50
+
+
+def test_a_roof_clears_the_head_of_someone_on_a_bridge():
+    level = layered("weave", 2, side=5)
+    with maze.OffscreenView(level, (9, 9), "low", theme="dungeon") as view:
+        view.render(landmarks(level, 0)[0].at, NORTH, UP)
+        assert 0.5 < view.depth()[4, 4] < 1
+
+
+@pytest.mark.parametrize("kind", ["woven storeys", "round storeys"])
+def test_every_storey_has_lamps_and_each_hangs_on_something(kind):
+    level = layered(kind, 2, side=5)
+    lamps, heights = Lamps(Terrain(level, True), THEMES["dungeon"]), set()
+    for key in np.ndindex(4, 4, len(level.storeys)):
+        own = lamps.around((key[0] - 2 * (kind == "round storeys"), *key[1:]))[0]
+        for lamp in [own, own.twin] if own and own.fitted else []:
+            if lamp:
+                bracket = np.subtract(lamp.position, (0, 0.4, 0))
+                assert gap_behind(level, bracket, np.negative(lamp.mount.normal)) == pytest.approx(OFF_WALL, abs=0.03)
+                heights.add(round(lamp.position[1], 2))
+    assert {floor + 2 for floor in level.storeys} <= heights
+    assert any(floor + UNDER_ARCH == pytest.approx(height) for floor in level.storeys for height in heights) == (
+        kind == "woven storeys"
+    )
+
+
+def gap_behind(level, point, direction):
+    return sight(section(level.triangles_near(point, 1), point[1]), point[::2], direction[::2])
+
+
+def test_a_chart_shows_which_passage_is_over():
+    plan = np.array([(1, 0, 1), (0, 0, 0), (1, 0, 1)], bool)
+    grid = Grid(plan, ways={(1, 1, 0): Way.EAST_WEST}, ends={"marked": ([(1, 0)], [(1, 2)])}, has_outside=False)
+    for way, is_route_over in (Way.EAST_WEST, False), (Way.NORTH_SOUTH, True):
+        level = build(replace(grid, ways={(1, 1, 0): way}))
+        picture = chart.chart(level, (300, 300), [chart.Trail(level.route_line, chart.ROUTE)])
+        assert picture.getpixel((150, 150)) == (chart.ROUTE if is_route_over else symbols.STONE)
+
+
+def test_ten_storeys_are_charted_in_rows_that_do_not_overlap():
+    panels = Panels.fitting(10, np.array([30.0, 30.0]), (1000, 800))
+    corners = np.array([panels.corner(storey, 800) for storey in range(10)])
+    assert (panels.columns, len(np.unique(corners, axis=0))) == (4, 10)
+    assert min(panels.size) > 230
+    assert corners.min() >= 0 and (corners + panels.size <= (1000, 800)).all()
