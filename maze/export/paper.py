@@ -60,7 +60,7 @@ def _layered(level: Level, solution: bool) -> tuple[list[Shape], list[Shape], Fl
     figures = [Figure(plans, columns) for columns in range(1, len(plans) + 1)]
     figure = min(figures, key=lambda figure: (figure.span / SCREEN).max())
     margin = max(plans[0].corridor, 0.02 * figure.span[0])
-    shapes, span = placed(figure.marks(solution), (margin, margin)), figure.span + 2 * margin
+    shapes, span = placed(figure.marks(solution).shapes, (margin, margin)), figure.span + 2 * margin
     legend = notes.ways(level, NOTES_WIDTH) if len(plans) > 1 else []
     if rows := legend + notes.signs(level, NOTES_WIDTH):
         scale = figure.span[0] / NOTES_WIDTH
@@ -107,7 +107,7 @@ def _flat_image(level: Level, solution: bool) -> Image.Image:
 
 def _besides_walls(level: Level, solution: bool, corner: Floats, span: Floats) -> tuple[list[Shape], Floats]:
     """In world metres, and the span of the picture once it has room for the words."""
-    shapes, rows = marks(level, corridor_width(level), solution), notes.signs(level, NOTES_WIDTH)
+    shapes, rows = marks(level, corridor_width(level), solution).shapes, notes.signs(level, NOTES_WIDTH)
     if not rows:
         return shapes, span
     scale = (span[0] - 2 * MARGIN) / NOTES_WIDTH

@@ -30,7 +30,7 @@ LIFT = grid_of("..#", "#..", start=(0, 0, 0), goal=(2, 0, 1), lifts=True)
 
 
 def solution_of(level):
-    shapes = Figure(plans_of(level)).marks(solution=True)
+    shapes = Figure(plans_of(level)).marks(solution=True).shapes
     return shapely.MultiLineString(
         next(shape for shape in shapes if isinstance(shape, Lines) and shape.colour == ROUTE).lines
     )
@@ -65,7 +65,7 @@ def test_the_solution_breaks_only_where_it_goes_under(way, pieces):
 def test_an_end_under_a_bridge_is_drawn_beside_it():
     level = build(replace(CROSSING, ends={"marked": ([(1, 0)], [(1, 1)])}))
     (plan,) = plans_of(level)
-    discs = {shape.colour: shape for shape in Figure([plan]).marks(False) if isinstance(shape, Disc)}
+    discs = {shape.colour: shape for shape in Figure([plan]).marks(False).shapes if isinstance(shape, Disc)}
     below_the_middle = discs[GOAL].at - discs[START].at - (0, level.graph.pitch)
     assert below_the_middle[0] == pytest.approx(0)
     assert below_the_middle[1] - discs[GOAL].radius > plan.corridor / 2

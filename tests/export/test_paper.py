@@ -24,6 +24,7 @@ from maze.level.build import build
 from maze.render.chart import ROUTE
 from tests.support import printed
 from tests.support.mazes import block, perfect, run
+from tests.support.pictures import encoded
 
 MAP = "#######\n#S k ##\n### ###\n#  D E#\n#######\n"
 PICTURES = {
@@ -186,3 +187,15 @@ def test_a_sign_that_says_exit_is_not_read_back_as_one(file):
     read = maze.load(file(paper.svg(level), "m.svg"))
     assert len(read.goals) == 1
     assert read.route_length == pytest.approx(replace(level, items=()).route_length, rel=0.25)
+
+
+@pytest.mark.parametrize("page", [None, 2])
+def test_a_tiny_maze_that_is_crowded_with_things_reads_back_from_either_page(page, file, without_ocr):
+    file(encoded(Image.new("RGB", (9, 9), "red")), "red.png")
+    rows = ["###########", "#S.t...p..#", "#.#######L#", "#t#..A..#.#", "#.#.###.#a#", "#...#E..###", "###########"]
+    legend = 't.sign = "Left?"\np.picture = "red.png"\nL.hazard = "lava"\na.key = "red"\nA.door = "red"'
+    data = pdf([maze.load(file(f"version = 1\nmap = {rows}\n[legend]\n{legend}"))])
+    level = maze.load(file(data, "back.pdf"), page=page)
+    across, down = np.subtract(level.goals[0], level.start)[::2]
+    assert level.sure and across == pytest.approx(down, rel=0.1)
+    assert 1.3 < level.route_length / (across + down) < 2, "down, up round the wall, and back"

@@ -28,7 +28,8 @@ INSTRUCTION = "Find the way from S to E."
 
 class Page(NamedTuple):
     size: Floats
-    shapes: list[Shape]
+    shapes: list[Shape]  # the maze itself
+    asides: list[Shape]  # words, items and the solution, which our reader leaves out
 
 
 class Spread(NamedTuple):
@@ -48,7 +49,7 @@ def booklet(levels: Sequence[Level], paper: tuple[float, float], answers: bool) 
     if sum(len(spread.figures) for spread in spreads) > 1:
         for number, page in enumerate(pages, 1):
             foot = page.size * (0.5, 1) - (0, 0.6 * MARGIN)
-            page.shapes.append(Text.of(foot, str(number), notes.SMALL_SIZE, GREY).centred())
+            page.asides.append(Text.of(foot, str(number), notes.SMALL_SIZE, GREY).centred())
     return pages
 
 
@@ -90,7 +91,7 @@ def _puzzle(spread: Spread) -> list[Page]:
     pages, overleaf = _pages(spread, above, below, solution=False), more_above + more_below
     while overleaf:
         rows, overleaf = notes.split(overleaf, height)
-        pages.append(Page(spread.size, notes.stacked(rows, MARGIN, MARGIN)))
+        pages.append(Page(spread.size, [], notes.stacked(rows, MARGIN, MARGIN)))
     return pages
 
 
@@ -109,7 +110,8 @@ def _pages(spread: Spread, above: list[Row], below: list[Row], solution: bool) -
     for figure in spread.figures:
         span = figure.span * scale
         corner = (MARGIN, top) + (box - span) * (0.5, 0.3)
-        maze = placed(figure.walls() + figure.marks(solution), corner, scale)
+        needed, asides = figure.marks(solution)
+        maze = placed(figure.walls() + needed, corner, scale)
         words = notes.stacked(above, MARGIN, MARGIN) + notes.stacked(below, MARGIN, corner[1] + span[1] + GAP)
-        pages.append(Page(spread.size, maze + words))
+        pages.append(Page(spread.size, maze, placed(asides, corner, scale) + words))
     return pages

@@ -8,7 +8,7 @@ import numpy as np
 
 from maze.arrays import Floats
 from maze.export.page.climbs import climbs
-from maze.export.page.marks import marks
+from maze.export.page.marks import Marks, marks
 from maze.export.page.plan import Plan, has_several_plans
 from maze.export.page.room_marks import RoomMarks
 from maze.export.page.shapes import Shape, Text, placed
@@ -34,16 +34,16 @@ class Figure(NamedTuple):
     def walls(self) -> list[Shape]:
         return [shape for index, plan in enumerate(self.plans) for shape in placed(plan.walls, self._offset(index))]
 
-    def marks(self, solution: bool) -> list[Shape]:
+    def marks(self, solution: bool) -> Marks:
         """With the labels."""
         level = self.plans[0].level
         if not isinstance(level.graph, LayeredGraph):
-            return placed(marks(level, self.plans[0].corridor, solution), self._offset(0))
+            return Marks(*(placed(part, self._offset(0)) for part in marks(level, self.plans[0].corridor, solution)))
         shapes, by_storey = [], climbs(level)
         for index, plan in enumerate(self.plans):
             own = RoomMarks(plan, level.graph).shapes(by_storey[plan.storey], solution)
             shapes += placed(own + self._label(plan), self._offset(index))
-        return shapes
+        return Marks(shapes, [])
 
     def _label(self, plan: Plan) -> list[Shape]:
         if not (size := self._label_size):

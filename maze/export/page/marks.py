@@ -20,6 +20,15 @@ ICON_RADIUS, LEAST_RADIUS, DOOR_WIDTH, ROUTE_WIDTH = 0.29, 0.2, 0.2, 0.13
 ROUTE_GAP = 0.46  # from the middle of an end, whose disc must stand free to be read back
 
 
+class Marks(NamedTuple):
+    needed: list[Shape]  # to read the maze back
+    asides: list[Shape]
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return self.asides + self.needed
+
+
 class _Icon(NamedTuple):
     shapes: list[Shape]
     at: Floats
@@ -35,7 +44,7 @@ def shown_signs(level: Level) -> list[Sign]:
     return [item for item in shown_items(level) if isinstance(item, Sign)]
 
 
-def marks(level: Level, corridor: float, solution: bool) -> list[Shape]:
+def marks(level: Level, corridor: float, solution: bool) -> Marks:
     """`corridor` is how wide the corridors are drawn."""
     items, signs = shown_items(level), shown_signs(level)
     doors = [item for item in items if isinstance(item, Door)]
@@ -44,17 +53,18 @@ def marks(level: Level, corridor: float, solution: bool) -> list[Shape]:
         gap = ROUTE_GAP * corridor
         shapes.append(Lines([shortened(_route(level), gap, gap)], ROUTE, ROUTE_WIDTH * corridor))
 
-    fixed = [_icon(icons.padlock(door.colour), door.position) for door in doors]
-    fixed += [_icon(icons.start(), level.start), *(_icon(icons.goal(), goal) for goal in level.goals)]
+    padlocks = [_icon(icons.padlock(door.colour), door.position) for door in doors]
+    ends = [_icon(icons.start(), level.start), *(_icon(icons.goal(), goal) for goal in level.goals)]
+    fixed = padlocks + ends
     loose = [_icon(icons.of_item(item), item.position) for item in items if isinstance(item, Decal)]
     loose += [_icon(icons.signboard(number), _before(level, sign)) for number, sign in enumerate(signs, 1)]
     radius = _radius(np.array([icon.at for icon in fixed + loose]), corridor)
     floor = Floor(level, radius, taken=[icon.at for icon in fixed], doors=[_across(door, door.size) for door in doors])
     for icon in loose:
         shapes += placed(icon.shapes, floor.take(icon.at), radius)
-    for icon in fixed:
+    for icon in padlocks:
         shapes += placed(icon.shapes, icon.at, radius)
-    return shapes
+    return Marks([shape for icon in ends for shape in placed(icon.shapes, icon.at, radius)], shapes)
 
 
 def _icon(shapes: list[Shape], position: Coordinates) -> _Icon:

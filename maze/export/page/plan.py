@@ -10,7 +10,7 @@ from maze.export.centrelines import centrelines, has_rooms
 from maze.export.outline import corridor_width, wall_outline
 from maze.export.page.shapes import BLACK, Area, Lines, Shape
 from maze.export.tiling import Tiling, room_pitch
-from maze.formats.picture.storeys import DESCRIPTION
+from maze.formats.picture.own_prints import DESCRIPTION
 from maze.layout.drawing import Tower
 from maze.layout.grid import Grid
 from maze.layout.ways import Way

@@ -12,6 +12,7 @@ from PIL import Image
 from maze.arrays import Floats
 from maze.export.page.booklet import Page
 from maze.export.page.shapes import Area, Colour, Disc, Lines, Picture, Shape, Text
+from maze.formats.picture.own_prints import ASIDES
 from maze.lettering.faces import Face
 
 POINTS_A_MILLIMETRE = 72 / 25.4
@@ -28,6 +29,9 @@ def document(pages: Sequence[Page], title: str, description: str = "") -> bytes:
             painter.pdf.add_page(format=tuple(page.size.tolist()))
             for shape in page.shapes:
                 painter.draw(shape)
+            with painter.pdf.optional_content(label=ASIDES):
+                for shape in page.asides:
+                    painter.draw(shape)
         return bytes(painter.pdf.output())
 
 

@@ -11,8 +11,8 @@ from maze.formats.picture.doubts import NO_MAZE
 from maze.formats.picture.ends.mark import Mark
 from maze.formats.picture.ends.words import role_of_label
 from maze.formats.picture.original import Original
+from maze.formats.picture.own_prints import ASIDES, check_is_one_floor
 from maze.formats.picture.reader import read_picture
-from maze.formats.picture.storeys import check_is_one_floor
 from maze.formats.picture.vector import drawn_finely
 from maze.formats.source import Source
 from maze.layout.layout import Layout
@@ -24,12 +24,13 @@ def read(source: Source, options: Options) -> Layout:
     check_is_one_floor(source.data, options)
     try:
         with pypdfium2.PdfDocument(source.data) as document:
+            is_ours = ASIDES.encode() in source.data
             if options.page is None:
-                return _first_maze(document, options)
+                return _first_maze(document, options, is_ours)
             if options.page > len(document):
                 raise MazeError(f"--page {options.page} is past its last, which is {len(document)}")
             with located(f"page {options.page}"):
-                return _read_page(document[options.page - 1], options)
+                return _read_page(document[options.page - 1], options, is_ours)
     except pypdfium2.PdfiumError as error:
         is_locked = "password" in str(error).lower()
         raise MazeError(
@@ -37,18 +38,18 @@ def read(source: Source, options: Options) -> Layout:
         ) from None
 
 
-def _first_maze(document: pypdfium2.PdfDocument, options: Options) -> Layout:
+def _first_maze(document: pypdfium2.PdfDocument, options: Options, is_ours: bool) -> Layout:
     """Or else the first page that can be walked at all."""
     walkable, refusals = [], []
     for index in range(min(len(document), MOST_SEARCHED)):
         try:
-            layout = _read_page(document[index], options)
+            layout = _read_page(document[index], options, is_ours)
         except MazeError as error:
             refusals.append(error)
             continue
         notes = [f"page {index + 1} of {len(document)} is used (--page names another)"] * (len(document) > 1)
         walkable.append(replace(layout, warnings=notes + layout.warnings))
-        if not any(doubt.text.startswith(NO_MAZE) for doubt in layout.doubts):
+        if is_ours or not any(doubt.text.startswith(NO_MAZE) for doubt in layout.doubts):
             return walkable[-1]
     if walkable:
         return walkable[0]
@@ -57,9 +58,19 @@ def _first_maze(document: pypdfium2.PdfDocument, options: Options) -> Layout:
     raise MazeError(f"no maze was found on its first {len(refusals)} pages (--page names one)")
 
 
-def _read_page(page: pypdfium2.PdfPage, options: Options) -> Layout:
+def _read_page(page: pypdfium2.PdfPage, options: Options, is_ours: bool) -> Layout:
+    if is_ours:
+        _remove_asides(page)
     image, zoom = drawn_finely(lambda zoom: page.render(zoom).to_pil().convert("RGB"), max(page.get_size()), 2000)
     return read_picture(Original.drawn(image, zoom, _labels(page)), options)
+
+
+def _remove_asides(page: pypdfium2.PdfPage) -> None:
+    """They are the only marked content that we write. A page of nothing else is somebody else's, or holds no maze."""
+    drawn = list(page.get_objects(max_depth=1))
+    asides = [one for one in drawn if pypdfium2.raw.FPDFPageObj_CountMarks(one) > 0]
+    for one in asides if len(asides) < len(drawn) else ():
+        page.remove_obj(one)
 
 
 def _labels(page: pypdfium2.PdfPage) -> list[Mark]:

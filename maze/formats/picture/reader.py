@@ -16,9 +16,9 @@ from maze.formats.picture.flat.ink import parse_colour
 from maze.formats.picture.flat.reader import FlatPicture
 from maze.formats.picture.framing import NotAMazeError
 from maze.formats.picture.original import Original
+from maze.formats.picture.own_prints import check_is_one_floor
 from maze.formats.picture.photo import search
 from maze.formats.picture.reading import scaling
-from maze.formats.picture.storeys import check_is_one_floor
 from maze.formats.picture.weave import reader as weave
 from maze.formats.source import Source
 from maze.layout.layout import Doubt, Layout, RefusedPictureError

@@ -18,8 +18,8 @@ from maze.formats.options import Options
 from maze.formats.picture import bitmap
 from maze.formats.picture.flat.cleaning import LETTERS
 from maze.formats.picture.original import Original
+from maze.formats.picture.own_prints import check_is_one_floor
 from maze.formats.picture.reader import read_picture
-from maze.formats.picture.storeys import check_is_one_floor
 from maze.formats.picture.vector import drawn_finely
 from maze.formats.source import Source
 from maze.layout.layout import Layout
