@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from maze import console
+from maze.app import recent
 from maze.app.application import Application
 from maze.app.input import Input
 from maze.app.loader import Opener, ready
@@ -20,7 +21,6 @@ from maze.app.store import drafts_folder
 from maze.app.ui.panel import Action
 from maze.arrays import Point
 from maze.errors import MazeError
-from maze.layout.layout import RefusedPictureError
 from maze.level.level import Level
 from maze.loading import load
 
@@ -51,38 +51,35 @@ class Home:
             if self._editor:
                 self._editor.autosave.close(keep=True)
 
-    def enter(self, path: Path, result: Level | MazeError, flags: dict[str, Any]) -> None:
-        """What a file was read as. Raises MazeError if it can be neither walked nor mended."""
+    def destination(self, path: Path, result: Level | MazeError, flags: dict[str, Any]) -> "Level | Opened":
+        """For what a file was read as. Raises MazeError if it can be neither walked nor mended."""
         if isinstance(result, Level) and (self._options.is_unattended or not _needs_a_look(result)):
-            self.walk(result, partial(load, path, **flags))
+            return result
+        if isinstance(result, MazeError) and self._options.is_unattended:
+            raise result
+        from maze.editor.opening import opened_file
+
+        return opened_file(path, flags, result)
+
+    def enter(self, destination: "Level | Opened", opener: Opener) -> None:
+        if isinstance(destination, Level):
+            self._drop_editor()
+            self._play.enter(destination, opener)
         else:
-            from maze.editor.opening import opened_file
-
-            self.enter_editor(opened_file(path, flags, result))
-
-    def walk(self, level: Level, opener: Opener) -> None:
-        self._drop_editor()
-        self._play.enter(level, opener)
+            self.enter_editor(destination)
 
     def open(self, path: Path) -> None:
-        def read() -> Read:
+        def read() -> "Level | Opened":
             try:
-                return Read(ready(partial(load, path)))
-            except RefusedPictureError as error:
-                if self._options.is_unattended:
-                    raise
-                return Read(error)
+                level = ready(partial(load, path))
+            except MazeError as error:
+                return self.destination(path, error, {})
+            return self.destination(path, level, {})
 
-        def enter(read: Read) -> None:
-            self._arrive(partial(self.enter, path, read.result, {}), read.result)
-
-        self._leave(lambda: self._wait(f"Reading {path.name}", read, enter))
+        self._go(f"Reading {path.name}", read, partial(load, path))
 
     def play(self, opener: Opener) -> None:
-        def enter(level: Level) -> None:
-            self._arrive(partial(self.walk, level, opener), level)
-
-        self._leave(lambda: self._wait("Building the maze", partial(ready, opener), enter))
+        self._go("Building the maze", partial(ready, opener), opener)
 
     def draw(self, draft: "Draft") -> None:
         from maze.editor.opening import Opened
@@ -93,14 +90,14 @@ class Home:
         from maze.editor.opening import opened_level
 
         self._play.race.counts = False  # the plan shows the way
-        if self._editor:
+        if self._editor and (self._editor.draft.is_unsaved or not self._play.has_reloaded):
             self._editor.resume(self._play.session.latest.view)
         else:
             work = partial(opened_level, self._app.level, self._play.opener)
             self._wait("Opening the editor", work, self._edit_from_play)
 
     def try_out(self, level: Level, opener: Opener, at: Point | None) -> None:
-        self._arrive(partial(self._play.enter, level, opener, at), None)
+        self._arrive(partial(self._play.enter, level, opener, at))
         self._app.messages.say(
             f"{self._app.controls.label('edit')} goes back to the editor. A right click opens the menu."
         )
@@ -136,13 +133,19 @@ class Home:
     def _wait(self, text: str, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
         self._app.modes.append(BusyMode(self._app, text, work, then))
 
-    def _arrive(self, enter: Callable[[], None], result: Level | MazeError | None) -> None:
+    def _go(self, text: str, work: Callable[[], "Level | Opened"], opener: Opener) -> None:
+        def arrive(destination: "Level | Opened") -> None:
+            for warning in destination.warnings if isinstance(destination, Level) else ():
+                console.warn(warning)
+            self._arrive(partial(self.enter, destination, opener))
+
+        self._leave(lambda: self._wait(text, work, arrive))
+
+    def _arrive(self, enter: Callable[[], None]) -> None:
         self._app.messages.clear()
-        for warning in result.warnings if isinstance(result, Level) else ():
-            console.warn(warning)
         try:
             enter()
-        except MazeError as error:
+        except MazeError as error:  # the run cannot be recorded
             self._app.complain(str(error))
 
     def _leave(self, then: Callable[[], object]) -> None:
@@ -163,6 +166,8 @@ class Home:
         self._drop_editor()
         self._editor = EditorMode(self._app, self, opened, keeper or Keeper.within(drafts_folder()))
         self._editor.resume()
+        if opened.path:
+            recent.remember(self._app.settings, opened.path, opened.level)
         return self._editor
 
     def _drop_editor(self) -> None:
@@ -189,12 +194,6 @@ class Home:
                 answers,
                 "Later",
             )
-
-
-class Read(NamedTuple):
-    """So that a refused picture is a result, and no failure."""
-
-    result: Level | MazeError
 
 
 def _needs_a_look(level: Level) -> bool:

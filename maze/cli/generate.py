@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     from maze.app.modes.play import RunOptions
 
     home = Home(shared.application(args), RunOptions())
-    home.walk(levels[0], recipe.level)
+    home.enter(levels[0], recipe.level)
     return home.run()
 
 

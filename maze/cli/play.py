@@ -1,12 +1,14 @@
 """maze play"""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from maze.cli import shared
 from maze.console import warn
 from maze.layout.layout import RefusedPictureError
 from maze.level.level import Level
+from maze.loading import load
 from maze.resources import bundled_levels
 
 
@@ -36,5 +38,5 @@ def run(args: argparse.Namespace) -> int:
             raise
         warn(str(result := error))
     home = Home(shared.application(args), options)
-    home.enter(args.file, result, flags)
+    home.enter(home.destination(args.file, result, flags), partial(load, args.file, **flags))
     return home.run()

@@ -17,6 +17,7 @@ from maze.formats.level_items import Table
 from maze.formats.options import Options
 from maze.formats.picture.bitmap import decode_reduced
 from maze.formats.source import Source
+from maze.formats.text import decode
 from maze.layout.edits.plans import resized
 from maze.layout.grid import Grid
 from maze.level.build import build
@@ -45,9 +46,15 @@ class Draft:
             if registry.recognise(source, options.format).name != "level":
                 document = {"version": level_file.VERSION, "name": _encodable(name or path.stem), "source": path.name}
                 return cls(path.with_name(f"{path.name}.toml"), document | _as_keys(options))
-            document, is_bundled = level_file.parse(source), ASSETS in path.resolve().parents
-            document |= _as_keys(replace(options, format=None))
-            return cls(path, document, source.prose, None if is_bundled else path.absolute())
+            document = level_file.parse(source) | _as_keys(replace(options, format=None))
+            is_whole_file = source.prose == decode(source.data, has_prose=True)  # and no block among other notes
+            may_replace = is_whole_file and ASSETS not in path.resolve().parents
+            return cls(
+                path,
+                document,
+                source.prose if is_whole_file else source.prose.lstrip(),
+                path.absolute() if may_replace else None,
+            )
 
     @classmethod
     def of_level(cls, level: Level) -> "Draft":

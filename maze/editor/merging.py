@@ -7,7 +7,7 @@ one before it. So the text is cut at its headers, and each section goes through 
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import zip_longest
@@ -26,10 +26,6 @@ class Section(NamedTuple):
     closing: str  # the blank lines and comments after its last key
     keys: Table
 
-    @property
-    def list_name(self) -> str | None:
-        return next(iter(self.keys)) if self.text.lstrip().startswith("[[") else None
-
 
 def merged(original: str, document: Table) -> str:
     old = tomllib.loads(original)
@@ -39,13 +35,15 @@ def merged(original: str, document: Table) -> str:
     own = {key: value for key, value in document.items() if key not in lists and not isinstance(old.get(key), dict)}
     parts, seen = [_rewritten(top, _within(top.keys, document) | own), top.closing], Counter[str]()
     for section in sections:
-        if name := section.list_name:
+        (name,) = section.keys
+        if name in LISTS:
             became, *added = fates[name][seen[name]]
             seen[name] += 1
-            kept = [_rewritten(section, {name: [became]})] if became else _comments_in(section.text)
-            parts += [*kept, *(_written(name, table) for table in added), section.closing]
+            parts += [_rewritten_entry(section, became), *(_written(name, table) for table in added)]
         else:
-            parts += [_rewritten(section, _within(section.keys, document)), section.closing]
+            is_changed = old[name] != document.get(name)
+            parts.append(_rewritten(section, _within(section.keys, document)) if is_changed else section.text)
+        parts.append(section.closing)
     parts += [_written(name, table) for name in lists if not seen[name] for table in document.get(name, [])]
     return "".join(parts)
 
@@ -67,10 +65,6 @@ def _section(text: str) -> Section:
     return Section("".join(lines[:count]), "".join(lines[count:]), keys)
 
 
-def _comments_in(text: str) -> list[str]:
-    return re.findall(r"^[ \t]*#.*\n", text, re.M)
-
-
 def _within(shape: Table, document: Table) -> Table:
     """As much of the document as a section has keys for."""
     return {
@@ -82,17 +76,35 @@ def _within(shape: Table, document: Table) -> Table:
 
 def _fates(old: list[Table], new: list[Table]) -> list[list[Table]]:
     """For each old table: what it has become, which is empty if it is gone, and then the new ones that follow it."""
+    pairs = [*_paired(old, new, (repr, _without_places, _kind))] if old else []
+    if pairs and not pairs[0][0]:  # a new table with no old one to follow
+        pairs = [*zip_longest(old, new, fillvalue=Table())]
     fates: list[list[Table]] = []
-    steps = SequenceMatcher(None, [*map(repr, old)], [*map(repr, new)], autojunk=False).get_opcodes()
-    if steps and steps[0][0] == "insert":  # with no old table to follow
-        steps = [("replace", 0, len(old), 0, len(new))]
-    for _, first, last, new_first, new_last in steps if old else ():
-        for before, after in zip_longest(old[first:last], new[new_first:new_last], fillvalue=Table()):
-            if before:
-                fates.append([after])
-            else:
-                fates[-1].append(after)
+    for before, after in pairs:
+        if before:
+            fates.append([after])
+        else:
+            fates[-1].append(after)
     return fates
+
+
+def _paired(old: list[Any], new: list[Any], likenesses: Sequence[Callable[[Any], str]]) -> Iterator[tuple[Any, Any]]:
+    """In order, by the closest likeness that they have. One that has no partner gets an empty table."""
+    if not likenesses:
+        yield from [*((one, {}) for one in old), *(({}, one) for one in new)]
+        return
+    matcher = SequenceMatcher(None, [*map(likenesses[0], old)], [*map(likenesses[0], new)], autojunk=False)
+    for step, first, last, new_first, new_last in matcher.get_opcodes():
+        runs = old[first:last], new[new_first:new_last]
+        yield from zip(*runs, strict=True) if step == "equal" else _paired(*runs, likenesses[1:])
+
+
+def _without_places(table: Table) -> str:
+    return repr({key: value for key, value in table.items() if key not in ("at", "patrol")})
+
+
+def _kind(table: Table) -> str:
+    return " ".join(sorted(table.keys() - {"at"}))
 
 
 def _rewritten(section: Section, keys: Table) -> str:
@@ -103,6 +115,18 @@ def _rewritten(section: Section, keys: Table) -> str:
     return written.as_string()
 
 
+def _rewritten_entry(section: Section, table: Table) -> str:
+    """Of one that is gone, the lines of comment stay."""
+    if not table:
+        return "".join(re.findall(r"^[ \t]*#.*\n", section.text, re.M))
+    ((name, (old,)),) = section.keys.items()
+    if table == old:
+        return section.text
+    written: Any = tomlkit.parse(section.text)
+    _update(written[name][0], old, table)
+    return str(written.as_string())
+
+
 def _update(written: Any, old: Table, new: Table) -> None:
     for key in old.keys() - new.keys():
         del written[key]
@@ -111,10 +135,17 @@ def _update(written: Any, old: Table, new: Table) -> None:
             continue
         if isinstance(old.get(key), dict):
             _update(written[key], old[key], value)
-        elif key in LISTS and old.get(key):
+        elif key in LISTS and old.get(key) and value:
             _update_list(written[key], old[key], value)
+        elif key == "at" and _are_some_of(value, old.get(key, [])):  # each may have its own comment
+            for index in reversed([index for index, place in enumerate(old[key]) if place not in value]):
+                del written[key][index]
         else:
             written[key] = _item(key, value)
+
+
+def _are_some_of(places: list[Any], others: list[Any]) -> bool:
+    return isinstance(places[0], list) and places == [place for place in others if place in places]
 
 
 def _update_list(written: Any, old: list[Table], new: list[Table]) -> None:

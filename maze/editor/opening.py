@@ -1,6 +1,7 @@
 """A draft with what is known of it already, so that the editor has something to show at once."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,19 +19,21 @@ class Opened(NamedTuple):
     preview: Preview | None = None
     level: Level | None = None  # to be walked while the draft is unchanged, so that a best time counts
     opener: Callable[[], Level] | None = None
+    path: Path | None = None
 
 
 def opened_file(path: Path, flags: dict[str, Any], result: Level | MazeError) -> Opened:
     """Raises the result, if the editor could not mend that."""
     if isinstance(result, Level):
         return opened_level(result, partial(load, path, **flags))
-    draft = Draft.of_file(path, flags) if path.is_file() else None
+    draft = None
+    with suppress(MazeError):
+        draft = Draft.of_file(path, flags)
     if draft and isinstance(result, RefusedPictureError):
-        return Opened(
-            draft, failed(Preview(draft.document), RefusedPictureError(_cause(result, path), result.backdrop))
-        )
+        refusal = RefusedPictureError(_cause(result, path), result.backdrop)
+        return Opened(draft, failed(Preview(draft.document), refusal), path=path)
     if draft and _can_be_read(draft):  # with its start in a wall, say
-        return Opened(draft)
+        return Opened(draft, path=path)
     raise result
 
 
@@ -39,7 +42,8 @@ def opened_level(level: Level, opener: Callable[[], Level]) -> Opened:
     if not files:
         return Opened(Draft.of_level(level), None, level, opener)
     draft = Draft.of_file(files[0], flags, level.name)
-    return Opened(draft, with_level(with_walls(Preview(), draft, draft.document, level.layout), level), level, opener)
+    preview = with_level(with_walls(Preview(), draft, draft.document, level.layout), level)
+    return Opened(draft, preview, level, opener, files[0])
 
 
 def _cause(error: MazeError, path: Path) -> str:

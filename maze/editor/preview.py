@@ -14,11 +14,12 @@ from maze.editor.changes import Thing
 from maze.editor.draft import Draft
 from maze.editor.plan import Layer, Plane
 from maze.errors import MazeError
-from maze.export.text import as_place
+from maze.export.text import as_place, item_table
 from maze.formats.level_items import Table
 from maze.layout.layout import Layout, RefusedPictureError
 from maze.level.build import build
 from maze.level.level import Level
+from maze.level.placing import MisplacedError
 from maze.level.plan import Landmark, landmarks, storey_of
 from maze.navigation import diagnosis
 
@@ -58,7 +59,12 @@ def previews(draft: Draft, document: Table, storey: int, last: Preview) -> Itera
 def failed(last: Preview, error: MazeError) -> Preview:
     if isinstance(error, RefusedPictureError):
         last = Preview(last.document, picture=plan.backdrop_layer(error.backdrop))
-    return replace(last, level=None, is_solvable=False, route=[], tint=None, rings=[], notes=[_plainly(str(error))])
+    note, rings = str(error), []
+    if isinstance(error, MisplacedError):
+        kind, cause = next(iter(item_table(error.placement))), re.sub(r"^[-\d.,]+ is", "it is", error.cause)
+        note, rings = f"move the {kind} at ring 1: {cause}", [last.plane.point(error.placement.at)]
+    shown = [ring for ring in rings if ring is not None]
+    return replace(last, level=None, is_solvable=False, route=[], tint=None, rings=shown, notes=[_plainly(note)])
 
 
 def with_walls(last: Preview, draft: Draft, document: Table, layout: Layout, storey: int = 0) -> Preview:

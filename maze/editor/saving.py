@@ -109,7 +109,10 @@ def _with_edits_in_map(draft: Draft) -> Table:
         before, after = (reader.layout(draft.source(), with_keys(own, items=None)) for own in (bare, document))
         if isinstance(after, Grid) and map_of(build(before)) == document["map"]:
             level = build(after)
-            redrawn = with_keys(bare, map=map_of(level))
+            written = tomllib.loads(draft.original)  # whose keys for the ends may have comments
+            redrawn = with_keys(
+                document, edits=None, map=map_of(level), **dict.fromkeys({"start", "goal"} - written.keys())
+            )
             again = reader.layout(draft.source(), with_keys(redrawn, items=None))
             if isinstance(again, Grid) and _have_same_walls(again, after):
                 return redrawn

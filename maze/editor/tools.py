@@ -146,7 +146,7 @@ class Tools:
     def _put_down(self, thing: Thing, place: list[float]) -> None:
         document = self.draft.document
         if end := thing.end:
-            if place != thing.at:
+            if place != thing.at or self.tool == end:  # which confirms a guess
                 self._set_end(end, [place if other == thing else other.at for other in self._ends(end)])
         else:
             document, self.selected = (
@@ -198,7 +198,7 @@ class Tools:
         return size
 
     def resize(self, size: list[int]) -> None:
-        """Ends that would be left outside are brought in."""
+        """Ends and items that would be left outside are brought in."""
         assert self.grid is not None
         last = np.maximum(size, (1, 1, 1) if self.grid.rooms else (3, 3, 1)) - 1
         is_flat = last[2] == 0 and self.size[2] == 1 and self.grid.storeys == 1
@@ -208,4 +208,8 @@ class Tools:
             places = [thing.at for thing in self._ends(end)]
             if (within := [as_place(np.minimum(at, last[: len(at)])) for at in places]) != places:
                 document = changes.with_end(document, end, within)
+        for thing in reversed(changes.own_items(document)) if not self.grid.to_file else ():
+            if (np.rint(thing.at[:2]) > last[:2]).any() and thing in changes.own_items(document):
+                inside = as_place(np.minimum(thing.at, last[: len(thing.at)]))
+                document, _ = changes.with_item_moved(document, thing, inside)
         self.draft.change(document)

@@ -22,6 +22,10 @@ WIDEST_DOOR = 9.0
 class MisplacedError(MazeError):
     """An item does not fit where it was put."""
 
+    def __init__(self, placement: Placement, cause: str) -> None:
+        super().__init__(f"{placement.label}: {cause}")
+        self.placement, self.cause = placement, cause
+
 
 def furnished(level: Level, placements: Sequence[Placement]) -> Level:
     """The same walls with these items."""
@@ -45,7 +49,7 @@ def _naming(placement: Placement) -> Iterator[None]:
     try:
         yield
     except MazeError as error:
-        raise MisplacedError(f"{placement.label}: {error}") from None
+        raise MisplacedError(placement, str(error)) from None
 
 
 def _placed(level: Level, placement: Placement) -> Item:

@@ -113,10 +113,16 @@ def test_a_maze_with_a_key_a_door_and_a_sign_is_drawn_saved_reopened_and_finishe
     user.drag(at(2, -0.3))
     time.sleep(0.5)
     desktop.do("type", "--delay", "60", "b = 1/2")
+    user.drag(at(4, -0.3))
     user.press("Save")
     user.accept_dialog()
     path = wait_for(lambda: next(user.home.glob("*.toml"), None))
-    assert [table.get("sign") for table in tomllib.loads(path.read_text())["items"]] == [None, None, "b = 1/2"]
+    assert [table.get("sign") for table in tomllib.loads(path.read_text())["items"]] == [
+        None,
+        None,
+        "b = 1/2",
+        "This way?",
+    ]
     assert check(path)["moves"] == 5
     wait_for(lambda: json.loads(next(desktop.folder.glob("config/*/settings.json")).read_text()).get("recent"))
     desktop.process.terminate()
@@ -152,7 +158,8 @@ def test_a_picture_with_no_route_opens_in_the_editor_and_is_mended_and_walked(us
     assert user.where(GOLD, 200, 80) == pytest.approx((goal[0], start[1]), abs=12), "where the player stood"
     user.press("Save")
     user.accept_dialog()
-    assert len(check(wait_for(lambda: next(user.home.glob("*.toml"), None)))["route"]) == 7
+    route = np.array(check(wait_for(lambda: next(user.home.glob("*.toml"), None)))["route"])
+    assert ((route[:, 1] < 90) | (route[:, 0] > 270)).all(), "along the top and down the right"
     assert (user.home / "drawing.png").read_bytes() == original
 
 

@@ -202,6 +202,41 @@ def test_items_that_are_written_inline_stay_so(file):
     assert items_of(maze.load(path)) == [("Gem", 2, 0), ("Gem", 4, 0)]
 
 
+def test_comments_stay_with_their_keys_items_and_places(file):
+    head = 'version = 1\nmap = """\n#######\n#S    #\n#     #\n#    E#\n#######\n"""\ngoal = [5, 3] # by the tree\n'
+    items = '# the gem\n[[items]]\ngem = true\nat = [2, 1]\n# the key\n[[items]]\nkey = "red"\nat = [3, 1]\n'
+    many = "[[items]]\ngem = true\nat = [\n  [1, 2], # one\n  [2, 2], # two\n  [3, 2], # three\n]\n"
+    path = file(head + items + many, "own.toml")
+    hand = Hand(Draft.of_file(path))
+    for tool, *points in (("wall", (1, 3)), ("open", (2, 1)), ("move", (3, 1), (4, 1)), ("open", (2, 2))):
+        hand.use(tool, *points)
+    saving.save(hand.draft, path)
+    kept = (
+        "##   E#",
+        "goal = [5, 3] # by the tree",
+        '# the key\n[[items]]\nkey = "red"\nat = [4, 1]',
+        "[1, 2], # one",
+        "[3, 2], # three",
+    )
+    assert [part for part in kept if part not in path.read_text()] == []
+
+
+def test_a_level_among_other_notes_is_not_saved_over_them(file):
+    assert Draft.of_file(file(f"Notes\n\n```toml\n{WRITTEN}```\n\nMore notes\n", "lesson.md")).target is None
+
+
+def test_a_walled_in_item_is_named_and_ringed_and_shrinking_brings_items_in():
+    hand = Hand(Draft.blank(rooms=False))
+    hand.use("gem", (19, 4))
+    hand.tools.resize([20, 15, 1])
+    assert items_of(hand.settle().level) == [("Gem", 18, 4)]
+    preview = hand.use("wall", (18, 4))
+    assert (preview.notes, preview.rings[0].tolist()) == (
+        ["Move the gem at ring 1: it is in a wall or outside the maze"],
+        [18, 4],
+    )
+
+
 def test_saving_spares_the_source_and_what_another_program_wrote(file, tmp_path):
     source = file("#####\n#S E#\n#####\n", "maze.toml.txt")
     draft = Draft.of_file(source)

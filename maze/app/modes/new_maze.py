@@ -8,7 +8,6 @@ from typing import Any
 
 from PIL import Image
 
-from maze.app import thumbnails
 from maze.app.application import Application
 from maze.app.loader import in_background
 from maze.app.modes import outputs
@@ -101,11 +100,7 @@ class NewMazeMode(MenuMode):
             level = self.recipe.level()
             return Draft.of_level(level), level
 
-        def save(made: tuple[Draft, Level]) -> None:
-            draft, level = made
-            outputs.save(self._app, draft, lambda: thumbnails.keep_soon(level, draft.target))
-
-        self._app.modes.append(BusyMode(self._app, "Generating", generate, save))
+        self._app.modes.append(BusyMode(self._app, "Generating", generate, lambda made: outputs.save(self._app, *made)))
 
     def _print(self) -> None:
         outputs.Printing(self._app, f"maze {self._seed or 0}", partial(self.recipe.level, gates=True), tuple)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from maze.app import folders
+from maze.app import folders, recent
 from maze.app.application import Application
 from maze.app.loader import Opener, in_background
 from maze.app.modes.busy import BusyMode
@@ -17,17 +17,22 @@ from maze.editor.draft import Draft
 from maze.export.pdf import pdf, usual_paper
 from maze.files import check_not_input, write_atomically
 from maze.formats.source import SHARED
+from maze.level.level import Level
 from maze.resources import ASSETS
 
 SAID_FOR = 7  # seconds
 
 
-def save(app: Application, draft: Draft, then: Callable[[], object], rename: bool = False) -> None:
+def save(
+    app: Application, draft: Draft, level: Level | None, then: Callable[[], object] = tuple, rename: bool = False
+) -> None:
+    """`level` is for its thumbnail."""
+
     def write(path: Path) -> None:
         app.modes.append(BusyMode(app, "Saving", partial(saving.save, draft, path), partial(saved, path), False))
 
     def saved(path: Path, others: Path | None) -> None:
-        app.settings.remember(path)
+        recent.remember(app.settings, path, level)
         app.messages.say(f"Saved {path}", SAID_FOR)
         if others:
             app.complain(f"another program had changed {path.name}; its version is kept as {others.name}")

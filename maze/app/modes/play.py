@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from maze import console
-from maze.app import thumbnails
+from maze.app import recent
 from maze.app.application import Application
 from maze.app.hints import Hint
 from maze.app.input import Input
@@ -32,7 +32,6 @@ from maze.game.progress import Event
 from maze.layout.items import SYMBOLS
 from maze.level.level import Level
 from maze.render.frame import Frame
-from maze.resources import ASSETS
 from maze.runs.recorder import Recorder
 
 AUTOPILOT_LINGERS = 4.0
@@ -68,6 +67,7 @@ class PlayMode(RunMode):
         app.replace_modes(self)
         app.show(level)
         self.opener, self._reloader = opener, Reloader(level, opener)
+        self.has_reloaded = False
         game = Game(level)
         if at:
             game.put(at)
@@ -175,6 +175,7 @@ class PlayMode(RunMode):
         if level.provenance.digest == app.level.provenance.digest:
             return
         app.show(level)
+        self.has_reloaded = True
         if before.finished:
             self.restart()
         else:
@@ -218,9 +219,8 @@ class PlayMode(RunMode):
         app.messages.say(text or app.level.name, 2.5)
         if app.level.intro and text is None:
             app.messages.say(app.level.intro, 6 + len(app.level.intro) / 12)
-        if files and ASSETS not in files[0].resolve().parents and text is None:
-            app.settings.remember(files[0])
-            thumbnails.keep_soon(app.level)
+        if files and text is None:
+            recent.remember(app.settings, files[0], app.level)
         for warning in app.level.warnings[:2]:
             app.messages.say(warning, 8)
         for problem in app.level.obstacles():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from maze.app import thumbnails
+from maze.app import recent
 from maze.app.controls import ACTIONS
 from maze.app.mode import Mode
 from maze.app.modes.menu import MenuMode, RebindMode
@@ -70,7 +70,7 @@ class Screens:
         entries = [Entry("Next level", self._opens(path)) for path in following[:1]]
         entries += [Entry("Play again", self._run.restart), Entry("Edit", self._navigator.edit)]
         entries += [*self._elsewhere[:2], Entry("Open", self.open_dialog), self._quit]
-        return Menu("You found the exit", entries, notes, chart.chart(level, FINISH_PLAN, paths, thumbnails.NIGHT), 250)
+        return Menu("You found the exit", entries, notes, chart.chart(level, FINISH_PLAN, paths, recent.NIGHT), 250)
 
     def _leads_to(self, label: str, menu: Callable[[], Menu]) -> Entry:
         return Entry(label, lambda: self._app.modes.append(MenuMode(self._app, menu())))
@@ -114,7 +114,7 @@ class Screens:
 
     def _recent(self) -> Menu:
         def card(path: Path) -> Entry:
-            return Entry(path.name, self._opens(path), lambda: str(path.parent), thumbnail=thumbnails.of(path))
+            return Entry(path.name, self._opens(path), lambda: str(path.parent), thumbnail=recent.thumbnail(path))
 
         entries = [card(Path(path)) for path in self._app.settings["recent"][:8]]
         return Menu("Recent files", [*entries, self._back], ["Drop any maze file on the window to open it."], width=320)

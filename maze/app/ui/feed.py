@@ -18,6 +18,7 @@ _KEYS = {
     glfw.KEY_KP_ENTER: imgui.Key.KEY_ENTER,
     glfw.KEY_ESCAPE: imgui.Key.KEY_ESCAPE,
 }
+_SHORTCUTS = {"a": imgui.Key.KEY_A, "y": imgui.Key.KEY_Y, "z": imgui.Key.KEY_Z}  # the window itself pastes
 _MODIFIERS = {
     glfw.MOD_CONTROL: imgui.Key.MOD_CTRL,
     glfw.MOD_SHIFT: imgui.Key.MOD_SHIFT,
@@ -40,7 +41,7 @@ def feed(io: imgui.IO, event: Input) -> bool:
         return True
     elif kind in ("key", "repeat") and io.want_text_input:
         letter = shortcut(value, modifiers)
-        if key := imgui.Key.KEY_A if letter == "a" else _KEYS.get(value):
+        if key := _SHORTCUTS.get(letter) or _KEYS.get(value):
             chord = [*(held for bit, held in _MODIFIERS.items() if modifiers & bit), key]
             for part, is_down in [*((part, True) for part in chord), *((part, False) for part in chord[::-1])]:
                 io.add_key_event(part, is_down)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from maze.app import thumbnails
 from maze.app.application import Application
 from maze.app.modes import outputs
 from maze.app.modes.busy import BusyMode
@@ -27,12 +26,12 @@ class Desk:
             assert self._draft.target is not None
             self._as_opened = Opened(self._draft, opener=partial(load, self._draft.target))
             self._opened_document = self._draft.document
-            if level := self._solver.preview.level:
-                thumbnails.keep_soon(level, self._draft.target)
+            if not (self._solver.is_busy or self._solver.preview.is_solvable):
+                self._app.complain("It is saved, but cannot be solved yet.", 4)
             if then:
                 then()
 
-        outputs.save(self._app, self._draft, saved, rename)
+        outputs.save(self._app, self._draft, self._solver.preview.level, saved, rename)
 
     def _level(self) -> Level:
         """As it stands, once it has been built."""

@@ -97,9 +97,11 @@ class Sidebar:
             for area, name in zip(box.row(*[1] * len(COLOURS), height=16), COLOURS, strict=True):
                 box.button(area, f"##{name}", partial(self._colour, coloured, name), name == chosen, COLOURS[name])
         elif "sign" in table:
-            words = box.field(box.row(1)[0], "sign", str(table["sign"]), focus=self.wants_caret)[:MOST_LETTERS]
+            words = box.field(
+                box.row(1)[0], f"sign {selected and selected.at}", str(table["sign"]), focus=self.wants_caret
+            )[:MOST_LETTERS]
             if words.strip() and words != str(table["sign"]):
-                tools.change_selected(("sign", tuple(table["at"])) if "at" in table else None, sign=words)
+                tools.change_selected(("sign", selected and selected.at), sign=words)
         elif tools.tool == "hazard":
             box.choice(tuple(HAZARDS), tools.hazard, partial(setattr, tools, "hazard"))
         elif tools.tool == "picture":
@@ -147,10 +149,11 @@ class Sidebar:
 
     def _draw_details(self, box: Panel) -> None:
         draft, layout = self._draft, self._tools.preview.plane.layout
+        inherited = {"intro": layout.intro} if layout and "intro" not in self._tools.preview.document else {}
         box.heading("Name, first words and look")
         for key, hint in (("name", "Its name"), ("intro", "Words shown at the start")):
             text = str(draft.document.get(key, ""))
-            if (typed := box.field(box.row(1, height=18)[0], key, text, hint)) != text:
+            if (typed := box.field(box.row(1, height=18)[0], key, text, inherited.get(key) or hint)) != text:
                 draft.set(key, **{key: typed})
         theme = draft.document.get("theme") or (layout and layout.look.theme) or DEFAULT_THEME
         box.choice(THEMES, theme, lambda name: draft.set(theme=name))

@@ -1,4 +1,4 @@
-"""Small pictures of the mazes that were opened lately, kept in the user's cache folder."""
+"""The mazes that were opened lately, with small pictures of them in the user's cache folder."""
 
 import hashlib
 import io
@@ -10,11 +10,13 @@ from pathlib import Path
 import platformdirs
 from PIL import Image, ImageOps
 
+from maze.app.settings import Settings
 from maze.app.store import APP_NAME
 from maze.errors import MazeError
 from maze.files import write_atomically
 from maze.level.level import Level
 from maze.render import chart
+from maze.resources import ASSETS
 
 SIZE = (390, 219)
 NIGHT = chart.Palette((22, 25, 33), (84, 92, 112), (6, 7, 10))
@@ -27,10 +29,14 @@ def _file_for(path: Path) -> Path:
     return platformdirs.user_cache_path(APP_NAME, False) / "thumbnails" / f"{name}.jpg"
 
 
-def keep_soon(level: Level, path: Path | None = None) -> None:
-    timer = threading.Timer(DELAY, _keep, [level, _file_for(path or level.provenance.files[0])])
-    timer.daemon = True
-    timer.start()
+def remember(settings: Settings, path: Path, level: Level | None) -> None:
+    if ASSETS in path.resolve().parents:
+        return
+    settings.remember(path)
+    if level:
+        timer = threading.Timer(DELAY, _keep, [level, _file_for(path)])
+        timer.daemon = True
+        timer.start()
 
 
 def _keep(level: Level, file: Path) -> None:
@@ -44,7 +50,7 @@ def _keep(level: Level, file: Path) -> None:
             old.unlink()
 
 
-def of(path: Path) -> Image.Image:
+def thumbnail(path: Path) -> Image.Image:
     """A blank one if none is kept."""
     with suppress(OSError), Image.open(_file_for(path)) as picture:
         return picture.copy()
