@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
-from maze.arrays import XZ, Floats, Point, transform
+from maze.arrays import XZ, Bools, Floats, Point, transform
 from maze.layout.items import Door
 from maze.level.level import Level
 from maze.level.plan import Landmark, storey_of
@@ -62,7 +62,9 @@ class Explored:
         limits, reaches = np.where(np.abs(_TURNS) < half_angle, SIGHT, ALL_ROUND), sight(walls, here, directions)
         points = here + directions * np.minimum(reaches, limits)[:, None]
         hit, onward = reaches <= limits, np.roll(points, -1, axis=0)
-        joined = hit & np.roll(hit, -1) & (np.linalg.norm(onward - points, axis=1) < 0.75)
+        joined = hit & np.roll(hit, -1)
+        is_long = joined & (np.linalg.norm(onward - points, axis=1) > 0.75)
+        joined[is_long] = _lie_on_walls((points + onward)[is_long] / 2, walls, here)
 
         # Walls often run along the very edge of a pixel, where rounding errors would scatter them to both sides.
         outline = np.floor(points / PIXEL + 0.01)
@@ -104,6 +106,12 @@ class Explored:
         return tile is not None and bool(
             tile.getpixel((min(int(x / PIXEL), TILE_PIXELS - 1), min(int(z / PIXEL), TILE_PIXELS - 1)))
         )
+
+
+def _lie_on_walls(points: Floats, walls: Floats, eye: Floats) -> Bools:
+    """Between two rays that end far apart is either a wall seen at a slant or an opening."""
+    distances = np.linalg.norm(points - eye, axis=1)
+    return np.abs(sight(walls, eye, (points - eye) / distances[:, None]) - distances) < 0.05
 
 
 def _abutments(bridge: Landmark) -> Floats:
