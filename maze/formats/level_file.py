@@ -20,7 +20,7 @@ from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
 WALLS = ("map", "source", "tower")
-KEYS = ("version", "name", "intro", *WALLS, "theme", "textures", "legend", "items", "edits", *FLAGS)
+KEYS = ("version", "name", "intro", *WALLS, "theme", "decor", "textures", "legend", "items", "edits", *FLAGS)
 MOST_NESTED = 8
 Reader = Callable[[Source, Options], Layout]
 
@@ -61,7 +61,10 @@ def _look(source: Source, document: Table, inherited: Look) -> Look:
         if "theme" in document
         else inherited.theme
     )
-    look = Look(theme, dict(inherited.textures), dict(inherited.texture_metres), dict(inherited.texture_files))
+    decor = typed(
+        f"line {_line_of(source, 'decor')}: decor", document.get("decor", inherited.decor), bool, "true or false"
+    )
+    look = Look(theme, dict(inherited.textures), dict(inherited.texture_metres), dict(inherited.texture_files), decor)
     textures = typed("textures", document.get("textures", {}), dict, 'a table, as in wall = "bricks.png"')
     check_keys(source, textures, ("wall", "floor", "ceiling"))
     for part, given in textures.items():

@@ -33,6 +33,7 @@ class Look:
     textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
     texture_metres: dict[str, float] = field(default_factory=dict)
     texture_files: dict[str, dict[str, Path]] = field(default_factory=dict)
+    decor: bool = True
 
 
 class Doubt(NamedTuple):
