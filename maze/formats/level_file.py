@@ -61,9 +61,8 @@ def _look(source: Source, document: Table, inherited: Look) -> Look:
         if "theme" in document
         else inherited.theme
     )
-    decor = typed(
-        f"line {_line_of(source, 'decor')}: decor", document.get("decor", inherited.decor), bool, "true or false"
-    )
+    where = f"line {_line_of(source, 'decor')}: decor"
+    decor = typed(where, document.get("decor", inherited.decor), bool, "true or false")
     look = Look(theme, dict(inherited.textures), dict(inherited.texture_metres), dict(inherited.texture_files), decor)
     textures = typed("textures", document.get("textures", {}), dict, 'a table, as in wall = "bricks.png"')
     check_keys(source, textures, ("wall", "floor", "ceiling"))
