@@ -90,6 +90,7 @@ class Home:
         from maze.editor.opening import opened_level
 
         self._play.race.counts = False  # the plan shows the way
+        self._play.note("editor")
         if self._editor and (self._editor.draft.is_unsaved or not self._play.has_reloaded):
             self._editor.resume(self._play.session.latest.view)
         else:
@@ -105,7 +106,7 @@ class Home:
     def carry_on(self) -> None:
         self._app.replace_modes(self._play)
         self._app.window.set_title(self._app.level.name)
-        if self._play.session.game.finished:
+        if self._play.session.game.is_over:
             self._play.restart()
 
     def show_menu(self) -> None:
@@ -114,7 +115,7 @@ class Home:
             MenuMode(self._app, self._screens.from_editor() if is_editing else self._screens.pause())
         )
 
-    def show_finish(self, session: Session, outcome: Outcome, quit_after: float) -> None:
+    def show_finish(self, session: Session, outcome: Outcome | None, quit_after: float) -> None:
         self._app.modes.append(FinishMode(self._app, self._screens.finish(session, outcome), quit_after))
 
     def quit(self) -> None:

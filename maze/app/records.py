@@ -8,7 +8,7 @@ import platformdirs
 
 from maze.app.store import APP_NAME, Store
 from maze.formats.source import Source
-from maze.game.game import RUN_SPEED
+from maze.game.game import top_speed
 from maze.level.level import Level
 from maze.resources import Bundled, bundled_levels
 
@@ -33,7 +33,7 @@ class _File(msgspec.Struct):
 
 
 def par_times(level: Level) -> dict[str, int]:
-    return {medal: round(share * level.route_length / RUN_SPEED + GRACE) for medal, share in MEDALS.items()}
+    return {medal: round(share * level.route_length / top_speed(level) + GRACE) for medal, share in MEDALS.items()}
 
 
 def medal_for(level: Level, seconds: float) -> str:

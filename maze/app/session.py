@@ -24,7 +24,7 @@ class Session:
         self.walked = 0.0
         self.latest = self._before = game.snapshot()
         self._mouse = (0.0, 0.0)
-        self._began = 0.0 if game.ticks else math.inf  # the game's time at the first input
+        self._began = 0.0 if game.ticks or game.level.rules.time_limit else math.inf  # or else at the first input
         self.furthest = game.ticks  # of the ticks played
         self._trail = array("d")  # which numpy copies at once, unlike a list
         self._mark()
@@ -41,7 +41,7 @@ class Session:
         if game.ticks > self.furthest:
             self.furthest = game.ticks
             self.walked += 0 if is_hurt else apart_on_plan(start, game.position)
-            if is_hurt or game.finished or math.dist(self._trail[-3:], game.position) > TRAIL_EVERY:
+            if is_hurt or game.is_over or math.dist(self._trail[-3:], game.position) > TRAIL_EVERY:
                 self._mark()
 
     def return_to(self, game: Game) -> None:
@@ -76,7 +76,7 @@ class Session:
 
     def snapshot(self, unused_mouse: Mouse = (0.0, 0.0), bob: bool = False) -> Snapshot:
         """Between the last two ticks, except that the mouse is never kept waiting."""
-        share = 1.0 if self.game.finished else self.clock.share
+        share = 1.0 if self.game.is_over else self.clock.share
         (x, y, z), yaw, pitch = self._before.view.towards(self.latest.view, share)
         yaw += self._mouse[0] * (1 - share) + unused_mouse[0]
         pitch = min(max(pitch + self._mouse[1] * (1 - share) + unused_mouse[1], -STEEPEST_LOOK), STEEPEST_LOOK)

@@ -61,7 +61,7 @@ class Settings:
 
     def override(self, **flags: Any) -> None:
         """For this run only, by those that were given."""
-        self._values |= {name: value for name, value in flags.items() if value}
+        self._values |= {name: value for name, value in flags.items() if value is not None}
 
     def step(self, name: str, by: int) -> None:
         steps, value = SETTINGS[name].steps, self[name]

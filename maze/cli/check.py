@@ -3,7 +3,6 @@
 import argparse
 import json
 from contextlib import ExitStack
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -81,15 +80,15 @@ def _report(level: Level) -> dict[str, Any]:
 def _walk(level: Level, record: Path | None, label: str | None) -> float | None:
     """The seconds of game time that the autopilot took, if it arrived."""
     from maze.game.autopilot import autopilot
-    from maze.game.game import RUN_SPEED, Game
+    from maze.game.game import Game, top_speed
     from maze.runs.recorder import Recorder
 
     game = Game(level)
     with ExitStack() as stack:
-        if recorder := record and Recorder(record, game, datetime.now().astimezone(), label, console.warn):
+        if recorder := record and Recorder(record, game, console.warn, label=label):
             stack.callback(recorder.close)
         advance = stack.enter_context(waiting("walking", measured=True))
-        expected = 1.15 * level.route_length / RUN_SPEED + 1
+        expected = 1.15 * level.route_length / top_speed(level) + 1
         for command in autopilot(game):
             game.step(command)
             if recorder:

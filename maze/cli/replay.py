@@ -15,14 +15,11 @@ from maze.formats.source import Source
 from maze.formats.text import decode
 from maze.level.level import Level
 from maze.loading import load_with
+from maze.reopening import ChangedMazeError, level_of
 from maze.runs.analysis import summary
-from maze.runs.playback import Playback, first_difference
+from maze.runs.playback import first_difference
 from maze.runs.recording import Recording, read_recording
 from maze.runs.rereading import READ_DIFFERENTLY, carried_over, has_same_walls
-
-
-class ChangedMazeError(MazeError):
-    pass
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     recording = _read(args.recording)
     try:
-        level = _level(recording, args.maze)
+        level = level_of(recording, args.maze)
     except ChangedMazeError as error:
         console.mention(f"maze: {error}")
         return 1
@@ -57,6 +54,8 @@ def run(args: argparse.Namespace) -> int:
         report["verified"] = difference is None
         if difference:
             console.mention(f"maze: {args.recording}: {difference}")
+    for name in ("theme", "quality", "effect"):
+        setattr(args, name, getattr(args, name) or getattr(recording.about.view, name))
     if args.output:
         _write(level, recording, args)
     print(json.dumps(report) if args.json else _readable(args.recording, report), flush=True)
@@ -66,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
 
     app = shared.application(args)
     app.show(level)
-    app.replace_modes(ReplayMode(app, Playback(level, recording)))
+    app.replace_modes(ReplayMode(app, level, recording))
     return app.run()
 
 
@@ -74,20 +73,6 @@ def _read(path: Path) -> Recording:
     with located(path):
         text = decode(Source(path).data)
     return read_recording(path, text)
-
-
-def _level(recording: Recording, moved_to: Path | None) -> Level:
-    flags, path = recording.about.options, moved_to or recording.level_path()
-    if flags.keys() - set(shared.READING_FLAGS):
-        raise MazeError(f"{recording.path}: its options line is damaged")
-    try:
-        level = load_with(path, flags, first_release=recording.about.version < 2)
-    except MazeError as error:
-        kind = ChangedMazeError if path.exists() else MazeError
-        raise kind(f"{recording.path}: its maze file has changed or is missing: {error}") from None
-    if level.provenance.digest != recording.about.sha256:
-        raise ChangedMazeError(f"{recording.path}: the maze file {path} has changed since this was recorded")
-    return level
 
 
 def _is_read_differently(then: Level, recording: Recording, moved_to: Path | None) -> bool:

@@ -38,6 +38,7 @@ def with_files_renamed(document: Table, rename: Rename) -> Table:
     ways: dict[str, Callable[[Any], Any]] = {
         "source": rename,
         "items": lambda tables: [item(table) for table in tables],
+        "cues": lambda tables: [item(table) for table in tables],
         "legend": lambda tables: {symbol: item(table) for symbol, table in tables.items()},
         "textures": lambda parts: {part: texture(maps) for part, maps in parts.items()},
     }

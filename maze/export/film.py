@@ -10,14 +10,13 @@ from PIL import Image, ImageDraw, ImageFont
 
 from maze import extras
 from maze.arrays import XZ
+from maze.export.reenacting import Reenactment
 from maze.game.command import TICK
 from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
-from maze.render.frame import Frame
 from maze.render.offscreen import OffscreenView
 from maze.runs.analysis import trails
-from maze.runs.playback import Playback
 from maze.runs.recording import Recording
 
 TICKS_A_FRAME = {".gif": 6, ".webp": 3, ".mp4": 2}
@@ -50,12 +49,13 @@ def film(
 def _frames(
     view: OffscreenView, level: Level, recording: Recording, every: int, advance: Callable[[float], object]
 ) -> Iterator[Image.Image]:
-    playback, total = Playback(level, recording), len(recording.commands)
+    reenactment, total = Reenactment(level, recording), len(recording.commands)
+    playback = reenactment.playback
     game = playback.at(0)
     for tick in [*range(0, total, every), total]:
         for command in playback.commands[game.ticks : tick]:
             playback.step(game, command)
-        image, share = Image.fromarray(view.draw(Frame(game.snapshot()))), tick / max(total, 1)
+        image, share = Image.fromarray(view.draw(reenactment.frame(tick, game.snapshot()))), tick / max(total, 1)
         ImageDraw.Draw(image).rectangle((0, image.height - 3, image.width * share, image.height), (255, 200, 80))
         advance(share)
         yield image

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageColor
 
+from maze.arrays import Pixels
 from maze.errors import MazeError, located
 from maze.formats.options import between, spots, text, typed
 from maze.formats.picture.bitmap import decode
@@ -84,11 +85,17 @@ def _sign(value: Any) -> Sign:
 
 
 def _picture(source: Source, name: str, colour_key: str) -> Sign:
+    pixels, path = read_picture(source, name, colour_key)
+    return Sign(picture=pixels, path=path, colour_key=colour_key)
+
+
+def read_picture(source: Source, name: str, colour_key: str) -> tuple[Pixels, Path]:
+    """One that is only to be looked at."""
     image, path = _image(source, name, colour_key)
     if not image.getbbox():
         raise MazeError(f"{name} is wholly transparent")
     image.thumbnail((LARGEST_PICTURE, LARGEST_PICTURE))
-    return Sign(picture=np.asarray(image), path=path, colour_key=colour_key)
+    return np.asarray(image), path
 
 
 def _sprite(source: Source, name: str, colour_key: str) -> Sprite:

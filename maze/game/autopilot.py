@@ -20,10 +20,10 @@ WARY = 0.9  # metres from a moving hazard's extent at which to stop and look
 
 
 def autopilot(game: Game, run: bool = True) -> Iterator[Command]:
-    """Commands to step the game with, one by one, until it is finished or the autopilot is stuck or hurt."""
+    """Commands to step the game with, one by one, until it is over or the autopilot is stuck or hurt."""
     driver = _Driver(_corners(game.level.route_line), run)
     safe_until = waited = 0
-    while not game.finished and not game.progress.hurts and waited < LONGEST_WAIT:
+    while not game.is_over and not game.progress.hurts and waited < LONGEST_WAIT:
         if game.ticks >= safe_until and _in_danger(game):
             driver.haste = HASTES[waited // 5 % len(HASTES)]
             safe_until = _rehearse(game, driver)
@@ -44,7 +44,7 @@ def _in_danger(game: Game) -> bool:
 def _rehearse(game: Game, driver: "_Driver") -> int:
     """The tick at which going now would get clear, found by playing it out on a copy; 0 if it would hurt."""
     game, driver = game.copy(), replace(driver)
-    while not game.finished and (command := driver.steer(game)):
+    while not game.is_over and (command := driver.steer(game)):
         game.step(command)
         if game.progress.hurts:
             return 0

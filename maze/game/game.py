@@ -20,17 +20,20 @@ WALK_SPEED, RUN_SPEED = 3.2, 5.5
 GRIP = 1 - math.exp(-TICK / 0.06)  # the share of the way to the wished velocity that one tick covers
 GRAVITY = 16.0
 STEEPEST_LOOK = math.radians(88)
-GOAL_REACH = 0.8
 
 
-def is_within_reach(position: Point, goal: Point, slack: float = 0.0) -> bool:
-    return apart_on_plan(position, goal) < GOAL_REACH + slack and abs(position[1] - goal[1]) < 1
+def is_within_reach(position: Point, goal: Point, radius: float) -> bool:
+    return apart_on_plan(position, goal) < radius and abs(position[1] - goal[1]) < 1
+
+
+def top_speed(level: Level) -> float:
+    return level.rules.speed or RUN_SPEED
 
 
 class Game:
     """Call `step` sixty times for each second of play.
 
-    Read `position`, `yaw`, `pitch`, `collision`, `time`, `keys`, `gems` and `finished`.
+    Read `position`, `yaw`, `pitch`, `collision`, `time`, `keys`, `gems`, `finished` and `timed_out`.
     """
 
     def __init__(self, level: Level, *, first_release: bool = False) -> None:
@@ -39,14 +42,15 @@ class Game:
         self.yaw, self.pitch = level.yaw, 0.0
         self.collision = Collision.NONE
         self.ticks = 0
-        self.finished = False
+        self.finished = self.timed_out = False
+        self.zones: frozenset[str] = frozenset()  # those that the player is in
         self.events: list[Event] = []  # of the last tick
         self._last_touch: Snapshot | None = None
         self.progress = Progress()
         self._respawn = Pose(level.start, level.yaw)
         self.surroundings = Surroundings(level)
         self.put(level.start)
-        self._goals = sorted(level.goals)
+        self._goals = sorted((goal, index) for index, goal in enumerate(level.goals))
 
     def put(self, position: Point) -> None:
         self.surroundings.follow(position, self._is_closed)
@@ -90,6 +94,10 @@ class Game:
     def time(self) -> float:
         return self.ticks * TICK
 
+    @property
+    def is_over(self) -> bool:
+        return self.finished or self.timed_out
+
     def snapshot(self) -> Snapshot:
         (x, y, z), trial = self.position, self.walker.trial
         view = Pose((x, y - self._step_lag, z), self.yaw, self.pitch)
@@ -99,8 +107,8 @@ class Game:
         )
 
     def step(self, command: Command) -> None:
-        """Advance one tick. Once the run is finished, nothing changes."""
-        if self.finished:
+        """Advance one tick. Once the run is over, nothing changes."""
+        if self.is_over:
             return
         self.ticks += 1
         self.yaw = wrapped_angle(self.yaw + command.turn)
@@ -119,9 +127,23 @@ class Game:
         if self.progress.hurts > earlier.hurts:
             self._last_touch, self.yaw = self.snapshot()._replace(last_touch=None), self._respawn.yaw
             self.put(self._respawn.position)
-        elif self._at_goal():
+        if self.level.zones:
+            self._follow_zones()
+        limit = self.level.rules.time_limit
+        if self.progress.hurts == earlier.hurts and (goal := self._goal_reached()) is not None:
             self.finished = True
-            self.events.append(Event("finish"))
+            self.events.append(Event("finish", self.level.goal_name(goal)))
+        elif limit is not None and self.time > limit - TICK / 2:
+            self.timed_out = True
+            self.events.append(Event("timeout"))
+
+    def _follow_zones(self) -> None:
+        before, self.zones = (
+            self.zones,
+            frozenset(zone.name for zone in self.level.zones if zone.contains(self.position)),
+        )
+        self.events += [Event("leave", name) for name in sorted(before - self.zones)]
+        self.events += [Event("zone", name) for name in sorted(self.zones - before)]
 
     def _is_closed(self, door: int) -> bool:
         return self.progress.door_drop(door, self.time) < 0.9
@@ -131,7 +153,8 @@ class Game:
         return not self._fall_speed and abs(self._step_lag) < 1e-3
 
     def _accelerate(self, command: Command) -> None:
-        speed = (RUN_SPEED if command.run else WALK_SPEED) / max(1.0, math.hypot(command.forward, command.strafe))
+        speed = self.level.rules.speed or (RUN_SPEED if command.run else WALK_SPEED)
+        speed /= max(1.0, math.hypot(command.forward, command.strafe))
         sin, cos = math.sin(self.yaw), math.cos(self.yaw)
         wish_x = (command.strafe * cos - command.forward * sin) * speed
         wish_z = (-command.strafe * sin - command.forward * cos) * speed
@@ -169,10 +192,15 @@ class Game:
         self.surroundings.follow(position, self._is_closed)
         self.walker.position, self._velocity, self.collision = position, (0.0, 0.0), Collision.NONE
 
-    def _at_goal(self) -> bool:
-        x, y, z = self.position
-        first, last = bisect(self._goals, (x - GOAL_REACH,)), bisect(self._goals, (x + GOAL_REACH,))
-        return any(is_within_reach((x, y, z), goal) and self._sees(goal) for goal in self._goals[first:last])
+    def _goal_reached(self) -> int | None:
+        position, radius = self.position, self.level.rules.goal_radius
+        first, last = (bisect(self._goals, ((position[0] + side,),)) for side in (-radius, radius))
+        reached = [
+            (apart_on_plan(position, goal), index)
+            for goal, index in self._goals[first:last]
+            if is_within_reach(position, goal, radius) and self._sees(goal)
+        ]
+        return min(reached)[1] if reached else None
 
     def _sees(self, point: Point) -> bool:
         x, y, z = self.position

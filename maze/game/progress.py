@@ -1,7 +1,7 @@
 """The rules of keys, doors, gems, checkpoints and hazards, and what has come of them so far in a run."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from maze import body
 from maze.arrays import Point
@@ -14,8 +14,12 @@ DOOR_REACH = 1.7
 
 
 class Event(NamedTuple):
-    what: Literal["key", "gem", "checkpoint", "hazard", "door", "locked", "finish"]
-    colour: str = ""
+    """The game's are key, door and locked (a colour); hazard, zone, leave and finish (a name); gem, checkpoint and
+    timeout. A recording has more, which docs/recordings.md lists.
+    """
+
+    what: str
+    detail: str = ""
 
 
 class Progress(NamedTuple):
@@ -57,8 +61,8 @@ class Progress(NamedTuple):
 
     def touched(self, index: int, item: Decal) -> tuple["Progress", Event]:
         match item:
-            case Hazard():
-                return self._replace(hurts=self.hurts + 1), Event("hazard")
+            case Hazard(name=name):
+                return self._replace(hurts=self.hurts + 1), Event("hazard", name)
             case Checkpoint():
                 return self._replace(checkpoint=index), Event("checkpoint")
             case Key(colour=colour):

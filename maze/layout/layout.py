@@ -12,6 +12,7 @@ import numpy as np
 from maze.arrays import XZ, Floats, Pixels, Spot, project
 from maze.errors import UnreadableError
 from maze.layout.items import Placement
+from maze.layout.rules import Area, Cue, Rules
 from maze.meshing.geometry import lifted
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ class Provenance(NamedTuple):
     files: tuple[Path, ...] = ()
     flags: dict[str, Any] = {}  # noqa: RUF012 (never changed)
     walls: dict[str, Any] | None = None  # the keys with which a level file would get the same walls
+    recipe: dict[str, Any] | None = None  # from which it would be generated again
 
     @property
     def identity(self) -> str:
@@ -90,6 +92,10 @@ class Layout:
     name: str = ""
     intro: str = ""  # shown at the start
     look: Look = field(default_factory=Look)
+    rules: Rules = field(default_factory=Rules)
+    named_goals: tuple[Area, ...] = ()
+    zones: tuple[Area, ...] = ()
+    cues: tuple[Cue, ...] = ()
     warnings: list[str] = field(default_factory=list)
     doubts: tuple[Doubt, ...] = ()
     backdrop: Backdrop | None = None

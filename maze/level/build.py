@@ -4,13 +4,14 @@ from maze.layout.drawing import Drawing, Polygons, Tower
 from maze.layout.grid import Grid
 from maze.layout.layout import Layout
 from maze.layout.model import Model
+from maze.level.areas import with_areas
 from maze.level.building.grid import grid_level
 from maze.level.level import Level
 from maze.level.placing import furnished
 
 
 def build(layout: Layout) -> Level:
-    return furnished(_walls(layout), layout.items)
+    return with_areas(furnished(_walls(layout), layout.items))
 
 
 def _walls(layout: Layout) -> Level:

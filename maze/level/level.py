@@ -1,7 +1,8 @@
 """A maze, ready to be walked."""
 
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import cast
 
@@ -13,6 +14,7 @@ from maze.layout.grid import Grid
 from maze.layout.items import Item, Sign
 from maze.layout.layout import Layout, Look, Provenance
 from maze.layout.model import Model
+from maze.layout.rules import Cue, Rules, Zone
 from maze.level.space import FileSpace
 from maze.meshing.geometry import Geometry, Surface, section, sight
 from maze.meshing.layered import LayeredGeometry
@@ -42,6 +44,8 @@ class Level:
     storeys: tuple[float, ...] = (0.0,)  # the height of each floor
     items: tuple[Item, ...] = ()
     lifts: Lifts | None = None
+    zones: tuple[Zone, ...] = ()
+    goal_names: tuple[str, ...] = ()  # in the order of the goals, if any of them is named
 
     @property
     def name(self) -> str:
@@ -54,6 +58,17 @@ class Level:
     @property
     def look(self) -> Look:
         return self.layout.look
+
+    @property
+    def rules(self) -> Rules:
+        return self.layout.rules
+
+    def with_rules(self, rules: Rules) -> "Level":
+        return self if rules == self.rules else replace(self, layout=replace(self.layout, rules=rules))
+
+    @property
+    def cues(self) -> tuple[Cue, ...]:
+        return self.layout.cues
 
     @property
     def provenance(self) -> Provenance:
@@ -90,6 +105,14 @@ class Level:
     @property
     def goals(self) -> list[Point]:
         return [as_point(goal) for goal in self.graph.positions[self.ends.goals]]
+
+    @property
+    def shown_goals(self) -> list[Point]:
+        """Those that whoever walks the maze may be shown."""
+        return self.goals if self.rules.goal_visible else []
+
+    def goal_name(self, index: int) -> str:
+        return (self.goal_names and self.goal_names[index]) or f"goal {index + 1}"
 
     @cached_property
     def route(self) -> list[Point]:
@@ -146,6 +169,8 @@ class Level:
     @cached_property
     def yaw(self) -> float:
         """The way to face at the start: down the longest open corridor, unless the file says."""
+        if self.rules.heading is not None:
+            return math.remainder(math.radians(self.rules.heading), math.tau)
         if isinstance(self.layout, Grid) and self.layout.facing is not None:
             return self.layout.facing
         yaws = np.linspace(0, 2 * np.pi, 4 if self.is_grid else 72, endpoint=False)

@@ -40,7 +40,7 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
     for index, placement in enumerate(placements):  # signs come last, to make way for the doors
         if isinstance(placement.item, Sign):
             with _naming(placement):
-                items[index] = hanger.hung(placement.item, _in_world(level, placement.at), placement.degrees)
+                items[index] = hanger.hung(placement.item, in_world(level, placement.at), placement.degrees)
     return replace(level, layout=replace(level.layout, items=tuple(placements)), items=tuple(items))
 
 
@@ -61,7 +61,7 @@ def _placed(level: Level, placement: Placement) -> Item:
     return replace(item, position=at, angle=angle, patrol=tuple(_on_floor(level, spot) for spot in placement.patrol))
 
 
-def _in_world(level: Level, spot: Spot) -> Point:
+def in_world(level: Level, spot: Spot) -> Point:
     flat = level.space.flat
     if len(spot) == 3 and (level.is_layered or level.is_grid):
         check_storey(spot[2], len(level.storeys), _label(spot))
@@ -71,7 +71,7 @@ def _in_world(level: Level, spot: Spot) -> Point:
 
 
 def _on_floor(level: Level, spot: Spot) -> Point:
-    point = _in_world(level, spot)
+    point = in_world(level, spot)
     nearest = level.graph.positions[level.graph.nearest(point)]
     is_on_another_storey = level.is_layered and storey_at(level.storeys, nearest[1]) != int((*spot, 0)[2])
     if is_on_another_storey or np.abs(nearest - point)[XZ].max() > max(level.graph.pitch / 2, 0.55) + 1e-6:

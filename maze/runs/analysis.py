@@ -24,7 +24,11 @@ def summary(level: Level, recording: Recording) -> dict[str, Any]:
     distance = sum(length_of(trail) for trail in trails(level, recording))
     touching = np.array([verdict is not Collision.NONE for verdict in recording.collisions], int)
     goals = recording.about.goals or level.goals
-    finished = any(is_within_reach(pose.position, goal, ROUNDING) for pose in recording.poses[-1:] for goal in goals)
+    if recording.about.version < 3:
+        reach = level.rules.goal_radius + ROUNDING
+        finished = any(is_within_reach(pose.position, goal, reach) for pose in recording.poses[-1:] for goal in goals)
+    else:
+        finished = any(event.what == "finish" for _, event in recording.events)
     shortest = level.route_length
     return {
         "label": recording.about.label,

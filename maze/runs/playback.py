@@ -27,7 +27,7 @@ class Playback:
 
     def step(self, game: Game, command: Command) -> None:
         """Play the next tick, and then keep to the recorded pose, in case today's rules give another."""
-        pose, game.finished = self._poses[game.ticks], False
+        pose, game.finished, game.timed_out = self._poses[game.ticks], False, False
         game.step(command)
         if math.dist(pose.position, game.position) > TOLERANCE:
             game.put(pose.position)

@@ -1,11 +1,15 @@
 """Writes a run as CSV: `#` lines about it, a header, then a row a tick."""
 
 import json
+import os
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from maze import release
@@ -13,37 +17,60 @@ from maze.errors import MazeError
 from maze.files import cannot_write, check_not_input, relative_to, set_aside, write_atomically
 from maze.game.command import Command
 from maze.game.game import Game
+from maze.game.progress import Event
 from maze.resources import LEVELS
-from maze.runs.recording import COLUMNS, MAGIC, VERSION
+from maze.runs.events import as_cell
+from maze.runs.packing import packed_array
+from maze.runs.recording import CLOCK, COLUMNS, EVENTS, MAGIC, VERSION
+from maze.runs.view import View
 
 
 class Recorder:
     """Each row reaches the system in one write as it is made, so even a killed process leaves only whole rows."""
 
     def __init__(
-        self, path: Path, game: Game, started: datetime, label: str | None, tell: Callable[[str], None]
+        self, path: Path, game: Game, tell: Callable[[str], None], view: View | None = None, **more: Any
     ) -> None:
-        provenance = game.level.provenance
+        """`more` are further lines of `About`, such as `label`."""
+        level, provenance = game.level, game.level.provenance
         check_not_input(path, provenance.files)
-        about = {
-            MAGIC: VERSION,
-            "level": relative_to(provenance.files[0], path),
-            "bundled": provenance.files[0].name if provenance.files[0].resolve().parent == LEVELS else None,
+        self._view = view or View(level.look.theme)
+        about: dict[str, Any] = {MAGIC: VERSION}
+        if provenance.files:
+            file = provenance.files[0]
+            about |= {
+                "level": relative_to(file, path),
+                "bundled": file.name if file.resolve().parent == LEVELS else None,
+            }
+        about |= {
+            "recipe": provenance.recipe,
             "sha256": provenance.digest,
             "options": provenance.flags,
-            "started": started.isoformat(timespec="seconds"),
-            "label": label,
+            "started": datetime.now().astimezone().isoformat(timespec="seconds"),
             "release": release.VERSION,
-            "start": np.round(game.level.start, 5).tolist(),
-            "goals": np.round(game.level.goals, 5).tolist(),
-            "to_picture": game.level.space.from_world.ravel().tolist() if game.level.layout.backdrop else None,
+            "start": np.round(level.start, 5).tolist(),
+            "goals": np.round(level.goals, 5).tolist(),
+            "to_picture": level.space.from_world.ravel().tolist() if level.layout.backdrop else None,
+            "rules": level.rules,
+            "view": self._view,
         }
-        lines = [f"# {key}: {_one_cell(value)}" for key, value in about.items() if value is not None]
+        values = msgspec.to_builtins(about | more, enc_hook=packed_array)
+        lines = [f"# {key}: {_one_cell(value)}" for key, value in values.items() if value is not None]
         self._path, self._game = path, game
+        self._noted: list[Event] = []
         if earlier := _make_way(path):
             tell(f"the earlier {path.name} is kept as {earlier.name}")
-        write_atomically(path, "\n".join([*lines, ",".join(COLUMNS), ""]).encode())
+        write_atomically(path, "\n".join([*lines, ",".join([*COLUMNS, CLOCK, EVENTS]), ""]).encode())
         self._file = path.open("ab", buffering=0)
+
+    def note(self, event: Event) -> None:
+        """Something that the game does not know of. It goes into the next row."""
+        self._noted.append(event)
+
+    def show(self, view: View) -> None:
+        if view != self._view:
+            self._noted += view.changes_from(self._view)
+            self._view = view
 
     def write(self, command: Command) -> None:
         """The tick that the game has just made with this command."""
@@ -51,7 +78,9 @@ class Recorder:
         state = (f"{value:.5f}" for value in (game.time, *game.position, game.yaw, game.pitch))
         # Commands keep every digit, or a replay would drift.
         wish = (repr(float(value)) for value in (command.forward, command.strafe, command.turn, command.look))
-        row = ",".join([*state, game.collision.name, *wish, str(int(command.run))]).encode() + b"\n"
+        events, self._noted = as_cell([*self._noted, *game.events]), []
+        cells = [*state, game.collision.name, *wish, str(int(command.run)), f"{time.time():.6f}", events]
+        row = ",".join(cells).encode(errors="replace") + b"\n"
         end = self._file.tell()
         try:
             if self._file.write(row) != len(row):
@@ -61,7 +90,8 @@ class Recorder:
             raise MazeError(f"{self._path}: the recording stops here: {error.strerror}") from None
 
     def close(self) -> None:
-        self._file.close()
+        with self._file, suppress(OSError):
+            os.fsync(self._file.fileno())
 
 
 def _make_way(path: Path) -> Path | None:
@@ -80,4 +110,6 @@ def _one_cell(value: Any) -> str:
 
     if isinstance(value, dict):
         return "{" + ", ".join(f"{escaped(key)}: {_one_cell(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_one_cell, value)) + "]"
     return escaped(value) if isinstance(value, str) else json.dumps(value)

@@ -16,12 +16,17 @@ from maze.arrays import Floats, Point
 from maze.collision.verdict import Collision
 from maze.errors import MazeError
 from maze.game.command import Command
+from maze.game.progress import Event
 from maze.game.snapshot import Pose
+from maze.layout.rules import Rules
 from maze.resources import LEVELS
+from maze.runs.events import ENDINGS, from_cell
+from maze.runs.view import View
 
-VERSION = 2
+VERSION = 3
 MAGIC = "maze-recording"
 COLUMNS = ("t", "x", "y", "z", "yaw", "pitch", "collision", "forward", "strafe", "turn", "look", "run")
+CLOCK, EVENTS = "wall_clock", "events"  # the columns that version 3 added
 
 
 class About(msgspec.Struct):
@@ -38,6 +43,17 @@ class About(msgspec.Struct):
     start: Point | None = None  # with the goals: as they were then, whatever a later release would choose
     goals: list[Point] | None = None
     to_picture: Annotated[list[float], msgspec.Meta(min_length=16, max_length=16)] | None = None  # from the world
+    recipe: dict[str, Any] | None = None  # of a generated maze, which has no `level`
+    rules: Rules | None = None
+    view: View = View()
+    # Of a trial in a study:
+    participant: str | None = None
+    block: str | None = None
+    trial: int | None = None  # from 1, through the whole study, in the order in which they were run
+    attempt: int = 1
+    maze: str | None = None  # as the study file names it
+    target: Point | None = None  # of a pointing task
+    dry_run: bool = False
 
 
 @dataclass
@@ -47,7 +63,13 @@ class Recording:
     commands: list[Command] = field(default_factory=list)
     poses: list[Pose] = field(default_factory=list)
     collisions: list[Collision] = field(default_factory=list)
+    events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick: 1 for the first row
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def ending(self) -> Event | None:
+        """None if it was broken off, or is older than events."""
+        return next((event for _, event in reversed(self.events) if event.what in ENDINGS), None)
 
     @cached_property
     def positions(self) -> Floats:
@@ -66,14 +88,14 @@ class Recording:
 
 def read_recording(path: Path, text: str) -> Recording:
     lines = text.split("\n")
-    recording = Recording(path, _read_about(path, lines))
+    recording = Recording(path, read_about(path, lines))
     _read_rows(recording, lines)
     return recording
 
 
-def _read_about(path: Path, lines: list[str]) -> About:
+def read_about(path: Path, lines: list[str]) -> About:
     about: dict[str, Any] = {}
-    for line in lines[:40]:
+    for line in lines[:60]:
         if match := re.fullmatch(rf"# *({'|'.join(About.__struct_encode_fields__)}): *(.*?)[,;\s]*", _unquoted(line)):
             try:
                 about[match[1]] = json.loads(match[2])
@@ -102,10 +124,12 @@ def _read_rows(recording: Recording, lines: list[str]) -> None:
     if missing := [name for name in COLUMNS if name not in header]:
         raise MazeError(f"{path}: its header has no column {missing[0]}; is the file cut off?")
     places = [header.index(name) for name in COLUMNS]
+    events_at = header.index(EVENTS) if EVENTS in header else None
     for number, line in rows[1:]:
         try:
             cells = [cell.strip(' "').replace(",", ".") for cell in line.split(mark)]
             command, pose, collision = _read_row([cells[place] for place in places])
+            events = [] if events_at is None else from_cell(cells[events_at])
         except (ValueError, KeyError, IndexError):
             if number != rows[-1][0]:
                 raise MazeError(f"{path}: line {number} is damaged") from None
@@ -114,6 +138,7 @@ def _read_rows(recording: Recording, lines: list[str]) -> None:
             recording.commands.append(command)
             recording.poses.append(pose)
             recording.collisions.append(collision)
+            recording.events += [(len(recording.poses), event) for event in events]
 
 
 def _read_row(cells: list[str]) -> tuple[Command, Pose, Collision]:

@@ -4,8 +4,8 @@ from PIL import Image
 
 import maze
 from maze import Command
-from maze.app.hints import Hint
 from maze.layout.items import Gem
+from maze.render.hints import Hint
 from maze.resources import bundled_levels
 from tests.formats.test_pictures import CLOSED, IN_PIXELS
 from tests.support.mazes import check, piloted, refusal

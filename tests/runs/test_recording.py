@@ -54,7 +54,7 @@ def test_a_wrong_collision_is_a_difference_from_version_2_on(recorded):
     path.write_text(path.read_text().replace("NONE", "Z", 1))
     status, _, err = run("replay", path, "--verify")
     assert (status, "(row 1) the replay's collision is NONE, and the recording's Z" in err) == (1, True)
-    path.write_text(path.read_text().replace("maze-recording: 2", "maze-recording: 1"))
+    path.write_text(path.read_text().replace("maze-recording: 3", "maze-recording: 1"))
     assert run("replay", path, "--verify")[0] == 0
 
 

@@ -1,9 +1,8 @@
-"""The game itself: steps a run by the player's or the autopilot's commands, and reacts to what happens."""
+"""The game itself: a run against the best time, with its menus, in a maze that is reloaded when it is saved."""
 
 import math
 import sys
 from collections.abc import Iterator
-from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -11,15 +10,12 @@ from typing import NamedTuple
 from maze import console
 from maze.app import recent
 from maze.app.application import Application
-from maze.app.hints import Hint
 from maze.app.input import Input
 from maze.app.loader import Opener, Reloader
 from maze.app.modes.navigator import Navigator
-from maze.app.modes.watching import RunMode
+from maze.app.modes.walking import WalkMode
 from maze.app.race import Race
 from maze.app.records import BestTimes
-from maze.app.session import Session
-from maze.app.sound.soundtrack import Soundtrack
 from maze.app.sound.speaker import Speaker
 from maze.app.ui.messages import LOADING
 from maze.app.ui.style import clock
@@ -28,11 +24,9 @@ from maze.errors import MazeError
 from maze.game.autopilot import autopilot
 from maze.game.command import Command
 from maze.game.game import Game
-from maze.game.progress import Event
-from maze.layout.items import SYMBOLS
+from maze.layout.rules import Rules
 from maze.level.level import Level
 from maze.render.frame import Frame
-from maze.runs.recorder import Recorder
 
 AUTOPILOT_LINGERS = 4.0
 
@@ -48,18 +42,11 @@ class RunOptions(NamedTuple):
         return self.piloted or self.record is not None
 
 
-class PlayMode(RunMode):
-    is_idle = False
-    _pilot: Iterator[Command] | None
-    _hint: Hint | None
-
+class PlayMode(WalkMode):
     def __init__(self, app: Application, navigator: Navigator, best_times: BestTimes, options: RunOptions) -> None:
-        super().__init__(app)
+        super().__init__(app, Speaker())
         self._navigator, self._best_times, self._options = navigator, best_times, options
         self._recordings = _numbered(options.record)
-        self._recorder: Recorder | None = None
-        self._flashlight = False
-        self._speaker = Speaker()
 
     def enter(self, level: Level, opener: Opener, at: Point | None = None) -> None:
         """Raises MazeError if the run cannot be recorded, though it has then begun."""
@@ -73,7 +60,7 @@ class PlayMode(RunMode):
             game.put(at)
         self._begin(game, resumed=at is not None)
         self._welcome()
-        if app.settings.first_start:
+        if app.settings.first_start and level.rules == Rules():  # under others, some of it is untrue
             app.messages.say(app.controls.summary(), 14)
             app.settings.first_start = False
             app.settings["keys"] = app.settings["keys"]  # saving anything marks the first start as over
@@ -82,89 +69,46 @@ class PlayMode(RunMode):
 
     def on_input(self, event: Input) -> None:
         super().on_input(event)
-        kind, value, modifiers = event
-        if (kind == "blur" and not self._pilot) or (kind == "side" and value):
-            self._on_action("pause")
-        elif kind == "key":
-            self.app.controls.tap(value)
-            self._on_action(self.app.controls.action(value, modifiers))
-        elif kind == "button":
-            self._on_action(value[1])
+        if (event.kind == "blur" and not self.pilot) or (event.kind == "side" and event.value):
+            self.on_action("pause")
 
     def update(self, seconds: float) -> None:
         if loaded := self._reloader.poll():
             self._on_reloaded(loaded)
         elif self._reloader.busy:
             self.app.messages.say(LOADING, 0.1)
-        if self.app.modes[-1] is self:
-            self.app.controls.aim(*self.app.window.take_motion())
-            for _ in range(self.session.clock.ticks(seconds)):
-                if not self.session.game.finished:
-                    self._tick()
-        else:
-            self._speaker.loop({})
+        super().update(seconds)
 
     def frame(self) -> Frame:
-        snapshot = self.session.snapshot(self.app.controls.mouse, self.app.settings["head_bob"])
-        glows = self._hint.glows(snapshot.time) if self._hint else []
-        if self.race.ghost and self.app.settings["ghost"] and not self._options.record:  # it would lead a participant
-            glows += self.race.ghost.glows(self.session.timed(snapshot.time), snapshot.view.position)
-        return Frame(snapshot, flashlight=self._flashlight, glows=glows)
-
-    def close(self) -> None:
-        self._speaker.loop({})
+        frame, ghost = super().frame(), self.race.ghost
+        may_lead = "solution" in self.session.game.level.rules.aids and not self._options.record
+        if ghost and may_lead and self.app.settings["ghost"]:
+            glows = ghost.glows(self.session.timed(frame.snapshot.time), frame.snapshot.view.position)
+            return frame._replace(glows=[*frame.glows, *glows])
+        return frame
 
     def end(self) -> None:
         """Not as it leaves the stack, since a run may go on after a look at the editor."""
-        self._stop_recording()
-        self._speaker.close()
+        self.stop_recording()
+        self.speaker.close()
 
-    def _tick(self) -> None:
-        app, session = self.app, self.session
-        mouse = app.controls.mouse
-        command = (
-            next(self._pilot, None) if self._pilot else app.controls.command(app.window.held, app.window.is_mouse_held)
-        )
-        if command is None:
-            self._pilot, self.captures_mouse = None, True
-            app.complain("the autopilot found no way on; you have the controls")
-            return
-        session.step(command, mouse)
-        try:
-            if self._recorder:
-                self._recorder.write(command)
-        except MazeError as error:  # the disk is full, say
-            self._stop_recording()
-            app.complain(str(error))
-        self.race.assisted |= self.hud.shown["map"]
-        self._soundtrack.follow(app.renderer.theme.name, app.settings["volume"] / 100)
-        for event in session.game.events:
-            self._on_event(event)
+    def tick(self, command: Command, mouse: tuple[float, float] = (0.0, 0.0)) -> None:
+        super().tick(command, mouse)
+        self.race.assisted |= self.hud.shown["map"] or self.hint is not None
+        if (game := self.session.game).is_over:
+            self.stop_recording()
+            outcome = self.race.finish() if game.finished else None
+            self._navigator.show_finish(self.session, outcome, AUTOPILOT_LINGERS if self.pilot else math.inf)
+            name = self.app.level.name
+            said = f"Finished {name} in {clock(outcome.result.seconds)}" if outcome else f"Time ran out in {name}"
+            console.mention(said, sys.stdout)
 
-    def _on_event(self, event: Event) -> None:
-        app = self.app
-        key = f"the {event.colour} key ({SYMBOLS.get(event.colour)})"
-        texts = {"key": f"You have {key}", "locked": f"This door needs {key}", "checkpoint": "Checkpoint"}
-        if text := texts.get(event.what):
-            app.messages.say(text)
-        elif event.what == "finish":
-            self._stop_recording()
-            outcome = self.race.finish()
-            self._navigator.show_finish(self.session, outcome, AUTOPILOT_LINGERS if self._pilot else math.inf)
-            console.mention(f"Finished {app.level.name} in {clock(outcome.result.seconds)}", sys.stdout)
-
-    def _on_action(self, action: str | None) -> None:
-        self.toggle(action)
+    def on_action(self, action: str | None) -> None:
+        super().on_action(action)
         if action == "pause":
             self._navigator.show_menu()
         elif action == "edit":
             self._navigator.edit()
-        elif action == "flashlight":
-            self._flashlight = not self._flashlight
-        elif action == "hint":
-            self._hint, self.race.assisted = Hint(self.session.game), True
-            if not self._hint.points:
-                self.app.messages.say("There is no way to the exit from here")
 
     def _on_reloaded(self, level: Level | MazeError) -> None:
         app, before = self.app, self.session.game
@@ -176,10 +120,10 @@ class PlayMode(RunMode):
             return
         app.show(level)
         self.has_reloaded = True
-        if before.finished:
+        if before.is_over:
             self.restart()
         else:
-            if self._recorder:
+            if self.recorder:
                 app.complain("the maze has changed, so the recording ends here")
             (game := Game(level)).carry_on_from(before)
             self._begin(game, resumed=True)
@@ -196,23 +140,13 @@ class PlayMode(RunMode):
             self.app.complain(str(error))
 
     def _begin(self, game: Game, resumed: bool = False) -> None:
-        self._stop_recording()
-        self.follow(Session(game))
-        self._pilot = autopilot(game) if self._options.piloted and not resumed else None
-        self.race = Race(self.session, self._best_times, not resumed and not self._pilot, self.app.complain)
-        self._soundtrack = Soundtrack(self._speaker, self.session)
-        self._hint = None
-        self.captures_mouse = not self._pilot
+        self.begin(game, autopilot(game) if self._options.piloted and not resumed else None)
+        self.race = Race(self.session, self._best_times, not resumed and not self.pilot, self.app.complain)
 
     def _record(self) -> None:
-        if self.app.level.provenance.files and (path := next(self._recordings, None)):
-            now = datetime.now().astimezone()
-            self._recorder = Recorder(path, self.session.game, now, self._options.label, self.app.complain)
-
-    def _stop_recording(self) -> None:
-        if self._recorder:
-            self._recorder.close()
-        self._recorder = None
+        provenance = self.app.level.provenance
+        if (provenance.files or provenance.recipe) and (path := next(self._recordings, None)):
+            self.record(path, label=self._options.label)
 
     def _welcome(self, text: str | None = None) -> None:
         app, files = self.app, self.app.level.provenance.files

@@ -6,11 +6,14 @@ from maze.app.application import Application
 from maze.app.input import Input
 from maze.app.modes.watching import RunMode
 from maze.app.session import Session
+from maze.app.settings import SETTINGS
 from maze.app.ui.canvas import Canvas
 from maze.app.ui.style import FAINT, GOLD, clock, hud_unit
+from maze.export.reenacting import Reenactment
 from maze.game.command import TICK
+from maze.level.level import Level
 from maze.render.frame import Frame
-from maze.runs.playback import Playback
+from maze.runs.recording import Recording
 
 SEEKS = {
     glfw.KEY_LEFT: -300,
@@ -26,8 +29,13 @@ HELP = "Space: pause  |  arrows: 5 s  |  , and .: one tick  |  click the bar: se
 
 
 class ReplayMode(RunMode):
-    def __init__(self, app: Application, playback: Playback) -> None:
+    def __init__(self, app: Application, level: Level, recording: Recording) -> None:
         super().__init__(app)
+        self._reenactment = Reenactment(level, recording)
+        self._view = recording.about.view
+        if self._view.fov:  # it was played in a window
+            app.settings.override(fov=self._view.fov, steady=self._view.steady, minimap=self._view.minimap)
+        playback = self._reenactment.playback
         self._playback, self._length = playback, len(playback.commands)
         self._paused = False
         self.follow(Session(playback.at(0), playback.step))
@@ -51,9 +59,19 @@ class ReplayMode(RunMode):
         self.is_idle = self._paused or tick >= self._length
         for command in [] if self.is_idle else self._playback.commands[tick : tick + self.session.clock.ticks(seconds)]:
             self.session.step(command)
+        self._follow_view()
+
+    def _follow_view(self) -> None:
+        """Only as it changes, so that the map can still be opened where the player did not."""
+        before, self._view = self._view, self._reenactment.view(self.session.game.ticks)
+        for name, _ in self._view.changes_from(before):
+            if name in self.hud.shown:
+                self.hud.shown[name] = getattr(self._view, name)
+            elif name in SETTINGS:
+                self.app.settings.override(**{name: getattr(self._view, name)})
 
     def frame(self) -> Frame:
-        return Frame(self.session.snapshot())
+        return self._reenactment.frame(self.session.game.ticks, self.session.snapshot(bob=self._view.head_bob))
 
     def _seek(self, tick: int) -> None:
         """What has not been played yet is played at once, so that it leaves its trail and is seen on the map."""

@@ -18,6 +18,7 @@ from maze.app.session import Session
 from maze.app.settings import SETTINGS
 from maze.app.ui.menu import Entry, Menu, choice
 from maze.app.ui.style import clock
+from maze.level.level import Level
 from maze.render import chart
 from maze.resources import Bundled, bundled_levels
 
@@ -50,19 +51,16 @@ class Screens:
         entries = [Entry("Back to the editor", self._app.pop_to), *self._elsewhere]
         return Menu("Menu", [*entries, self._leads_to("Settings", self._settings), self._quit])
 
-    def finish(self, session: Session, outcome: Outcome) -> Menu:
-        level, (result, best, is_record) = self._app.level, outcome
-        notes = [
-            f"Time  {_described(result)}",
-            "A new best time!" if is_record else f"Best  {_described(best)}" if best else "No best time yet",
-            "   ".join(f"{medal.capitalize()} {clock(par)[:-2]}" for medal, par in par_times(level).items()),
-            f"Your path (gold)  {session.walked:.0f} m",
-            f"Solution (blue)  {level.route_length:.0f} m",
-        ]
-        if result.all_gems:
-            notes.append(f"Gems  {result.gems} of {result.all_gems}")
-        paths = [chart.Trail(level.route_line, chart.ROUTE, 0.7)]
-        paths += [chart.Trail(trail, TAKEN, 0.25) for trail in session.trails]
+    def finish(self, session: Session, outcome: Outcome | None) -> Menu:
+        level, plan = self._app.level, None
+        notes = _times(level, outcome) if outcome and "clock" in level.rules.aids else []
+        if "solution" in level.rules.aids:
+            notes += [f"Your path (gold)  {session.walked:.0f} m", f"Solution (blue)  {level.route_length:.0f} m"]
+            paths = [chart.Trail(level.route_line, chart.ROUTE, 0.7)]
+            paths += [chart.Trail(trail, TAKEN, 0.25) for trail in session.trails]
+            plan = chart.chart(level, FINISH_PLAN, paths, recent.NIGHT)
+        if outcome and outcome.result.all_gems:
+            notes.append(f"Gems  {outcome.result.gems} of {outcome.result.all_gems}")
 
         order = [bundled.path for bundled in bundled_levels()]
         played = level.provenance.files[0].resolve() if level.provenance.files else None
@@ -70,7 +68,7 @@ class Screens:
         entries = [Entry("Next level", self._opens(path)) for path in following[:1]]
         entries += [Entry("Play again", self._run.restart), Entry("Edit", self._navigator.edit)]
         entries += [*self._elsewhere[:2], Entry("Open", self.open_dialog), self._quit]
-        return Menu("You found the exit", entries, notes, chart.chart(level, FINISH_PLAN, paths, recent.NIGHT), 250)
+        return Menu("You found the exit" if outcome else "Time is up", entries, notes, plan, 250)
 
     def _leads_to(self, label: str, menu: Callable[[], Menu]) -> Entry:
         return Entry(label, lambda: self._app.modes.append(MenuMode(self._app, menu())))
@@ -143,6 +141,15 @@ class Screens:
         reset = Entry("Reset all", app.controls.reset)
         menu = Menu("Keys", [*map(entry, ACTIONS), reset, self._back], width=320)
         return menu
+
+
+def _times(level: Level, outcome: Outcome) -> list[str]:
+    result, best, is_record = outcome
+    return [
+        f"Time  {_described(result)}",
+        "A new best time!" if is_record else f"Best  {_described(best)}" if best else "No best time yet",
+        "   ".join(f"{medal.capitalize()} {clock(par)[:-2]}" for medal, par in par_times(level).items()),
+    ]
 
 
 def _described(result: Result) -> str:

@@ -8,6 +8,7 @@ from maze.app.sound.speaker import Speaker
 from maze.layout.items import Door
 
 LISTEN_EVERY = 6  # ticks
+SILENT = ("zone", "leave", "timeout")
 
 
 class Soundtrack:
@@ -26,7 +27,7 @@ class Soundtrack:
             if event.what in ("door", "locked") and doors:
                 door = min(doors, key=lambda at: math.dist(at, game.position))
                 self._speaker.play(event.what, hearing.gains(door, session.latest.view, 1.4 * volume))
-            else:
+            elif event.what not in SILENT:
                 self._speaker.play(event.what, everywhere)
         if game.ticks % LISTEN_EVERY == 0:
             self._speaker.loop({theme: everywhere} | self._hazards.heard(session.latest.view, game.time, volume))

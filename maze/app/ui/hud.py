@@ -10,6 +10,7 @@ from maze.app.ui.canvas import MIDDLE, Canvas
 from maze.app.ui.explored import Explored
 from maze.app.ui.rays import PANEL_RIGHT, ray_view
 from maze.app.ui.style import FAINT, GOLD, INK, clock, hud_unit
+from maze.game.progress import Progress
 from maze.game.snapshot import Snapshot
 from maze.layout.items import Gem, bundled_sprite
 from maze.render.frame import Frame
@@ -25,7 +26,8 @@ class Hud:
         self.shown = {"map": False, "rays": False}
 
     def follow(self, session: Session) -> None:
-        self._session = session
+        self._session, self._aids = session, session.game.level.rules.aids
+        self.shown = {part: is_shown and "map" in self._aids for part, is_shown in self.shown.items()}
         self._gems = sum(isinstance(item, Gem) for item in session.game.level.items)
         self._explored, self._items = Explored(session.game.level), session.game.surroundings.items
         self.skipped: deque[Snapshot] = deque()  # moments that were never drawn, which the map is yet to take in
@@ -42,24 +44,28 @@ class Hud:
         return maps.own_storey(self._session.game.level, snapshot) if self._leafed_to is None else self._leafed_to
 
     def toggle(self, part: str | None) -> None:
-        if part in self.shown:
+        if part in self.shown and "map" in self._aids:  # the collision view is a map too
             self.shown[part] ^= True
             self.leaf(0)
 
     def draw(self, canvas: Canvas, frame: Frame, terrain: Terrain, minimap: bool) -> None:
         snapshot, camera, (width, height) = frame.snapshot, frame.camera, canvas.size
-        self._explore(frame, camera.half_angle(width / height), terrain)
+        if "map" in self._aids or "minimap" in self._aids:
+            self._explore(frame, camera.half_angle(width / height), terrain)
         touch = snapshot.last_touch
         since_hurt = max(snapshot.time - touch.time, 0) if touch else math.inf
         if (fade := 1 - since_hurt / 0.5) > 0 and not frame.steady:
             canvas.box((0, 0, width, height), colour=(200, 30, 10, int(130 * fade)))
-        _status(canvas, snapshot._replace(time=self._session.timed(snapshot.time)), self._gems)
-        _compass(canvas, math.degrees(camera.yaw))
+        timer = clock(self._session.timed(snapshot.time)) if "clock" in self._aids else ""
+        if timer or self._gems or snapshot.progress.keys:
+            _status(canvas, timer, snapshot.progress, self._gems)
+        if "compass" in self._aids:
+            _compass(canvas, math.degrees(camera.yaw))
         if self.shown["map"]:
             margin = PANEL_RIGHT if self.shown["rays"] else 0
             storey = self.map_storey(snapshot)
             maps.full_map(canvas, terrain.level, self._explored, snapshot, self._session.trails, margin, storey)
-        elif minimap:
+        elif minimap and "minimap" in self._aids:
             maps.minimap(canvas, terrain.level, self._explored, snapshot)
         if snapshot.lift:
             _prompt(canvas, LIFT_LINES[snapshot.lift])
@@ -80,8 +86,8 @@ class Hud:
             look(self.skipped.popleft())
 
 
-def _status(canvas: Canvas, snapshot: Snapshot, all_gems: int) -> None:
-    unit, timer, progress = hud_unit(canvas.size), clock(snapshot.time), snapshot.progress
+def _status(canvas: Canvas, timer: str, progress: Progress, all_gems: int) -> None:
+    unit = hud_unit(canvas.size)
     gems, size = f"{progress.gems}/{all_gems}" if all_gems else "", 14 * unit
     icons = [f"key_{colour}" for colour in sorted(progress.keys)] + ["gem"] * bool(gems)
     left = canvas.measure("0" * len(timer), size)[0] + 18 * unit

@@ -107,7 +107,7 @@ def _draw(
             draw_item(canvas, sheet, item, snapshot.time)
         for letter, colour, places in (
             ("S", chart.START, [level.start]),
-            ("E", chart.GOAL, level.goals[: MOST_ITEMS // 10]),
+            ("E", chart.GOAL, level.shown_goals[: MOST_ITEMS // 10]),
         ):
             for place in places:
                 if storey_of(level, place[1]) == storey and explored.has_seen(place):

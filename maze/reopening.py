@@ -1,0 +1,49 @@
+"""From a recording's `#` lines back to the level that it was made in."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from maze.errors import MazeError
+from maze.formats.options import FLAGS
+from maze.level.level import Level
+from maze.loading import load_with
+from maze.runs.packing import unpacked_array
+from maze.runs.recording import Recording
+
+
+class ChangedMazeError(MazeError):
+    pass
+
+
+def level_of(recording: Recording, moved_to: Path | None = None) -> Level:
+    """Under the rules that held then. It needs none of the rows."""
+    about = recording.about
+    level = _read(recording, moved_to) if about.recipe is None else _generated(recording.path, about.recipe)
+    return level.with_rules(about.rules or level.rules)
+
+
+def _read(recording: Recording, moved_to: Path | None) -> Level:
+    flags, path = recording.about.options, moved_to or recording.level_path()
+    if flags.keys() - set(FLAGS):
+        raise MazeError(f"{recording.path}: its options line is damaged")
+    try:
+        level = load_with(path, flags, first_release=recording.about.version < 2)
+    except MazeError as error:
+        kind = ChangedMazeError if path.exists() else MazeError
+        raise kind(f"{recording.path}: its maze file has changed or is missing: {error}") from None
+    if level.provenance.digest != recording.about.sha256:
+        raise ChangedMazeError(f"{recording.path}: the maze file {path} has changed since this was recorded")
+    return level
+
+
+def _generated(path: Path, table: dict[str, Any]) -> Level:
+    from maze.generate.recipe import Recipe  # slow to import
+
+    try:
+        silhouette = unpacked_array(table["silhouette"]) if table.get("silhouette") else None
+        recipe = msgspec.convert(table | {"silhouette": silhouette}, Recipe, dec_hook=lambda _, array: array)
+        return recipe.level(gates=bool(table.get("gates")))
+    except (ValueError, TypeError, OSError, MazeError) as error:
+        raise MazeError(f"{path}: its recipe line is damaged ({error})") from None
