@@ -17,19 +17,26 @@ from maze.export.options import WritingOptions
 from maze.formats.picture import bitmap
 from maze.formats.source import Source
 from maze.generate.algorithms import ALGORITHMS
+from maze.generate.apparatus import APPARATUS
 from maze.generate.recipe import Recipe
 from maze.layout.regions import border
 from maze.level.level import Level
 
 MOST_IN_A_BOOKLET = 500
 SHAPE_NAMES = {"square": "square", "hexagonal": "hexagonal", "hex": "hexagonal", "round": "round", "circle": "round"}
+SHAPE_NAMES |= {name: name for name in APPARATUS} | {"T": "t"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--cells", type=shared.size, default=(10, 10), metavar="COLSxROWS", help="rooms each way (default: 10x10)")
     add("--algorithm", choices=ALGORITHMS, default="backtracker", help="default: backtracker")
-    add("--shape", default="square", metavar="S", help="square (default), hexagonal, round, or a picture to fill")
+    add(
+        "--shape",
+        default="square",
+        metavar="S",
+        help="square (default), hexagonal, round, a picture to fill; arena, radial, t",
+    )
     add("--seed", type=int, metavar="N", help="the same seed gives the same maze (default: a new one, printed)")
     add("--braid", type=float, nargs="?", default=0.0, const=0.5, metavar="SHARE", help="of dead ends to open (0.5)")
     add(
@@ -54,7 +61,9 @@ def run(args: argparse.Namespace) -> int:
     recipe, options = _recipe(args, picture), writing.options(args)
     with waiting("generating"):
         seeds = range(recipe.seed, recipe.seed + args.count)
-        levels = [replace(recipe, seed=seed).level(gates=suffix in writer.PRINTED) for seed in seeds]
+        levels = [
+            replace(recipe, seed=seed).level(suffix in writer.PRINTED, as_tiles=suffix == ".txt") for seed in seeds
+        ]
         dropped = _write(levels, args.output, options, [picture] if picture else []) if suffix else []
     if args.seed is None:
         console.mention(f"maze: seed {recipe.seed}")
@@ -92,7 +101,9 @@ def _silhouette(path: Path) -> Floats:
         source = Source(path)
         image = svg.picture_of(source) if "<svg" in source.head else bitmap.decode(source.data)
     except MazeError as error:
-        raise MazeError(f"{path}: {error} (--shape is square, hexagonal, round or a picture)") from None
+        raise MazeError(
+            f"{path}: {error} (--shape is square, hexagonal, round, arena, radial, t or a picture)"
+        ) from None
     image.thumbnail((2500, 2500))
     if image.mode == "RGBA" and (alpha := np.asarray(image)[..., 3]).min() < 128:
         return alpha / 255

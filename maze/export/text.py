@@ -1,6 +1,7 @@
 """Our own level file."""
 
 import math
+import textwrap
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from maze.export.towers import tower_table
 from maze.files import relative_to
 from maze.formats.level_file import VERSION
 from maze.formats.level_items import Table
-from maze.layout.drawing import Tower
+from maze.layout.drawing import Floor, Tower
 from maze.layout.grid import Grid
 from maze.layout.items import Checkpoint, Decal, Door, Gem, Hazard, Item, Key, Placement, Sign
 from maze.level.level import Level
@@ -30,7 +31,8 @@ def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
     """A grid is written out as a map. Another maze is given as it was read, or, if it was generated, drawn in SVG."""
     walls, in_file = _walls(level)
     document = {"version": VERSION, "name": level.name.encode(errors="replace").decode()}
-    document |= {"intro": level.intro or None, "theme": theme or level.look.theme, **walls}
+    document |= {"intro": level.intro or None, "theme": theme or level.look.theme}
+    document |= {"decor": None if level.look.decor else False, **walls}
     document["textures"] = {
         part: maps | {"metres": level.look.texture_metres[part]} for part, maps in level.look.texture_files.items()
     }
@@ -44,10 +46,16 @@ def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
 def _walls(level: Level) -> tuple[dict[str, Any], Callable[[Point], Floats]]:
     """The keys that give them, and the way from the world to the coordinates that they then have."""
     if isinstance(grid := level.layout, Grid):
-        keys = {"scale": grid.scale, "wall_height": grid.wall_height, "map": map_of(level)}
+        keys: Table = {"scale": grid.scale, "wall_height": grid.wall_height, "map": map_of(level)}
         return keys, lambda point: np.array(point[XZ]) / grid.pitch - 0.5
     if isinstance(tower := level.layout, Tower):
         return {"tower": tower_table(level, tower)}, lambda point: level.space.in_file(np.array(point))
+    if isinstance(floor := level.layout, Floor):
+        start, *goals = (as_place(np.array(end[XZ])) for end in (level.start, *level.goals))
+        keys = {"start": start, "goal": goals if goals[1:] else goals[0], "wall_height": floor.wall_height}
+        return keys | {"floor": textwrap.fill(floor.floor.wkt, 110, break_on_hyphens=False)}, lambda point: np.array(
+            point[XZ]
+        )
     if level.provenance.walls:
         return level.provenance.walls, lambda point: level.space.in_file(np.array(point))
     corner, _ = paper.svg_frame(wall_outline(level))

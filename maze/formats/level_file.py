@@ -19,7 +19,7 @@ from maze.formats.source import Source
 from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
-WALLS = ("map", "source", "tower")
+WALLS = ("map", "source", "floor", "tower")
 KEYS = ("version", "name", "intro", *WALLS, "theme", "decor", "textures", "legend", "items", "edits", *FLAGS)
 MOST_NESTED = 8
 Reader = Callable[[Source, Options], Layout]
@@ -42,8 +42,8 @@ def layout_of(source: Source, document: Table, options: Options, read_any: Reade
     if wrong := [symbol for symbol in legend if len(symbol) != 1 or symbol.isspace()]:
         raise MazeError(f"line {_line_of(source, wrong[0])}: a legend's symbol is one character, not {wrong[0]!r}")
     options = replace(options, reserved=frozenset(legend), insist=options.insist or bool(edits))
-    if "tower" in document:
-        layout = _read_tower(document, options)
+    if "floor" in document or "tower" in document:
+        layout = _read_shapes(document, options)
     else:
         layout = (_read_map if "map" in document else _read_source)(source, document, options, read_any)
     layout = level_edits.with_edits(level_items.with_items(layout, source, legend, []), edits)
@@ -95,7 +95,7 @@ def parse(source: Source) -> Table:
         )
     check_keys(source, document, KEYS)
     if sum(key in document for key in WALLS) != 1:
-        raise MazeError("a level file has either a map or a source, or else a [tower]")
+        raise MazeError("a level file has either a map or a source, or else a floor or a [tower]")
     return document
 
 
@@ -127,11 +127,13 @@ def _read_map(source: Source, document: Table, options: Options, read_any: Reade
     )
 
 
-def _read_tower(document: Table, options: Options) -> Layout:
-    from maze.formats import level_tower  # slow to import
+def _read_shapes(document: Table, options: Options) -> Layout:
+    from maze.formats import level_floor, level_tower  # slow to import
 
-    if "edits" in document and any("clear" not in table for table in document["edits"]):
-        raise MazeError("the walls of a round or hexagonal tower cannot be edited; generate another")
+    if any("clear" not in table for table in document.get("edits", [])):
+        raise MazeError("the walls of a floor, or of a round or hexagonal tower, cannot be edited; generate another")
+    if "floor" in document:
+        return level_floor.read(document["floor"], options)
     with located("in its tower"):
         return level_tower.read(document["tower"], options)
 

@@ -1,6 +1,5 @@
 """A level file's [tower]: storeys of round or hexagonal rooms, as well-known text (WKT) in metres."""
 
-import re
 from typing import Any
 
 import msgspec
@@ -11,10 +10,10 @@ from maze.arrays import Floats, Spot
 from maze.errors import MazeError, located
 from maze.formats.layers.layer import MOST_STOREYS
 from maze.formats.options import Options
+from maze.formats.wkt import FARTHEST, shape_of
 from maze.layout.drawing import Lane, Tower
 from maze.layout.layout import Ends, Provenance
 
-FARTHEST = 5000  # metres from the origin
 MOST_ROOMS = 1_000_000  # on all storeys together
 NEAR = 0.01  # metres between a room's middle and what stands there
 Place = tuple[float, float, int]
@@ -39,18 +38,18 @@ def read(value: Any, options: Options) -> Tower:
         table = msgspec.convert(value, Table)
     except msgspec.ValidationError as error:
         raise MazeError(f"it is not as `maze generate` writes it ({str(error)[:120]})") from None
-    outline, middles = _shape("outline", table.outline, "POLYGON"), _points("rooms", table.rooms)
+    outline, middles = shape_of("outline", table.outline, "POLYGON"), _points("rooms", table.rooms)
     if not 2 <= len(table.storeys) <= MOST_STOREYS or not 2 <= len(middles) <= MOST_ROOMS / len(table.storeys):
         raise MazeError(f"it must have 2 to {MOST_STOREYS} storeys, with up to {MOST_ROOMS:,} rooms in all")
     rooms = shapely.STRtree(shapely.points(middles))
     plans, lanes = [], []
     for number, storey in enumerate(table.storeys):
         with located(f"storey {number}"):
-            floor = _shape("floor", storey.floor, "(?:MULTI)?POLYGON")
+            floor = shape_of("floor", storey.floor, "(?:MULTI)?POLYGON")
             if floor.is_empty or not outline.contains(floor):
                 raise MazeError("its floor must lie within the outline")
             plans.append(outline.difference(floor))
-            for part in shapely.get_parts(_shape("corridors", storey.corridors, "MULTILINESTRING")):
+            for part in shapely.get_parts(shape_of("corridors", storey.corridors, "MULTILINESTRING")):
                 line = shapely.get_coordinates(part)
                 lanes.append(Lane(number, (_room_at(rooms, line[0]), _room_at(rooms, line[-1])), line))
     _check_storeys("stairs", table.stairs, len(plans) - 1)
@@ -60,16 +59,8 @@ def read(value: Any, options: Options) -> Tower:
     return Tower(walls, walls, tuple(plans), outline, middles, tuple(lanes), stairs, ends=ends, provenance=provenance)
 
 
-def _shape(key: str, text: str, kinds: str) -> shapely.Geometry:
-    is_of_kind = re.fullmatch(rf"\s*{kinds}(\s+EMPTY\s*|[-+\d\s.,()e]+)", text)
-    shape = shapely.from_wkt(text, on_invalid="ignore") if is_of_kind else None
-    if shape is None or not (np.abs(shapely.get_coordinates(shape)) <= FARTHEST).all() or not shape.is_valid:
-        raise MazeError(f"{key} must be a valid {kinds.rpartition('?')[2]} in WKT, within {FARTHEST} m of 0 0")
-    return shape
-
-
 def _points(key: str, text: str) -> Floats:
-    return shapely.get_coordinates(_shape(key, text, "MULTIPOINT"))
+    return shapely.get_coordinates(shape_of(key, text, "MULTIPOINT"))
 
 
 def _room_at(rooms: shapely.STRtree, point: Floats) -> int:

@@ -8,8 +8,10 @@ from maze.arrays import Bools, Floats
 from maze.errors import MazeError
 from maze.generate import layering, shapes
 from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY, Cells, braid
+from maze.generate.apparatus import APPARATUS, apparatus, tiled
 from maze.generate.furnishing import furnish
 from maze.generate.random import SeededRandom
+from maze.layout.drawing import Floor
 from maze.layout.layout import Layout, Look, Provenance
 from maze.level.build import build
 from maze.level.level import Level
@@ -68,18 +70,24 @@ class Recipe:
     def is_layered(self) -> bool:
         return self.storeys > 1 or self.weave > 0
 
-    def level(self, gates: bool = False) -> Level:
-        layout: Layout
-        if self.is_layered:
-            shape, random = self._floor(), SeededRandom(self.seed)
-            layout = self._layered(shape, gates, random)
+    def level(self, gates: bool = False, as_tiles: bool = False) -> Level:
+        """`gates` opens the outer wall beside the ends. `as_tiles` makes a grid of an arena or a radial maze."""
+        random = SeededRandom(self.seed)
+        if self.shape in APPARATUS:
+            self.check()
+            layout, links = apparatus(self.shape, self.cells, random), 0
+            layout = tiled(layout) if as_tiles and isinstance(layout, Floor) else layout
+        elif self.is_layered:
+            shape = self._floor()
+            layout, links = self._layered(shape, gates, random), len(shape.cells.links)
         else:
             shape, opened, random = self.carve()
-            layout = shape.layout(opened, gates)
+            layout, links = shape.layout(opened, gates), len(shape.cells.links)
         layers = f", {self.storeys} storeys" * (self.storeys > 1) + f", weave {self.weave:g}" * (self.weave > 0)
         name = f"{self.shape} {self.cells[0]}x{self.cells[1]}{layers}, seed {self.seed}"
-        digest = f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {len(shape.cells.links)}"
-        level = build(replace(layout, name=name, look=Look(self.theme), provenance=Provenance(digest=digest)))
+        digest = f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {links}"
+        look = Look(self.theme, decor=self.shape not in APPARATUS)
+        level = build(replace(layout, name=name, look=look, provenance=Provenance(digest=digest)))
         if self.keys or self.hazards:
             return furnish(level, self.keys, self.hazards, random)
         return level
@@ -87,10 +95,13 @@ class Recipe:
     def check(self) -> None:
         if self.algorithm not in ALGORITHMS:
             raise MazeError(f"there is no algorithm {self.algorithm!r}; there are {', '.join(ALGORITHMS)}")
+        if self.shape in APPARATUS:
+            if self.braid or self.weave or self.storeys != 1:
+                raise MazeError(f"--shape {self.shape} has fixed walls, so it takes no --braid, --weave or --storeys")
+            return
         if self.shape not in shapes.SHAPES:
-            raise MazeError(
-                f"there is no shape {self.shape!r}; there are {', '.join(shapes.SHAPES)}, or name a picture"
-            )
+            names = ", ".join([*shapes.SHAPES, *APPARATUS])
+            raise MazeError(f"there is no shape {self.shape!r}; there are {names}, or name a picture")
         if self.algorithm in SQUARE_ONLY and (self.shape != "square" or self.silhouette is not None):
             raise MazeError(f"{self.algorithm} works only on a square grid; take another --algorithm for this shape")
         most = MOST_SQUARE_ROOMS if self.shape == "square" else MOST_OTHER_ROOMS

@@ -13,14 +13,13 @@ from maze.generate.algorithms import Cells
 from maze.generate.layering import Junction, Layers
 from maze.generate.random import SeededRandom
 from maze.generate.squares import Squares
-from maze.layout.drawing import Polygons
+from maze.layout.drawing import WALL_METRES, Polygons
 from maze.layout.layout import Layout
 
 if TYPE_CHECKING:
     import shapely
 
 CELL_METRES = 2.6
-WALL_METRES = 0.24
 
 
 class Shape(Protocol):

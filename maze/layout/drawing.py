@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from maze.arrays import Floats
-from maze.layout.layout import WALL_HEIGHT, Layout
+from maze.layout.layout import WALL_HEIGHT, Ends, Layout
 from maze.meshing.measures import Measures
 
 if TYPE_CHECKING:  # slow to import
@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # slow to import
 
     from maze.layout.outline import Outline
 
+WALL_METRES = 0.24  # the thickness of a wall that stands on a line
 TOWER_MEASURES = Measures(WALL_HEIGHT, woven=False, stacked=True, least_pitch=5.6)
 TOWER_HALL = 3.35  # the radius of a round room that has a staircase in it
 
@@ -30,6 +31,18 @@ class Polygons(Layout):
 
     walls: "shapely.Geometry"
     printed: "shapely.Geometry"  # the same, or with gates beside the ends
+
+
+@dataclass(frozen=True, eq=False)
+class Floor(Polygons):
+    """A floor with a wall round it, and with its ends exactly where they are given, as an experiment needs."""
+
+    floor: "shapely.Polygon"
+
+    @classmethod
+    def of(cls, floor: "shapely.Polygon", ends: Ends) -> "Floor":
+        walls = floor.buffer(WALL_METRES, join_style="mitre").difference(floor)
+        return cls(walls, walls, floor, ends=ends)
 
 
 class Lane(NamedTuple):

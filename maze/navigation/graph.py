@@ -66,6 +66,12 @@ class WalkGraph:
         height_cost = np.where(rise > 0, np.maximum(rise - 0.4, rise * 0.2) * 3, -rise * 0.2)
         return int(near[np.argmin(np.hypot(places[:, 0] - x, places[:, 2] - z) + height_cost)])
 
+    def pin(self, point: Coordinates) -> int:
+        """Moves the nearest place of a finely sampled floor to this very point."""
+        place = self.nearest(point)
+        self.positions[place] = point
+        return place
+
     def footing(self, point: Coordinates) -> Point:
         """Where something that is put at this point comes to stand."""
         return as_point((point[0], self.positions[self.nearest(point), 1], point[2]))

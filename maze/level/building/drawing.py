@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from maze.arrays import XZ, Bools, Floats, transform
 from maze.errors import MazeError
-from maze.layout.drawing import Drawing, Polygons
+from maze.layout.drawing import Drawing, Floor, Polygons
 from maze.layout.layout import WALL_HEIGHT, mapped
 from maze.level.level import Level
 from maze.meshing.extrusion import plan_surfaces, trace
@@ -56,13 +56,18 @@ def drawing_level(drawing: Drawing) -> Level:
 
 
 def polygons_level(layout: Polygons) -> Level:
-    walls, ((start,), _) = layout.walls, layout.ends["marked"]
-    world = matrix44.create_from_scale([1.0, WALL_HEIGHT, 1.0])
-    spaces = shapely.get_parts(walls.envelope.difference(walls))
-    floor = shapely.orient_polygons(spaces[shapely.contains_xy(spaces, *start)][0])
+    world = matrix44.create_from_scale([1.0, layout.wall_height or WALL_HEIGHT, 1.0])
+    floor = shapely.orient_polygons(layout.floor if isinstance(layout, Floor) else _floor_within(layout))
     surfaces = plan_surfaces([shapely.get_coordinates(ring) for ring in shapely.get_rings(floor)], world)
     shapely.prepare(floor)
     triangles = transform(np.concatenate([surface.triangles for surface in surfaces]), world)
     graph = survey(triangles, lambda positions: shapely.contains_xy(floor, positions[:, 0], positions[:, 2]))
-    clues = Clues(mapped(layout.ends, lambda end: graph.nearest(lifted(end, 0))))
+    place = graph.pin if isinstance(layout, Floor) else graph.nearest
+    clues = Clues(mapped(layout.ends, lambda end: place(lifted(np.array(end), 0))))
     return Level(layout, MeshGeometry(surfaces, world), world, graph, settle_ends(graph, clues))
+
+
+def _floor_within(layout: Polygons) -> shapely.Polygon:
+    (start,), _ = layout.ends["marked"]
+    spaces = shapely.get_parts(layout.walls.envelope.difference(layout.walls))
+    return spaces[shapely.contains_xy(spaces, *start)][0]
