@@ -44,6 +44,6 @@ def _generated(path: Path, table: dict[str, Any]) -> Level:
     try:
         silhouette = unpacked_array(table["silhouette"]) if table.get("silhouette") else None
         recipe = msgspec.convert(table | {"silhouette": silhouette}, Recipe, dec_hook=lambda _, array: array)
-        return recipe.level(gates=bool(table.get("gates")))
+        return recipe.level(bool(table.get("gates")), bool(table.get("as_tiles")))
     except (ValueError, TypeError, OSError, MazeError) as error:
         raise MazeError(f"{path}: its recipe line is damaged ({error})") from None

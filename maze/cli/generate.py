@@ -49,12 +49,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--count", type=shared.positive, default=1, metavar="N", help="a .pdf booklet, of this seed and those after it")
     writing.add_flags(parser)
     shared.add_look_flags(parser, window=True)
+    shared.add_recording_flags(parser, "write the run in the window to this file as it goes")
 
 
 def run(args: argparse.Namespace) -> int:
     suffix = writer.check_suffix(args.output) if args.output else None
     if args.count > 1 and suffix != ".pdf":
         raise MazeError("--count makes a booklet, so it needs -o FILE.pdf")
+    if args.record and suffix:
+        raise MazeError("--record is for a run in the window, so it does not go with -o")
     if args.count > MOST_IN_A_BOOKLET:
         raise MazeError(f"a booklet has at most {MOST_IN_A_BOOKLET} mazes, not {args.count}")
     picture = None if args.shape in SHAPE_NAMES else Path(args.shape)
@@ -76,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     from maze.app.home import Home
     from maze.app.modes.play import RunOptions
 
-    home = Home(shared.application(args), RunOptions())
+    home = Home(shared.application(args), RunOptions(record=args.record, label=args.label))
     home.enter(levels[0], recipe.level)
     return home.run()
 

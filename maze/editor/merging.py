@@ -18,7 +18,7 @@ import tomlkit
 from maze.export.text import on_its_own_lines
 from maze.formats.level_items import Table
 
-LISTS = ("edits", "items")  # of tables
+LISTS = ("edits", "items", "goals", "zones", "cues")  # of tables
 
 
 class Section(NamedTuple):

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 import tomlkit
+from msgspec.structs import asdict
 
 from maze.arrays import XZ, Coordinates, Floats, Point, Spot, as_point
 from maze.errors import MazeError
@@ -22,7 +23,9 @@ from maze.formats.level_items import Table
 from maze.layout.drawing import Floor, Tower
 from maze.layout.grid import Grid
 from maze.layout.items import Checkpoint, Decal, Door, Gem, Hazard, Item, Key, Placement, Sign
+from maze.layout.rules import Cue, Rules
 from maze.level.level import Level
+from maze.level.plan import storey_of
 
 DRAWN_KEYS = ("map", "outline", "rooms", "floor", "corridors")
 
@@ -40,7 +43,32 @@ def level_file(level: Level, path: Path, theme: str | None = None) -> bytes:
         item_table(placement) | _whereabouts(level, placement, item, in_file)
         for placement, item in zip(level.layout.items, level.items, strict=True)
     ]
-    return tomlkit.dumps(_as_written(document, path)).encode()
+    document = _as_written(document | _areas(level, in_file) | {"cues": [*map(_cue_table, level.cues)]}, path)
+    rules = {name: value for name, value in asdict(level.rules).items() if value != getattr(Rules(), name)}
+    return tomlkit.dumps(document | ({"rules": rules} if rules else {})).encode()
+
+
+def _areas(level: Level, in_file: Callable[[Point], Floats]) -> Table:
+    def place(point: Point) -> list[float]:
+        storey = [int(storey_of(level, point[1]))] if level.is_layered and len(level.storeys) > 1 else []
+        return as_place([*in_file(point)[:2], *storey] if level.is_layered else in_file(point))
+
+    goals = [{"name": name, "at": place(at)} for name, at in zip(level.goal_names, level.goals, strict=False) if name]
+    zones = [
+        {
+            "name": zone.name,
+            "at": as_place(_on_its_storey(level, area.at)) if level.is_layered else place(zone.position),
+            "radius": zone.radius,
+        }
+        for area, zone in zip(level.layout.zones, level.zones, strict=True)
+    ]
+    every_goal = [*map(place, level.goals)] if len(goals) < len(level.goals) else []
+    return {"zones": zones} | ({"goals": goals, "goal": every_goal} if goals else {})
+
+
+def _cue_table(cue: Cue) -> Table:
+    angles = {"bearing": cue.bearing, "size": cue.size, "elevation": cue.elevation}
+    return {"picture": cue.path, **angles, "colour_key": cue.colour_key or None}
 
 
 def _walls(level: Level) -> tuple[dict[str, Any], Callable[[Point], Floats]]:

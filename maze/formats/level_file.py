@@ -10,7 +10,7 @@ import numpy as np
 
 from maze.choices import THEMES
 from maze.errors import MazeError, located
-from maze.formats import level_edits, level_items
+from maze.formats import level_edits, level_items, level_rules
 from maze.formats.grid import drawn
 from maze.formats.level_items import Table
 from maze.formats.options import FLAGS, Options, between, one_of, text, typed
@@ -20,7 +20,8 @@ from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
 WALLS = ("map", "source", "floor", "tower")
-KEYS = ("version", "name", "intro", *WALLS, "theme", "decor", "textures", "legend", "items", "edits", *FLAGS)
+CONTENTS = ("legend", "items", "edits", *level_rules.KEYS)
+KEYS = ("version", "name", "intro", *WALLS, "theme", "decor", "textures", *CONTENTS, *FLAGS)
 MOST_NESTED = 8
 Reader = Callable[[Source, Options], Layout]
 
@@ -31,7 +32,12 @@ def read(source: Source, options: Options, read_any: Reader) -> Layout:
 
 
 def layout_of(source: Source, document: Table, options: Options, read_any: Reader) -> Layout:
-    options = replace(options, format=None).over(Options.checked({name: document.get(name) for name in FLAGS}))
+    for key, known in level_rules.KEYS.items():
+        for table in level_rules.tables_of(document, key):
+            check_keys(source, table, known)
+    named_goals = Options(goal=tuple(area.at for area in level_rules.areas(document, "goals")))
+    own = Options.checked({name: document.get(name) for name in FLAGS}).over(named_goals)
+    options = replace(options, format=None).over(own)
     legend = typed("legend", document.get("legend", {}), dict[str, Table], 'a table of items: a = { key = "red" }')
     items = typed("items", document.get("items", []), list[Table], "[[items]] tables")
     for table in (*legend.values(), *items):
@@ -48,7 +54,7 @@ def layout_of(source: Source, document: Table, options: Options, read_any: Reade
         layout = (_read_map if "map" in document else _read_source)(source, document, options, read_any)
     layout = level_edits.with_edits(level_items.with_items(layout, source, legend, []), edits)
     return replace(
-        level_items.with_items(layout, source, {}, items),
+        level_rules.with_rules(level_items.with_items(layout, source, {}, items), source, document),
         name=text("name", document["name"]) if "name" in document else source.path.stem,
         intro=text("intro", document["intro"]) if "intro" in document else layout.intro,
         look=_look(source, document, layout.look),

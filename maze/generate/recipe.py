@@ -87,7 +87,8 @@ class Recipe:
         name = f"{self.shape} {self.cells[0]}x{self.cells[1]}{layers}, seed {self.seed}"
         digest = f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {links}"
         look = Look(self.theme, decor=self.shape not in APPARATUS)
-        level = build(replace(layout, name=name, look=look, provenance=Provenance(digest=digest)))
+        provenance = Provenance(digest=digest, recipe=vars(self) | {"gates": gates, "as_tiles": as_tiles})
+        level = build(replace(layout, name=name, look=look, provenance=provenance))
         if self.keys or self.hazards:
             return furnish(level, self.keys, self.hazards, random)
         return level
