@@ -11,10 +11,10 @@ from PIL import Image
 
 from maze.arrays import Floats, transform
 from maze.collision.engines import soup
+from maze.decor import atlas
+from maze.decor.dressing import LAYER, POSITION, TINT, UV, dressed
 from maze.level.level import Level
 from maze.render.themes import DEFAULT_THEME
-from maze.render.world import atlas
-from maze.render.world.dressing import LAYER, POSITION, TINT, UV, dressed
 from maze.resources import ASSETS
 
 

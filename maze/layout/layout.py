@@ -34,7 +34,8 @@ class Look:
     textures: dict[tuple[str, str], Pixels] = field(default_factory=dict)
     texture_metres: dict[str, float] = field(default_factory=dict)
     texture_files: dict[str, dict[str, Path]] = field(default_factory=dict)
-    decor: bool = True
+    decor: bool = True  # without it there are no lamps or sun either, so that no direction stands out
+    trim: bool = True  # without it the lamps stay, on bare walls
 
 
 class Doubt(NamedTuple):

@@ -6,10 +6,11 @@ import moderngl
 import numpy as np
 
 from maze.arrays import Floats, Ints, Point, area_vectors, unit
+from maze.decor import atlas
+from maze.decor.clipping import clipped
+from maze.decor.dressing import LAYER, NORMAL, POSITION, UV
 from maze.render.gl import Context, Program, release
-from maze.render.world import atlas, materials
-from maze.render.world.clipping import clipped
-from maze.render.world.dressing import LAYER, NORMAL, POSITION, UV
+from maze.render.world import materials
 from maze.render.world.terrain import Terrain
 
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again

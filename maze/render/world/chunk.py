@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from maze.arrays import XZ, Floats, expand, transform
+from maze.decor import atlas
+from maze.decor.dressing import NORMAL, TINT, WIDTH, dressed, lay_theme
 from maze.level.level import Level
 from maze.meshing.geometry import Surface, section
-from maze.render.world import atlas
-from maze.render.world.dressing import NORMAL, TINT, WIDTH, dressed, lay_theme
 
 OCCLUDER_METRES = 2.5
 GLOWING = 2.1  # a tint this bright shines by itself: see common/lighting.glsl

@@ -7,12 +7,12 @@ import moderngl
 import numpy as np
 
 from maze.arrays import Floats, Point
+from maze.decor import atlas
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.frame import Glow
 from maze.render.gl import Context, Program
 from maze.render.themes import Colour
-from maze.render.world import atlas
 
 HALO, FLAME, PANEL, RING, BEAM, SIGN = "halo", "flame", "panel", "ring", "beam", "lettering"
 START_COLOUR, GOAL_COLOUR = (0.1, 1.3, 0.45), (2.6, 1.6, 0.25)

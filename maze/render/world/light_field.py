@@ -4,10 +4,10 @@ import moderngl
 import numpy as np
 
 from maze.arrays import XZ, Floats
+from maze.decor.dressing import NORMAL, POSITION
 from maze.meshing.geometry import at_corners
 from maze.render.gl import Context, Program, Target, bind, release
 from maze.render.themes import Theme
-from maze.render.world.dressing import NORMAL, POSITION
 from maze.render.world.lamps import PATCH, Key, Lamp, crossing
 from maze.render.world.terrain import CUT_HEIGHT, Terrain
 

@@ -7,9 +7,9 @@ import numpy as np
 from PIL import Image
 
 from maze.arrays import Pixels
+from maze.decor import atlas
 from maze.level.level import Level
 from maze.render.gl import Context, bind, release
-from maze.render.world import atlas
 from maze.resources import ASSETS
 
 SIZE = 1024

@@ -6,16 +6,17 @@ import numpy as np
 from cachetools import LRUCache
 
 from maze.arrays import XZ, Floats, apart_on_plan
+from maze.decor import atlas
+from maze.decor.clipping import clipped
+from maze.decor.dressing import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, lay_theme
 from maze.layout.items import Door, Sign
 from maze.meshing.curves import TEXTURE_METRES
 from maze.meshing.geometry import flat
 from maze.render.frame import Glow
 from maze.render.gl import Context, release
 from maze.render.themes import Theme
-from maze.render.world import atlas, props
+from maze.render.world import props
 from maze.render.world.bodies import Body, SinkingBody, Space
-from maze.render.world.clipping import clipped
-from maze.render.world.dressing import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, lay_theme
 from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, filed_by_patch, patch_at, seed_of
 from maze.render.world.light_field import SLOTS, LightField, field_coordinates, slot_corner
 from maze.render.world.terrain import Terrain

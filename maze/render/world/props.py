@@ -6,13 +6,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from maze.arrays import Floats, Point, area_vectors, as_point, unit
+from maze.arrays import Floats, as_point
+from maze.decor import atlas
+from maze.decor.dressing import UV
+from maze.decor.shapes import painted, placed, rod
 from maze.layout.items import COLOURS, Door, Sign
 from maze.meshing.geometry import at_corners
 from maze.render.frame import Glow
 from maze.render.themes import Colour, Theme
-from maze.render.world import atlas, glows
-from maze.render.world.dressing import LAYER, NORMAL, POSITION, TINT, UV, WIDTH
+from maze.render.world import glows
 from maze.render.world.lamps import OFF_WALL, Lamp
 from maze.render.world.mounts import LAMP_HEIGHT, Mount
 
@@ -28,27 +30,6 @@ BANNER_COLOURS = (
 BANNER_HALF_WIDTH = 0.36
 # From a frame's outer edge to its inner: the share of its width, and the metres out from the wall.
 FRAME_PROFILE = ((0, -0.01), (0, 0.035), (0.25, 0.05), (0.7, 0.05), (1, 0.025))
-
-
-def painted(triangles: Floats, colour: Colour, cell: int = atlas.PLAIN, within: Floats | None = None) -> Floats:
-    corners = np.empty((len(triangles), 3, WIDTH))
-    corners[:, :, POSITION], corners[:, :, NORMAL] = triangles, unit(area_vectors(triangles))[:, None]
-    corners[:, :, UV] = atlas.cell_uvs(cell, np.full(2, 0.5) if within is None else within)
-    corners[:, :, LAYER], corners[:, :, TINT] = atlas.PROPS, colour
-    return corners
-
-
-def rod(start: Point, end: Point, radii: tuple[float, float], colour: Colour, sides: int = 5) -> Floats:
-    """A tapering, capped rod."""
-    axis = unit(np.subtract(end, start))
-    across = unit(np.cross(axis, (1, 0, 0) if abs(axis[0]) < 0.9 else (0, 0, 1)))
-    angles = (np.arange(sides + 1)[:, None] + 0.5) * 2 * np.pi / sides
-    ring = np.cos(angles) * across + np.sin(angles) * np.cross(axis, across)
-    low, high = start + ring * radii[0], end + ring * radii[1]
-    caps = [(low[0], low[i + 1], low[i]) for i in range(1, sides - 1)] + [
-        (high[0], high[i], high[i + 1]) for i in range(1, sides - 1)
-    ]
-    return painted(np.concatenate([at_corners(low[:-1], low[1:], high[1:], high[:-1]), caps]), colour)
 
 
 @cache
@@ -72,14 +53,6 @@ def _fitting(kind: str, on_wall: bool) -> Floats:
             rod((0, 0.2, 0.02), (0, 0.14, wall), (0.012, 0.012), IRON, 3),
         ]
     return np.concatenate(parts)
-
-
-def placed(corners: Floats, at: Point, normal: Point) -> Floats:
-    """Turned so that +Z points along a level normal, and moved."""
-    turn = np.array([(normal[2], 0, -normal[0]), (0, 1, 0), normal])
-    moved = corners.copy()
-    moved[:, :, POSITION], moved[:, :, NORMAL] = corners[:, :, POSITION] @ turn + at, corners[:, :, NORMAL] @ turn
-    return moved
 
 
 def fitting(lamp: Lamp, theme: Theme, ceiling: float | None) -> tuple[list[Floats], list[Glow]]:

@@ -8,11 +8,11 @@ import numpy as np
 from cachetools import LRUCache, cachedmethod
 
 from maze.arrays import Floats
+from maze.decor.dressing import WIDTH
 from maze.level.level import Heights, Level
 from maze.level.plan import Landmark, landmarks
 from maze.render.world.ceilings import ceilings_of, top_of
 from maze.render.world.chunk import Chunk, touching
-from maze.render.world.dressing import WIDTH
 
 CUT_HEIGHT = 1.5  # above a storey's floor: walls here cast the lamps' shadows
 BLOCK = 32.0  # metres of a level whose landmarks are listed together

@@ -3,10 +3,10 @@
 import numpy as np
 
 from maze.arrays import Floats, area_vectors, unit
+from maze.decor import atlas
 from maze.level.level import Level
 from maze.meshing.curves import TEXTURE_METRES
 from maze.meshing.geometry import Surface
-from maze.render.world import atlas
 
 # The values at each corner of a triangle.
 POSITION, NORMAL, UV, LAYER, TINT = slice(0, 3), slice(3, 6), slice(6, 8), 8, slice(9, 12)
