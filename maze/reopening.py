@@ -5,9 +5,10 @@ from typing import Any
 
 import msgspec
 
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.formats.options import FLAGS
 from maze.level.level import Level
+from maze.level.placing import starting_at
 from maze.loading import load_with
 from maze.runs.packing import unpacked_array
 from maze.runs.recording import Recording
@@ -21,6 +22,9 @@ def level_of(recording: Recording, moved_to: Path | None = None) -> Level:
     """Under the rules that held then. It needs none of the rows."""
     about = recording.about
     level = _read(recording, moved_to) if about.recipe is None else _generated(recording.path, about.recipe)
+    if about.start_at:
+        with located(f"{recording.path}: its start_at line is damaged"):
+            level = starting_at(level, about.start_at)
     return level.with_rules(about.rules or level.rules)
 
 

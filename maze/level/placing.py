@@ -1,5 +1,6 @@
 """Sets a layout's items down in the world, each fitted to the place where it stands."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ import numpy as np
 
 from maze.arrays import XZ, Floats, Point, Spot, as_point
 from maze.errors import MazeError
+from maze.layout.drawing import Floor
 from maze.layout.items import Door, Hazard, Item, Placement, Sign
 from maze.level.hanging import Hanger
 from maze.level.level import Level
@@ -42,6 +44,18 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
             with _naming(placement):
                 items[index] = hanger.hung(placement.item, in_world(level, placement.at), placement.degrees)
     return replace(level, layout=replace(level.layout, items=tuple(placements)), items=tuple(items))
+
+
+def starting_at(level: Level, spot: Spot) -> Level:
+    """All else stays as it is. Reading the maze with another start might choose another goal, or turn its signs."""
+    point, graph = _on_floor(level, spot), level.graph
+    place = graph.nearest(point)
+    is_clear_of_walls = math.dist(graph.positions[place], point) <= graph.pitch / math.sqrt(2)
+    if isinstance(level.layout, Floor) and is_clear_of_walls and place not in level.ends.goals:
+        graph = copy.copy(graph)
+        graph.positions = graph.positions.copy()
+        graph.pin(point)
+    return replace(level, graph=graph, ends=level.ends._replace(start=place))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 
 from maze import release
-from maze.arrays import Floats, Point
+from maze.arrays import Floats, Point, Spot
 from maze.collision.verdict import Collision
 from maze.errors import MazeError
 from maze.game.command import Command
@@ -52,6 +52,7 @@ class About(msgspec.Struct):
     trial: int | None = None  # from 1, through the whole study, in the order in which they were run
     attempt: int = 1
     maze: str | None = None  # as the study file names it
+    start_at: Annotated[Spot, msgspec.Meta(min_length=2, max_length=3)] | None = None  # in place of the maze's own
     target: Point | None = None  # of a pointing task
     dry_run: bool = False
 

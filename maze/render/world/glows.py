@@ -29,6 +29,8 @@ def lying(shape: str, centre: Point, width: float, colour: Colour) -> Glow:
 
 def at_ends(level: Level, ceilings: Sequence[float], open_sky: bool) -> list[tuple[Point, list[Glow]]]:
     """A green ring and sign for the start; for each goal a golden ring, sign and beam."""
+    if not level.rules.goal_visible:  # a marked start would be a landmark to find the goal by
+        return []
     x, y, z = level.start
     ring = lying(RING, (x, y + 0.02, z), 1.5, START_COLOUR)
     ends = [(level.start, [ring, standing(SIGN, (x, y + 0.55, z), 0.9, 0.37, START_COLOUR, atlas.START_SIGN)])]

@@ -69,7 +69,7 @@ class Lamps:
         self._theme, self._level = theme, terrain.level
         self._goals = {
             (*patch_at(x + PATCH / 2, z + PATCH / 2), int(storey_of(self._level, y))): (x, y + 1.3, z)
-            for x, y, z in self._level.goals
+            for x, y, z in self._level.shown_goals
         }
         self._known: LRUCache[Key, Lamp | None] = LRUCache(4000)
         self.mounts = LayeredMounts(terrain) if self._level.is_layered else Mounts(terrain)
