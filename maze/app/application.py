@@ -144,7 +144,8 @@ class Application:
         screen, size, (bottom, top) = self.window.screen, self.window.size, (self.modes[0], self.modes[-1])
         if frame := bottom.frame():
             frame = frame._replace(fov=self.settings["fov"], steady=self.settings["steady"])
-            self._draw_level(frame, seconds)
+            self._govern(seconds)
+            self.draw_level(frame)
         else:
             screen.clear(*(part / 255 for part in DESK), 1, viewport=(0, 0, *size))
         if top is not self._drawn:  # a click belongs to the mode that was showing when it began
@@ -156,12 +157,16 @@ class Application:
             self.messages.draw(self._canvas, over_menu=len(self.modes) > 1)
         self.window.present()
 
-    def _draw_level(self, frame: Frame, seconds: float) -> None:
-        renderer, size = self.renderer, self.window.size
+    def _govern(self, seconds: float) -> None:
+        size = self.window.size
         if (size, self._quality) != self._governed:
             self._governor, self._governed = Governor(), (size, self._quality)
         if self._quality == "auto" and not self.modes[-1].is_idle and not self.window.may_be_hidden:
             self._governor.note(seconds)
+
+    def draw_level(self, frame: Frame) -> None:
+        """It is seen only if the window presents it."""
+        renderer = self.renderer
         renderer.scale, renderer.effect = self._governor.scale, self.settings["effect"]
         renderer.scene.build_ahead()
-        renderer.draw(self.window.screen, size, frame)
+        renderer.draw(self.window.screen, self.window.size, frame)

@@ -120,9 +120,13 @@ class Controls:
             self.mouse[1] - down * abs(down) * self._vertical * STICK_SPEED * 0.6 * TICK,
             "run" in on or self.gamepad.run,
         )
+        self.forget()
+        return command
+
+    def forget(self) -> None:
+        """The taps and the motion that no tick has used yet."""
         self.mouse = (0.0, 0.0)
         self._tapped.clear()
-        return command
 
 
 def _assign(wishes: dict[str, str]) -> dict[str, str]:

@@ -25,6 +25,7 @@ COMMANDS = {
     "generate": "make a new maze, and walk it or save it",
     "convert": "save a maze as text, a level file, a printable picture or a 3D model",
     "replay": "watch, verify, film or plot a recorded run",
+    "study": "run one participant through a study's instructions and trials",
     "doctor": "report the GL driver, the display and the ray engine",
 }
 EPILOG = """examples:

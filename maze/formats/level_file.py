@@ -1,8 +1,5 @@
 """Our own level file: TOML that holds a map or names another maze file, with the flags for reading it."""
 
-import difflib
-import re
-import tomllib
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -16,6 +13,7 @@ from maze.formats.level_items import Table
 from maze.formats.options import FLAGS, Options, between, one_of, text, typed
 from maze.formats.picture.bitmap import decode
 from maze.formats.source import Source
+from maze.formats.toml_file import check_keys, line_of, parse_versioned
 from maze.layout.layout import Layout, Look, Provenance
 
 VERSION = 1
@@ -46,7 +44,7 @@ def layout_of(source: Source, document: Table, options: Options, read_any: Reade
     for table in edits:
         check_keys(source, table, level_edits.KEYS)
     if wrong := [symbol for symbol in legend if len(symbol) != 1 or symbol.isspace()]:
-        raise MazeError(f"line {_line_of(source, wrong[0])}: a legend's symbol is one character, not {wrong[0]!r}")
+        raise MazeError(f"line {line_of(source, wrong[0])}: a legend's symbol is one character, not {wrong[0]!r}")
     options = replace(options, reserved=frozenset(legend), insist=options.insist or bool(edits))
     if "floor" in document or "tower" in document:
         layout = _read_shapes(document, options)
@@ -63,11 +61,11 @@ def layout_of(source: Source, document: Table, options: Options, read_any: Reade
 
 def _look(source: Source, document: Table, inherited: Look) -> Look:
     theme = (
-        one_of(f"line {_line_of(source, 'theme')}: theme", document["theme"], THEMES)
+        one_of(f"line {line_of(source, 'theme')}: theme", document["theme"], THEMES)
         if "theme" in document
         else inherited.theme
     )
-    where = f"line {_line_of(source, 'decor')}: decor"
+    where = f"line {line_of(source, 'decor')}: decor"
     decor = typed(where, document.get("decor", inherited.decor), bool, "true or false")
     look = Look(theme, dict(inherited.textures), dict(inherited.texture_metres), dict(inherited.texture_files), decor)
     textures = typed("textures", document.get("textures", {}), dict, 'a table, as in wall = "bricks.png"')
@@ -86,40 +84,17 @@ def _look(source: Source, document: Table, inherited: Look) -> Look:
 
 
 def parse(source: Source) -> Table:
-    try:
-        document = tomllib.loads(source.prose)
-    except tomllib.TOMLDecodeError as error:
-        raise MazeError(f"the TOML is broken: {error}") from None
-    except (RecursionError, ValueError):
-        raise MazeError("its TOML is nested too deeply, or has too long a number") from None
-    version = document.get("version")
-    if type(version) is not int or version < 1:
-        raise MazeError(f"a level file starts with the line: version = {VERSION}")
-    if version > VERSION:
-        raise MazeError(
-            f"it is a version {version} level file and this program reads up to {VERSION}; upgrade maze-explorer"
-        )
+    document = parse_versioned(source, "level file", VERSION)
+    if "blocks" in document:
+        raise MazeError("this is a study; run it with `maze study FILE --participant ID -o FOLDER`")
     check_keys(source, document, KEYS)
     if sum(key in document for key in WALLS) != 1:
         raise MazeError("a level file has either a map or a source, or else a floor or a [tower]")
     return document
 
 
-def check_keys(source: Source, table: Table, known: tuple[str, ...]) -> None:
-    for key in table:
-        if key not in known:
-            guess = difflib.get_close_matches(key, known, 1)
-            advice = f"did you mean {guess[0]}?" if guess else f"the keys here are {', '.join(known)}"
-            raise MazeError(f"line {_line_of(source, key)}: unknown key {key!r}; {advice}")
-
-
-def _line_of(source: Source, key: str) -> int:
-    match = re.search(rf"""(?<![\w-]){re.escape(key)}["']?[ \t]*[=\].]""", source.text)
-    return source.text.count("\n", 0, match.start() if match else 0) + 1
-
-
 def _read_map(source: Source, document: Table, options: Options, read_any: Reader) -> Layout:
-    line = _line_of(source, "map")
+    line = line_of(source, "map")
     rows = typed(f"line {line}: map", document["map"], str | list[str], "the maze as text")
     map_ = rows if isinstance(rows, str) else "\n".join(rows)
     if not map_.strip():

@@ -36,11 +36,10 @@ def tables_of(document: Table, key: str) -> list[Table]:
     return typed(key, document.get(key, []), list[Table], f"[[{key}]] tables")
 
 
-def overridden(rules: Rules, table: Table) -> Rules:
-    """By a table whose keys are known to be rules."""
+def checked(table: Table) -> Table:
+    """The values of a table whose keys are known to be rules."""
     types = get_type_hints(Rules, include_extras=True)
-    changes = {key: typed(key, value, types[key], WANTED[key]) for key, value in table.items()}
-    return msgspec.structs.replace(rules, **changes)
+    return {key: typed(key, value, types[key], WANTED[key]) for key, value in table.items()}
 
 
 def areas(document: Table, key: str) -> tuple[Area, ...]:
@@ -58,7 +57,7 @@ def areas(document: Table, key: str) -> tuple[Area, ...]:
 def with_rules(layout: Layout, source: Source, document: Table) -> Layout:
     """What the document leaves out stays as the level that it names has it."""
     with located("in its rules"):
-        rules = overridden(layout.rules, tables_of(document, "rules")[0])
+        rules = msgspec.structs.replace(layout.rules, **checked(tables_of(document, "rules")[0]))
     named = areas(document, "goals")
     idle = [area.name for area in named if "goal" in document and area.at not in spots("goal", document["goal"])]
     return replace(

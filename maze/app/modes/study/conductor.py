@@ -1,0 +1,129 @@
+"""Takes a participant through a study's screens and trials, in one window."""
+
+import math
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import partial
+
+import numpy as np
+
+from maze.app.application import Application
+from maze.app.input import Input
+from maze.app.mode import Mode
+from maze.app.modes.menu import MenuMode
+from maze.app.modes.study.page import PageMode
+from maze.app.modes.study.trial import Hooks, PointingMode, TrialMode
+from maze.app.sound.speaker import Speaker
+from maze.app.ui.canvas import Canvas
+from maze.app.ui.menu import Entry, Menu
+from maze.app.ui.style import PANEL
+from maze.arrays import as_point
+from maze.game.snapshot import Pose, Snapshot
+from maze.level.level import Level
+from maze.render.frame import Frame
+from maze.study.folder import Folder
+from maze.study.steps import Turn
+
+TITLE = "Study"  # a maze's name might give a condition away
+GLANCES = 12  # along the route, to have it built before the trial
+
+
+class ExperimenterMode(MenuMode):
+    """It hides the maze, which is not to be studied while time stands still."""
+
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
+        canvas.box((0, 0, *canvas.size), colour=PANEL)
+        super().draw(canvas, frame)
+
+
+class Conductor:
+    def __init__(self, app: Application, folder: Folder) -> None:
+        self._app, self._folder, self._words = app, folder, folder.study.words
+        self._turns = deque(folder.remaining())
+        self._speaker = Speaker()
+        self._script = self._modes()
+        self._shown: Level | None = None
+        # A player's settings on this computer must not make the study differ from that on the next.
+        app.settings.override(fov=folder.study.fov, minimap=True, head_bob=False, steady=False)
+
+    def run(self) -> int:
+        with closing(self._speaker):
+            mazes = {turn.trial.maze: turn.trial.level for turn in reversed(self._turns)}
+            for level in mazes.values():  # whatever the driver cannot do, it must say now
+                _exhaust(self._prepared(level))
+            self._app.replace_modes(next(self._script))
+            return self._app.run(self._on_window_event)
+
+    def _modes(self) -> Generator[Mode, str, None]:
+        """The whole study. A trial's `yield` gives how it ended."""
+        words = self._words
+        feedback = {"finish": words.found, "timeout": words.timeout, "point": words.answered, "skip": words.ready}
+        before: list[str] = []
+        while self._turns:
+            turn = self._turns[0]
+            chores = self._prepared(turn.trial.level)
+            for text in [*before, *turn.texts] if before else turn.reminder or [words.ready]:
+                yield PageMode(text, words.next, self._go_on, self._interrupt, chores)
+            _exhaust(chores)
+            before = [feedback[(yield self._trial(turn))]]
+            self._turns.popleft()
+        for text in [*(text for text in before if text != words.ready), *self._folder.schedule.closing]:
+            yield PageMode(text, words.next, self._go_on, self._interrupt)
+        yield PageMode(words.done, "", self._app.quit, self._interrupt)
+
+    def _go_on(self, ending: str = "") -> None:
+        self._app.pop_to(0)  # which closes a trial's file
+        self._app.messages.clear()
+        self._app.modes.append(self._script.send(ending))
+
+    def _trial(self, turn: Turn) -> TrialMode:
+        app, trial, hooks = self._app, turn.trial, Hooks(self._go_on, self._interrupt, self._hold)
+        if trial.target:
+            mode: TrialMode = PointingMode(app, self._speaker, hooks, trial.target, (trial.prompt, self._words.aim))
+        else:
+            mode = TrialMode(app, self._speaker, hooks)
+        path, about = self._folder.next_attempt(turn)
+        mode.record(path, **about)
+        return mode
+
+    def _prepared(self, level: Level) -> Iterator[None]:
+        """Draws views of a level that nobody sees, so that its first frames are no slower than the rest."""
+        if level is self._shown:
+            return
+        app, self._shown = self._app, level
+        app.show(level)
+        app.window.set_title(TITLE)
+        route = level.route_line if level.rules.goal_radius else np.empty((0, 3))
+        places = [*map(as_point, route[:: max(1, len(route) // GLANCES)][:GLANCES][::-1]), level.start]
+        yaws = [index * math.pi / 2 for index in range(len(places) + 3)]
+        for place, yaw in zip([*places, *[level.start] * 3], yaws, strict=True):
+            yield
+            if not app.window.is_minimised:
+                app.draw_level(Frame(Snapshot(Pose(place, yaw)), app.settings["fov"]))
+
+    def _hold(self) -> None:
+        """For a participant whose window has lost the keyboard."""
+        self._app.modes.append(PageMode(self._words.paused, self._words.next, self._app.pop_to, self._interrupt))
+
+    def _interrupt(self) -> None:
+        app, total = self._app, len(self._folder.schedule.turns)
+        entries = [Entry("Resume", partial(app.pop_to, 1))]
+        if isinstance(trial := app.modes[0], TrialMode):
+            entries.append(Entry("Skip this trial", partial(trial.end_with, "skip")))
+        entries.append(Entry("Stop the study", app.quit))
+        notes = [f"Trial {turn.number} of {total}, in {turn.block}" for turn in list(self._turns)[:1]]
+        app.modes.append(ExperimenterMode(app, Menu("Experimenter", entries, notes, width=320)))
+
+    def _on_window_event(self, event: Input) -> None:
+        """A dropped file is ignored, and it takes two tries to close the window."""
+        if event.kind != "close":
+            return
+        if isinstance(self._app.modes[-1], ExperimenterMode) or not self._turns:
+            self._app.quit()
+        else:
+            self._interrupt()
+
+
+def _exhaust(chores: Iterator[None]) -> None:
+    deque(chores, maxlen=0)

@@ -1,0 +1,111 @@
+"""A study's trials: a walk with nothing but its rules' aids, and a pointing task."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from maze.app.application import Application
+from maze.app.input import Input
+from maze.app.modes.study.page import DEAF_SECONDS, as_shown, is_accepting, is_experimenters
+from maze.app.modes.walking import WalkMode
+from maze.app.sound.speaker import Speaker
+from maze.app.ui.canvas import Canvas
+from maze.app.ui.style import BACKING, FAINT, INK, unit_of
+from maze.arrays import Point
+from maze.errors import MazeError
+from maze.game.command import Command
+from maze.game.game import Game
+from maze.render.frame import Frame
+from maze.study import pointing
+
+ACTIONS = ("map", "hint")  # if the rules allow them
+
+
+class Hooks(NamedTuple):
+    on_end: Callable[[str], object]  # gets the event's name
+    on_experimenter: Callable[[], object]
+    on_blur: Callable[[], object]
+
+
+class TrialMode(WalkMode):
+    def __init__(self, app: Application, speaker: Speaker, hooks: Hooks) -> None:
+        """In the level that is showing."""
+        super().__init__(app, speaker)
+        self._hooks = hooks
+        self._ending: str | None = None
+        self._is_on_screen = False
+        app.controls.forget()
+        self.begin(Game(app.level))
+
+    def on_input(self, event: Input) -> None:
+        if is_experimenters(event):
+            self._hooks.on_experimenter()
+        elif event.kind == "blur":
+            self._hooks.on_blur()
+        else:
+            super().on_input(event)
+
+    def on_action(self, action: str | None) -> None:
+        if action in ACTIONS:
+            super().on_action(action)
+
+    def update(self, seconds: float) -> None:
+        if not self._ending:
+            super().update(seconds if self._is_on_screen else 0.0)  # its time begins with its first picture
+            self._is_on_screen = self.app.modes[-1] is self
+        if self._ending:
+            self._hooks.on_end(self._ending)
+
+    def tick(self, command: Command, mouse: tuple[float, float] = (0.0, 0.0)) -> None:
+        if not self._ending:
+            super().tick(command, mouse)
+            if self.session.game.is_over:
+                self._ending = self.session.game.events[-1].what
+
+    def end_with(self, what: str, detail: str = "", last: Command | None = None) -> None:
+        """An ending that the game does not know of, in a row of its own."""
+        self.note(what, detail)
+        super().tick(last or Command())
+        self._ending = what
+
+    def on_recording_lost(self, error: MazeError) -> None:
+        raise MazeError(f"{error}. Make room, and the same command resumes")
+
+    def close(self) -> None:
+        super().close()
+        self.stop_recording()
+
+
+class PointingMode(TrialMode):
+    def __init__(self, app: Application, speaker: Speaker, hooks: Hooks, target: Point, lines: tuple[str, str]) -> None:
+        """`lines` say what to point at, and how."""
+        super().__init__(app, speaker, hooks)
+        self._target, self._lines = target, lines
+        self._began, self._is_answering = time.monotonic(), False
+
+    def on_input(self, event: Input) -> None:
+        super().on_input(event)
+        self._is_answering |= is_accepting(event) and time.monotonic() > self._began + DEAF_SECONDS
+
+    def tick(self, command: Command, mouse: tuple[float, float] = (0.0, 0.0)) -> None:
+        command = Command(turn=command.turn, look=command.look)
+        if self._is_answering:
+            self._is_answering = False
+            self.end_with(*pointing.answer(self.session.game, command, self._target), command)
+        else:
+            super().tick(command, mouse)
+
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
+        super().draw(canvas, frame)
+        unit, x, y = unit_of(canvas.size), canvas.size[0] / 2, canvas.size[1] / 2
+        for colour, width in ((BACKING, 3.5 * unit), (INK, 1.5 * unit)):
+            canvas.line([(x - 10 * unit, y), (x + 10 * unit, y)], colour, width)
+            canvas.line([(x, y - 10 * unit), (x, y + 10 * unit)], colour, width)
+        prompt, how = map(as_shown, self._lines)
+        top, wrap = canvas.size[1] - 10 * unit, 580 * unit
+        for text, size, ink in ((how, 11 * unit, FAINT), (prompt, 16 * unit, INK)):
+            if text:
+                across, down = canvas.measure(text, size, wrap)
+                top -= down + 12 * unit
+                canvas.box((x - across / 2 - 9 * unit, top, across + 18 * unit, down + 8 * unit), 5 * unit)
+                canvas.text((x, top + 4 * unit), text, size, ink, (0.5, 0), wrap)
