@@ -70,7 +70,7 @@ def test_bundled_levels_keep_the_hashes_that_recordings_and_best_times_know_them
 def test_a_run_in_a_photograph_stays_where_it_was_walked_though_the_picture_is_now_read_differently(tmp_path):
     status, out, _ = run("replay", STORED / "photo-1.csv", "--verify", "--json", "-o", tmp_path / "plot.png")
     report = json.loads(out)
-    assert (status, report["verified"], report["finished"], report["efficiency"] > 0.9) == (0, True, True, True)
+    assert (status, report["verified"], report["finished"], report["efficiency"] > 0.75) == (0, True, True, True)
     assert "the picture is now read differently" in report["warnings"][0]
 
 

@@ -103,7 +103,7 @@ def _write(level: Level, recording: Recording, args: argparse.Namespace) -> None
 
 
 def _readable(path: Path, report: dict[str, Any]) -> str:
-    efficiency = report["efficiency"] and f"{report['efficiency']:.0%}, against a route of {report['shortest']:.1f} m"
+    efficiency = report["efficiency"] and f"{report['efficiency']:.0%}, the shortest being {report['shortest']:.1f} m"
     rows = {
         "label": report["label"],
         "started": report["started"],

@@ -16,7 +16,7 @@ from maze.level.level import Level
 from maze.level.plan import Sheet, storey_of
 from maze.render import chart
 from maze.render.offscreen import OffscreenView
-from maze.runs.analysis import trails
+from maze.runs.analysis import best_walk, trails
 from maze.runs.recording import Recording
 
 TICKS_A_FRAME = {".gif": 6, ".webp": 3, ".mp4": 2}
@@ -74,7 +74,7 @@ def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int,
 
 
 def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Image.Image:
-    """The path over the shortest route, on a floor shaded by the seconds spent in each square metre."""
+    """The path over the shortest walk, on a floor shaded by the seconds spent in each square metre."""
     positions = recording.positions
     _, ticks = np.unique(np.floor(positions), axis=0, return_counts=True)
     most = float(ticks.max(initial=1)) * TICK
@@ -94,14 +94,14 @@ def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Im
         panel.paste((255, 140, 0), mask=Image.fromarray(np.asarray(mask)[: floor.shape[0], : floor.shape[1]] * floor))
 
     paths = [
-        chart.Trail(level.route_line, (140, 185, 245), 0.3),
+        chart.Trail(best_walk(level, recording)[0], (140, 185, 245), 0.3),
         *(chart.Trail(trail, (150, 20, 30), 0.12) for trail in trails(level, recording)),
     ]
     width, height = size or chart.natural_size(level)
     foot = min(max(12, width // 36), height // 4)
     image = Image.new("RGB", (width, height), "white")
     image.paste(chart.chart(level, (width, max(1, height - foot)), paths, underlay=shade))
-    key = f"red: path taken    blue: shortest route    orange: time spent, up to {most:.1f} s a square metre"
+    key = f"red: path taken    blue: shortest walk    orange: time spent, up to {most:.1f} s a square metre"
     ImageDraw.Draw(image).text(
         (width / 2, height - foot * 0.6), key, "black", ImageFont.load_default(max(1, foot * 0.6)), anchor="mm"
     )

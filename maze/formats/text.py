@@ -22,6 +22,8 @@ def decode(data: bytes, has_prose: bool = False) -> str:
     """Prose keeps the joiners that Persian, Indic scripts and emoji are spelt with."""
     encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]  # None for what looks binary
     text = data.decode(encoding or json.detect_encoding(data), errors="replace")
+    if text.isascii() and not any(control in text for control in "\r\x1a\x0c"):  # the patterns are slow on long files
+        return text
     return (_INVISIBLE_IN_PROSE if has_prose else _INVISIBLE).sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
 
 

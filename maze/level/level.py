@@ -1,7 +1,7 @@
 """A maze, ready to be walked."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import cast
@@ -65,6 +65,11 @@ class Level:
 
     def with_rules(self, rules: Rules) -> "Level":
         return self if rules == self.rules else replace(self, layout=replace(self.layout, rules=rules))
+
+    def between(self, start: Point, goals: Sequence[Point]) -> "Level":
+        """The same maze, with its ends at the places nearest to these."""
+        ends = self.ends._replace(start=self.graph.nearest(start), goals=[*map(self.graph.nearest, goals)])
+        return self if ends == self.ends else replace(self, ends=ends, goal_names=())
 
     @property
     def cues(self) -> tuple[Cue, ...]:

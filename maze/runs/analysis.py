@@ -1,17 +1,20 @@
 """What a recorded run comes to."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, length_of
+from maze.arrays import XZ, Floats, Point, apart_on_plan, as_point, length_of, runs
 from maze.collision.verdict import Collision
 from maze.game.command import TICK
 from maze.game.game import is_within_reach
 from maze.level.level import Level
+from maze.level.shortest import shortest_walk
 from maze.runs.recording import Recording
 
 ROUNDING = 1e-4  # more than a written position has lost
+TOO_LARGE = "the shortest walk could not be worked out, so efficiency is against the route, which is longer"
 LONGEST_STRIDE = 0.5  # a longer jump in one tick is a hazard sending the player back
 
 
@@ -20,25 +23,49 @@ def trails(level: Level, recording: Recording) -> list[Floats]:
     return np.split(path, np.flatnonzero(np.linalg.norm(np.diff(path[:, XZ], axis=0), axis=1) > LONGEST_STRIDE) + 1)
 
 
+def goal_reached(level: Level, recording: Recording) -> str | None:
+    """Its name."""
+    if recording.about.version >= 3:
+        return next((event.detail for _, event in recording.events if event.what == "finish"), None)
+    reached = [
+        (apart_on_plan(last, goal), index)
+        for last in map(as_point, recording.positions[-1:])
+        for index, goal in enumerate(recording.about.goals or level.goals)
+        if is_within_reach(last, goal, level.rules.goal_radius + ROUNDING)
+    ]
+    return level.goal_name(min(reached)[1]) if reached else None
+
+
+def best_walk(level: Level, recording: Recording) -> tuple[Floats, bool]:
+    """The shortest walk, and True; or else the route. It ends at the goal reached if that has a name, else at any."""
+    goals, name = recording.about.goals or level.goals, goal_reached(level, recording)
+    named = [goal for goal, own in zip(goals, level.goal_names, strict=False) if own == name]
+    return _best_walk(level, recording.about.start or level.start, tuple(named or goals))
+
+
+@lru_cache(maxsize=32)
+def _best_walk(level: Level, start: Point, goals: tuple[Point, ...]) -> tuple[Floats, bool]:
+    walk = shortest_walk(level, start, goals)
+    return (level.between(start, goals).route_line, False) if walk is None else (walk, True)
+
+
 def summary(level: Level, recording: Recording) -> dict[str, Any]:
     distance = sum(length_of(trail) for trail in trails(level, recording))
-    touching = np.array([verdict is not Collision.NONE for verdict in recording.collisions], int)
-    goals = recording.about.goals or level.goals
-    if recording.about.version < 3:
-        reach = level.rules.goal_radius + ROUNDING
-        finished = any(is_within_reach(pose.position, goal, reach) for pose in recording.poses[-1:] for goal in goals)
-    else:
-        finished = any(event.what == "finish" for _, event in recording.events)
-    shortest = level.route_length
+    free = Collision.NONE
+    touching = np.array([verdict is not free for verdict in recording.collisions], bool)
+    finished = goal_reached(level, recording) is not None
+    has_goal = recording.about.target is None and level.rules.goal_radius > 0
+    walk, is_exact = best_walk(level, recording) if has_goal else (np.empty((0, 3)), True)
+    shortest = length_of(walk)
     return {
         "label": recording.about.label,
         "started": recording.about.started,
         "finished": finished,
-        "time": round(len(recording.commands) * TICK, 3),
+        "time": round(len(recording.positions) * TICK, 3),
         "distance": round(distance, 3),
-        "shortest": round(shortest, 3) if len(level.route_line) else None,
+        "shortest": round(shortest, 3) if len(walk) else None,
         "efficiency": round(min(1.0, shortest / distance), 4) if finished and distance and shortest else None,
-        "wall_contacts": int((np.diff(touching, prepend=0) == 1).sum()),
+        "wall_contacts": len(runs(touching)[0]),
         "wall_seconds": round(int(touching.sum()) * TICK, 3),
-        "warnings": recording.warnings,
+        "warnings": recording.warnings + [TOO_LARGE] * bool(len(walk) and not is_exact),
     }

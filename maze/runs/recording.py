@@ -3,10 +3,8 @@
 import json
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import dropwhile
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 import numpy as np
@@ -20,12 +18,14 @@ from maze.game.progress import Event
 from maze.game.snapshot import Pose
 from maze.layout.rules import Rules
 from maze.resources import LEVELS
-from maze.runs.events import ENDINGS, from_cell
+from maze.runs.events import ENDINGS, NO_EVENTS, from_cell
+from maze.runs.rows import Rows
 from maze.runs.view import View
 
 VERSION = 3
 MAGIC = "maze-recording"
 COLUMNS = ("t", "x", "y", "z", "yaw", "pitch", "collision", "forward", "strafe", "turn", "look", "run")
+TRACK = ("t", "x", "y", "z", "collision")
 CLOCK, EVENTS = "wall_clock", "events"  # the columns that version 3 added
 
 
@@ -57,24 +57,27 @@ class About(msgspec.Struct):
     dry_run: bool = False
 
 
+_ABOUT_LINE = re.compile(rf"# *({'|'.join(About.__struct_encode_fields__)}): *(.*)")
+
+
 @dataclass
 class Recording:
     path: Path
     about: About
     commands: list[Command] = field(default_factory=list)
     poses: list[Pose] = field(default_factory=list)
+    times: Floats = field(default_factory=lambda: np.empty(0))
+    positions: Floats = field(default_factory=lambda: np.empty((0, 3)))
     collisions: list[Collision] = field(default_factory=list)
     events: list[tuple[int, Event]] = field(default_factory=list)  # each with its tick: 1 for the first row
     warnings: list[str] = field(default_factory=list)
+    clock: str = ""  # the first row's wall-clock time, as it is written
+    cut_at: int | None = None  # the number of its last line, if that is incomplete
 
     @property
     def ending(self) -> Event | None:
         """None if it was broken off, or is older than events."""
         return next((event for _, event in reversed(self.events) if event.what in ENDINGS), None)
-
-    @cached_property
-    def positions(self) -> Floats:
-        return np.array([pose.position for pose in self.poses]).reshape(-1, 3)
 
     def level_path(self) -> Path:
         if self.about.bundled:
@@ -87,17 +90,18 @@ class Recording:
         raise MazeError(f"{self.path}: its maze file, {self.about.level}, is missing (--maze says where it is now)")
 
 
-def read_recording(path: Path, text: str) -> Recording:
+def read_recording(path: Path, text: str, replayable: bool = True) -> Recording:
+    """Unless it is to be `replayable`, the commands and poses are left out, which takes a fraction of the time."""
     lines = text.split("\n")
     recording = Recording(path, read_about(path, lines))
-    _read_rows(recording, lines)
+    _read_rows(recording, Rows(path, lines), replayable)
     return recording
 
 
 def read_about(path: Path, lines: list[str]) -> About:
     about: dict[str, Any] = {}
     for line in lines[:60]:
-        if match := re.fullmatch(rf"# *({'|'.join(About.__struct_encode_fields__)}): *(.*?)[,;\s]*", _unquoted(line)):
+        if match := _ABOUT_LINE.fullmatch(_unquoted(line).rstrip(",; \t\r")):
             try:
                 about[match[1]] = json.loads(match[2])
             except (ValueError, RecursionError):
@@ -112,42 +116,31 @@ def read_about(path: Path, lines: list[str]) -> About:
         raise MazeError(f"{path}: a line above its header is damaged ({error})") from None
 
 
-def _read_rows(recording: Recording, lines: list[str]) -> None:
-    path = recording.path
-    rows = [
-        (number, line)
-        for number, line in enumerate(lines, 1)
-        if line.strip(" ,;\t") and not re.match(r'[" ]*(#(?![A-Z/0]+[!?])|```)', line)
-    ]
-    rows = list(dropwhile(lambda row: "yaw" not in row[1].lower(), rows))
-    mark = max(",;\t", key=rows[0][1].count) if rows else ","
-    header = [name.strip(' "').lower() for name in rows[0][1].split(mark)] if rows else []
-    if missing := [name for name in COLUMNS if name not in header]:
-        raise MazeError(f"{path}: its header has no column {missing[0]}; is the file cut off?")
-    places = [header.index(name) for name in COLUMNS]
-    events_at = header.index(EVENTS) if EVENTS in header else None
-    for number, line in rows[1:]:
-        try:
-            cells = [cell.strip(' "').replace(",", ".") for cell in line.split(mark)]
-            command, pose, collision = _read_row([cells[place] for place in places])
-            events = [] if events_at is None else from_cell(cells[events_at])
-        except (ValueError, KeyError, IndexError):
-            if number != rows[-1][0]:
-                raise MazeError(f"{path}: line {number} is damaged") from None
-            recording.warnings.append(f"it is cut short at line {number}, and is replayed up to there")
-        else:
-            recording.commands.append(command)
-            recording.poses.append(pose)
-            recording.collisions.append(collision)
-            recording.events += [(len(recording.poses), event) for event in events]
-
-
-def _read_row(cells: list[str]) -> tuple[Command, Pose, Collision]:
-    x, y, z, yaw, pitch = state = [float(cell) for cell in cells[1:6]]
-    forward, strafe, turn, look, run = map(float, cells[7:])
-    if not all(abs(value) < 1e9 for value in state):
-        raise ValueError("not a pose")
-    return Command(forward, strafe, turn, look, bool(run)), Pose((x, y, z), yaw, pitch), Collision[cells[6].upper()]
+def _read_rows(recording: Recording, rows: Rows, replayable: bool) -> None:
+    if missing := [name for name in COLUMNS if name not in rows.names]:
+        raise MazeError(f"{recording.path}: its header has no column {missing[0]}; is the file cut off?")
+    names = [*(COLUMNS if replayable else TRACK), EVENTS if EVENTS in rows.names else "run"]
+    table = rows.read({name: object if name in ("collision", EVENTS) else float for name in names})
+    verdicts = {cell: Collision.__members__.get(cell.strip(' "').upper()) for cell in set(table["collision"])}
+    if unknown := [cell for cell, verdict in verdicts.items() if verdict is None]:
+        rows.drop(int(np.isin(table["collision"], unknown).argmax()))
+        table = table[:-1]
+    if rows.cut_at:
+        recording.warnings.append(f"it is cut short at line {rows.cut_at}, and is replayed up to there")
+    recording.cut_at = rows.cut_at
+    recording.times, recording.positions = table["t"], np.stack([table[axis] for axis in "xyz"], axis=1)
+    recording.collisions = cast(list[Collision], [*map(verdicts.get, table["collision"])])
+    if EVENTS in names:
+        for row in np.flatnonzero(table[EVENTS] != NO_EVENTS).tolist():
+            recording.events += [(row + 1, event) for event in from_cell(table[EVENTS][row].strip(' "'))]
+    if replayable:
+        poses, commands = table[list(COLUMNS[1:6])].tolist(), table[list(COLUMNS[7:])].tolist()
+        recording.poses = [Pose((x, y, z), yaw, pitch) for x, y, z, yaw, pitch in poses]
+        recording.commands = [
+            Command(ahead, aside, turn, look, bool(run)) for ahead, aside, turn, look, run in commands
+        ]
+    if CLOCK in rows.names and len(table):
+        recording.clock = rows.read({CLOCK: object}, 1)[CLOCK][0]
 
 
 def _unquoted(line: str) -> str:

@@ -34,12 +34,13 @@ def carried_over(recording: Recording, level: Level) -> Recording | None:
     if ends.shape == todays.shape and max(np.abs(moved(ends) - ends).max(), np.abs(todays - ends).max()) < ALIKE:
         return None
     yaws = np.array([pose.yaw for pose in recording.poses])
-    positions = moved(recording.positions)
-    ahead = moved(recording.positions - 0.1 * np.stack([np.sin(yaws), 0 * yaws, np.cos(yaws)], axis=1)) - positions
+    feet = np.reshape([pose.position for pose in recording.poses], (-1, 3))
+    ahead = moved(feet - 0.1 * np.stack([np.sin(yaws), 0 * yaws, np.cos(yaws)], axis=1)) - moved(feet)
     yaws = np.arctan2(-ahead[:, 0], -ahead[:, 2])
     poses = [
         Pose(as_point(at), float(yaw), pose.pitch)
-        for at, yaw, pose in zip(positions, yaws, recording.poses, strict=True)
+        for at, yaw, pose in zip(moved(feet), yaws, recording.poses, strict=True)
     ]
     start, *goals = map(as_point, moved(ends))
-    return replace(recording, about=msgspec.structs.replace(about, start=start, goals=goals), poses=poses)
+    about = msgspec.structs.replace(about, start=start, goals=goals)
+    return replace(recording, about=about, poses=poses, positions=moved(recording.positions))

@@ -116,7 +116,7 @@ def test_a_file_is_reported_recorded_replayed_and_learnt_from(file, tmp_path):
     assert report["route"][-3:] == [[2, 1, 0], [2, 1, 1], [3, 1, 1]]
     summary = json.loads(run("replay", recording, "--verify", "--json")[1])
     assert (summary["verified"], summary["finished"]) == (True, True)
-    assert summary["efficiency"] > 0.9
+    assert 0.75 < summary["efficiency"] < 0.9  # the autopilot keeps to the middle
     with MazeEnv(file=path, shaping=1.0) as env:
         _, info = env.reset(seed=0)
         assert 20 < info["distance"] < 40

@@ -1,0 +1,82 @@
+"""Where the middle of the body can be on one floor, as polygons of world (x, z)."""
+
+from functools import lru_cache
+
+import numpy as np
+import shapely
+
+from maze import body
+from maze.arrays import XZ, Floats, Point, area_vectors, transform, unit
+from maze.collision import rays
+from maze.collision.verdict import DIAGONALS
+from maze.layout.items import Decal, Door, Sprite
+from maze.layout.model import Model
+from maze.level.level import Level
+from maze.meshing.geometry import lifted, section
+from maze.meshing.tiles import row_runs
+from maze.navigation import hazards
+
+BODY = np.array(DIAGONALS) * body.HALF_WIDTH  # the corners of its square, which never turns
+SNAP = 1e-5  # metres
+ROUGHNESS = 0.01  # metres, of the outline round a sprite
+
+
+def walls_at(level: Level, solids: Floats, floor: float) -> Floats:
+    """The segments that stop a body which stands at this height. Only a model's may differ from knee to crown."""
+    heights = rays.HEIGHTS if isinstance(level.layout, Model) else [rays.KNEE]
+    pieces = np.concatenate([section(solids, floor + height) for height in heights])
+    joined = shapely.line_merge(shapely.multilinestrings((pieces / SNAP).round() * SNAP))
+    points, lines = shapely.get_coordinates(shapely.get_parts(joined.simplify(2 * SNAP)), return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[lines[:-1] == lines[1:]]
+
+
+def ground_at(solids: Floats, floor: float) -> shapely.Geometry:
+    """Where some corner of the body has ground under it, within a step of this height."""
+    heights = solids[:, :, 1] - floor
+    is_near = (heights.min(axis=1) <= body.STEP_UP) & (heights.max(axis=1) >= -body.STEP_UP)
+    is_level = np.abs(unit(area_vectors(solids))[:, 1]) >= body.GROUND_NORMAL_Y
+    return grown(solids[is_near & is_level][..., XZ])
+
+
+def grown(shapes: Floats) -> shapely.Geometry:
+    """Where the body would touch any of these convex shapes, each given by its corners: their Minkowski sum."""
+    corners = (shapes[:, :, None] + BODY).reshape(len(shapes), shapes.shape[1] * len(BODY), 2)
+    return shapely.union_all(shapely.convex_hull(shapely.linestrings((corners / SNAP).round() * SNAP)))
+
+
+def doorway(door: Door) -> shapely.Geometry:
+    return grown(transform(door.slab(1), door.placing(0))[..., XZ].reshape(1, -1, 2))
+
+
+def harm_at(level: Level, floor: float) -> shapely.Geometry:
+    """Of the hazards that lie still. One that moves can be waited for."""
+    still = [item for item in hazards.fixed(level.items) if not item.spin]
+    return shapely.union_all([touching(item) for item in still if abs(item.position[1] - floor) < body.TOUCH_HEIGHT])
+
+
+def in_sight(walls: Floats, point: Point, radius: float) -> shapely.Geometry:
+    """The part of a disc about a point from which no wall hides it."""
+    middle = np.array(point[XZ])
+    disc = shapely.Point(middle).buffer(radius)
+    near = walls[shapely.intersects(disc, shapely.linestrings(walls))]
+    ways = unit(near - middle)
+    ways = np.concatenate([ways, unit(ways.sum(axis=1, keepdims=True))], axis=1)
+    far = 2 * np.linalg.norm(near - middle, axis=2).max(initial=radius)
+    shadows = shapely.convex_hull(shapely.linestrings(np.concatenate([near, middle + ways * far], axis=1)))
+    return disc.difference(shapely.union_all(shadows))
+
+
+def touching(item: Decal) -> shapely.Geometry:
+    """Where the footprint meets its pixels."""
+    placing = item.placing(0)
+    return shapely.transform(_outline(item.sprite, item.pixel), lambda at: transform(lifted(at, 0), placing)[:, XZ])
+
+
+@lru_cache(maxsize=64)
+def _outline(sprite: Sprite, pixel: float) -> shapely.Geometry:
+    """In metres from its middle."""
+    rows, firsts, lasts = row_runs(sprite.solid)
+    down, right = np.divide(sprite.solid.shape, 2)
+    boxes = shapely.box(firsts - right, rows - down, lasts - right, rows + 1 - down)
+    pixels = shapely.transform(shapely.union_all(boxes), lambda corners: corners * pixel)
+    return pixels.simplify(pixel).buffer(body.FOOT_RADIUS, quad_segs=4).simplify(ROUGHNESS)
