@@ -140,7 +140,8 @@ class Folder:
 
     def _file(self, turn: Turn, attempt: int) -> Path:
         again = f".attempt-{attempt}" * (attempt > 1)
-        return self.path / f"{turn.number:03}-{_file_name(turn.block[:40])}{again}.csv"
+        block = re.sub(r"\W+", "-", turn.block[:40])
+        return self.path / f"{turn.number:03}-{block}{again}.csv"
 
     def _name_of(self, file: Path) -> str:
         return Path(os.path.relpath(file, self._root)).as_posix()

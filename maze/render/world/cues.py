@@ -24,7 +24,7 @@ class CuePainter:
     def draw(self, uniforms: dict[str, Any]) -> None:
         """After the walls and the sky. A later cue covers an earlier one."""
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
+        self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
         self._program.set(**uniforms)
         for placing, texture in self._cues:
             bind(picture=texture)

@@ -1,0 +1,210 @@
+import json
+import math
+import shutil
+from collections import Counter
+from itertools import pairwise
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import maze
+from maze.runs.recording import read_recording
+from maze.study.folder import Folder
+from maze.study.ordering import permutation, schedule
+from maze.study.reading import read_study
+from tests.support.mazes import run
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+L = "#####\n#E  #\n### #\n###S#\n#####\n"
+STUDY = """version = 1
+[rules]
+aids = []
+[[blocks]]
+name = "learn"
+steps = [
+  { text = "Find the exit." },
+  { trial = "l.txt", repeat = 2, rules = { time_limit = 60 } },
+  { point = "l.txt", at = [3, 2], heading = 170, target = [1, 1], prompt = "Point to the exit." },
+]
+"""
+
+
+@pytest.fixture
+def study(file, tmp_path):
+    file(L, "l.txt")
+
+    def dry_run(text=STUDY, participant="P01"):
+        return run("study", file(text, "s.toml"), "--participant", participant, "-o", tmp_path / "out", "--dry-run")
+
+    return dry_run
+
+
+def runs(folder):
+    return [read_recording(path, path.read_text()) for path in sorted(folder.glob("*.csv"))]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.name != ".lock"}
+
+
+def one_step(step, top=""):
+    return f"version = 1\n{top}\n[[blocks]]\nsteps = [{step}]\n"
+
+
+def test_a_dry_run_walks_and_points_and_its_folder_stands_alone(study, tmp_path):
+    assert study()[::2] == (0, "")
+    (tmp_path / "l.txt").unlink()
+    *walks, point = done = runs((tmp_path / "out" / "P01").rename(tmp_path / "sent"))
+    assert [(one.about.trial, one.about.block, one.about.dry_run) for one in done] == [
+        (n, "learn", True) for n in (1, 2, 3)
+    ]
+    assert [(walk.ending.what, walk.about.rules.aids, walk.about.rules.time_limit) for walk in walks] == [
+        ("finish", (), 60)
+    ] * 2
+    table = pd.read_csv(point.path, comment="#")
+    assert (set(table.x), set(table.z), point.ending) == ({7}, {5}, ("point", "0.000"))
+    assert table.yaw.iloc[-1] == pytest.approx(math.atan2(2, 1), abs=1e-4)  # two cells west, and one north
+    assert all(run("replay", one.path, "--verify")[::2] == (0, "") for one in done)
+
+
+@pytest.mark.parametrize("kept", [0, 0.02, 0.5, 0.995])
+def test_it_resumes_at_a_trial_that_was_cut_off_anywhere_and_changes_nothing(kept, study, tmp_path):
+    study()
+    folder = tmp_path / "out" / "P01"
+    (folder / "003-learn.csv").unlink()
+    data = (folder / "002-learn.csv").read_bytes()
+    (folder / "002-learn.csv").write_bytes(data[: int(len(data) * kept)])
+    before = contents(folder)
+    assert "Resuming at trial 2; the unfinished 002-learn.csv is kept" in study()[1]
+    after = contents(folder)
+    assert before.items() <= after.items()
+    assert {path.name for path in after.keys() - before.keys()} == {"002-learn.attempt-2.csv", "003-learn.csv"}
+    assert "already done" in study()[1]
+    assert contents(folder) == after
+
+
+@pytest.mark.parametrize("name", ["s.toml", "l.txt"])
+def test_a_change_is_noticed_and_the_study_as_it_was_can_go_on(name, study, file, tmp_path):
+    study()
+    out = tmp_path / "out"
+    (out / "P01" / "003-learn.csv").unlink()
+    before = contents(out)
+    text = STUDY.replace("60", "50") if name == "s.toml" else STUDY
+    file(L.replace("### #", "##  #") if name == "l.txt" else L, "l.txt")
+    status, _, err = study(text)
+    assert (status, f"{name} has changed" in err, contents(out)) == (2, True, before)
+    assert "changed since P01" in study(text, "P02")[2]
+    assert run("study", out / "P01/materials/s.toml", "--participant", "P01", "-o", out, "--dry-run")[0] == 0
+    assert len(runs(out / "P01")) == 3
+
+
+def test_a_dry_run_and_a_person_never_share_a_folder_nor_do_two_windows(study, file, tmp_path):
+    study()
+    assert "holds a dry run" in run("study", tmp_path / "s.toml", "--participant", "P01", "-o", tmp_path / "out")[2]
+    with Folder(tmp_path / "out", read_study(tmp_path / "s.toml"), "P02", dry_run=False).opened():
+        assert "a real participant's data" in study(participant="P02")[2]
+    with Folder(tmp_path / "out", read_study(tmp_path / "s.toml"), "P03", dry_run=True).opened():
+        assert "another window" in study(participant="P03")[2]
+
+
+def test_any_id_stays_text_and_inside_the_folder(study, tmp_path):
+    names = ["../up", "a/b", "a%2Fb", '=1+1,"x"', "Zoë 被験者"]
+    for name in names:
+        assert (
+            study(one_step('{ point = "l.txt", target = [1, 1] }').replace("steps", 'name = "../,"\nsteps'), name)[0]
+            == 0
+        )
+    assert sorted(runs(folder)[0].about.participant for folder in (tmp_path / "out").iterdir()) == sorted(names)
+
+
+@pytest.mark.parametrize("count", range(2, 8))
+def test_latin_orders_are_balanced_over_any_consecutive_ids(count):
+    people = count * (1 + count % 2)
+    orders = [permutation("latin", count, f"site2-P{number:02}") for number in range(5, 5 + people)]
+    places = Counter(pair for order in orders for pair in enumerate(order))
+    sequels = Counter(pair for order in orders for pair in pairwise(order))
+    assert (len(places), len(sequels)) == (count**2, count * (count - 1))
+    assert {*places.values(), *sequels.values()} == {people // count}
+
+
+def test_random_orders_are_even_and_the_same_in_every_release():
+    counts = Counter(tuple(permutation("random", 3, f"P{number}")) for number in range(600))
+    assert len(counts) == 6 and min(counts.values()) > 70
+    assert permutation("random", 6, "P01") == [1, 4, 3, 2, 0, 5]
+
+
+def test_a_fixed_block_keeps_its_place():
+    study = read_study(EXAMPLES / "route-learning" / "study.toml")
+    assert schedule(study, "P1").blocks == ["welcome", "with map", "without map"]
+    assert schedule(study, "P2").blocks == ["welcome", "without map", "with map"]
+
+
+def test_rules_give_way_from_level_to_study_to_block_to_step(study, file, tmp_path):
+    file('version = 1\nsource = "l.txt"\n[rules]\nspeed = 9\nheading = 1\ngoal_radius = 1\ntime_limit = 1', "l.toml")
+    steps = '{ trial = "l.toml", rules = { time_limit = 4 } }, { point = "l.toml", target = [1, 1] }'
+    text = one_step(steps, "rules = { heading = 2, goal_radius = 2, time_limit = 2 }")
+    study(text + "rules = { goal_radius = 0.3, time_limit = 3 }")
+    walk, point = (one.about.rules for one in runs(tmp_path / "out" / "P01"))
+    assert (walk.speed, walk.heading, walk.goal_radius, walk.time_limit) == (9, 2, 0.3, 4)
+    assert (point.time_limit, point.goal_visible, point.aids) == (None, False, ("compass", "clock"))
+
+
+def test_another_start_moves_nothing_else(file):
+    path = file(f'version = 1\nmap = """\n{L.replace("E", " ")}"""\nitems = [{{ sign = "x", at = [2, 1] }}]', "l.toml")
+    moved = read_study(file(one_step('{ trial = "l.toml", start = [2, 1] }'), "s.toml")).blocks[0].steps[0].level
+    assert (moved.start, moved.goals) == ((5, 0, 3), maze.load(path).goals)
+    assert moved.items[0].position == maze.load(path).items[0].position
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ('{ trial = "no.txt" }', "step 2: it needs no.txt"),
+        ('{ trail = "l.txt" }', "line 4: unknown key 'trail'; did you mean trial?"),
+        ('{ trial = "l.txt", text = "x" }', "just one of"),
+        ('{ trial = "l.txt", repeat = 0 }', "repeat must be a whole number"),
+        ('{ trial = "l.txt", rules = { aid = [] } }', "did you mean aids?"),
+        ('{ trial = "l.txt", rules = { goal_radius = 0 } }', "would never end"),
+        ('{ trial = "l.txt", start = [1, 1] }', "would end at once"),
+        ('{ trial = "shut.txt" }', "would never end"),
+        ('{ point = "l.txt", at = [1, 3], target = [1, 1] }', "1,3 is in a wall"),
+        ('{ point = "l.txt", target = [3, 3] }', "has no direction"),
+        ('{ point = "l.txt", target = [30, 3] }', "outside the maze"),
+        ('{ point = "l.txt" }', "needs the place to point at"),
+        (f'{{ text = "{"word " * 500}" }}', "fit on the screen"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_mistake_in_the_last_step_is_named_before_anything_is_written(step, words, study, file, tmp_path):
+    file(L.replace("### #", "#####"), "shut.txt")
+    status, _, err = study(one_step('{ trial = "l.txt" }, ' + step))
+    assert (status, words in err, (tmp_path / "out").exists()) == (2, True, False), err
+
+
+@pytest.mark.parametrize(
+    ("name", "endings"),
+    [
+        ("water-maze", ["finish"] * 5 + ["timeout"]),
+        ("t-maze", ["finish"] * 6),
+        ("route-learning", ["finish", "finish", "point", "point"] * 2),
+    ],
+)
+def test_the_examples(name, endings, tmp_path):
+    assert run("study", EXAMPLES / name / "study.toml", "--participant", "1", "-o", tmp_path, "--dry-run")[::2] == (
+        0,
+        "",
+    )
+    done = runs(tmp_path / "1")
+    assert [one.ending.what for one in done] == endings
+    if name == "water-maze":
+        assert done[-1].about.start == (6.364, 0, 6.364)
+
+
+def test_a_stored_session_verifies_and_is_known_to_be_unfinished(tmp_path):
+    folder = shutil.copytree(Path(__file__).parents[1] / "stored" / "study-1", tmp_path / "S1")
+    for one in runs(folder):
+        assert json.loads(run("replay", one.path, "--verify", "--json")[1])["verified"]
+    resumed = Folder(tmp_path, read_study(folder / "materials" / "s.toml"), "S1", dry_run=False)
+    resumed.check()
+    assert [turn.number for turn in resumed.remaining()] == [5]
