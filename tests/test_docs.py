@@ -52,6 +52,8 @@ def test_examples(page, tmp_path, monkeypatch, file, request):
         elif kind in ("console", "sh"):
             for line in text.splitlines():
                 run_line(line, request)
+        elif "[[blocks]]" in text:
+            file(text, "study.toml")  # which the page goes on to run
         else:
             assert kind in ("text", "toml")
             assert len(maze.load(file(text)).route) > 1
