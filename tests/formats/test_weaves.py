@@ -117,6 +117,12 @@ def test_a_print_is_straightened(is_scan):
     assert fault_in(read(jpeg, start=(1, 1), goal=((2, 2),)), maze) is None
 
 
+@pytest.mark.parametrize(("seed", "cells"), [(7024, (4, 4)), (7078, (5, 4))])
+def test_a_tiny_one_is_read(seed, cells):
+    picture = drawn(seed, cells=cells, is_round=False)
+    assert fault_in(read(picture.encoded()), picture.maze) is None
+
+
 def test_a_large_one_is_read_whole():
     maze = weave(1, 100, 70, density=0.02, has_doors=True)
     assert fault_in(read(encoded(book(maze, np.random.default_rng(11))[0])), maze) is None

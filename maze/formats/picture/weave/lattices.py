@@ -12,7 +12,7 @@ from maze.arrays import Floats, Ints, Pixels
 
 LEAST_PITCH = 3.8  # pixels
 LEAST_CELLS, MOST_CELLS = 3, 330  # each way
-FEW_CELLS = 10
+FEW_CELLS, SECOND_GUESSES = 10, 3
 REGULAR = 0.25  # the least correlation of the edges with themselves, a cell further on
 MOST_STRETCH = 1.8  # of a cell, one way against the other
 JITTER = 0.8  # pixels, by which rounding moves a line
@@ -79,6 +79,12 @@ class Edges(NamedTuple):
     def length(self) -> int:
         return len(self.slopes) + 1
 
+    def matches(self) -> Floats:
+        """How well they match themselves at each shift, in fine steps, that leaves room for a maze."""
+        power = self.power[::4]
+        power = power * np.exp(-(np.linspace(0, np.pi * JITTER, len(power)) ** 2))
+        return fft.irfft(power, 2 * FINE * (len(power) - 1))[: int(FINE * self.length / (LEAST_CELLS - 0.2))]
+
 
 def lattices_in(tone: Pixels) -> list[Lattice]:
     """Those that are worth probing. Outlines alone do not tell passages from the gaps between them."""
@@ -88,7 +94,11 @@ def lattices_in(tone: Pixels) -> list[Lattice]:
     pitches = _pitches(columns), _pitches(rows)
     across = _axes(columns, pitches[0], borrowed=pitches[1])
     down = _axes(rows, pitches[1], borrowed=pitches[0])
-    lattices = [Lattice(*axes) for axes in product(across, down) if _are_alike(*axes)]
+    pairs = [*product(across, down)]
+    for pitch in _second_guesses(columns, rows):
+        if not all(any(abs(pitch - own) < 0.02 * pitch for own in tried) for tried in pitches):
+            pairs += product(_axes(columns, [pitch], borrowed=[]), _axes(rows, [pitch], borrowed=[]))
+    lattices = [Lattice(*axes) for axes in pairs if _are_alike(*axes)]
     return sorted(lattices, key=lambda lattice: -lattice.across.half)
 
 
@@ -124,14 +134,22 @@ def _pitches(edges: Edges) -> list[float]:
 
 def _period(edges: Edges) -> float | None:
     """The shortest shift by which the edges match themselves about as well as by any."""
-    power = edges.power[::4]
-    power = power * np.exp(-(np.linspace(0, np.pi * JITTER, len(power)) ** 2))
-    matches = fft.irfft(power, 2 * FINE * (len(power) - 1))[: int(FINE * edges.length / (LEAST_CELLS - 0.2))]
+    matches = edges.matches()
     peaks = _peaks(matches)
     peaks = peaks[(peaks >= FINE * LEAST_PITCH) & (matches[peaks] > REGULAR * matches[0])]
     if not len(peaks):
         return None
     return float(peaks[np.argmax(matches[peaks] > 0.8 * matches[peaks].max())]) / FINE
+
+
+def _second_guesses(columns: Edges, rows: Edges) -> list[float]:
+    """Pitches of square cells. Among only a few, the best match may be a passage's width, or two cells."""
+    across, down = columns.matches(), rows.matches()
+    both = across[: len(down)] + down[: len(across)]
+    peaks = _peaks(both)
+    are_few = peaks > FINE * max(LEAST_PITCH, min(columns.length, rows.length) / FEW_CELLS)
+    peaks = peaks[are_few & (both[peaks] > REGULAR * both[0])]
+    return [float(peak) / FINE for peak in peaks[np.argsort(-both[peaks])[:SECOND_GUESSES]]]
 
 
 def _peaks(values: Floats) -> Ints:
