@@ -111,6 +111,17 @@ OPEN = {
     "contest": f"3 5 7\n{text(CAVE)}\n0 0 0\n",
     "contest, no gaps": f"3 5 7\n{text(CAVE, gap='')}0 0 0\n",
     "x y z": f"7 5 3\n{text(CAVE, gap='')}",
+    "with a time limit": f"1\n3 5 7 20\n{text(CAVE)}",
+    "a labelled size": f"Size: 7x5x3\n{text(CAVE, gap='')}",
+    "a size in words": f"levels: 3\nrows: 5\ncols: 7\n{text(CAVE, gap='')}",
+    "the size of one plan": f"5 7\n{text(CAVE, gap='')}",
+    "1F": text(CAVE, "{}F\n", gap=""),
+    "odd dividers": text(CAVE, gap=";\n"),
+    "source code": "maze = [\n" + "".join(f"  {plan},\n".replace("], ", "],\n   ") for plan in NUMBERS) + "]\n",
+    "source code in strings": "maze = " + json.dumps(strings(CAVE), indent=2),
+    "close source code in strings": "maze = [\n" + str(strings(CAVE))[1:].replace(", ", ",\n "),
+    "workbook of scattered rock": workbook(spelled(CAVE, floor=" "), "Sheet{}"),
+    "workbook of scattered fills": workbook(spelled(CAVE, floor=" "), fills=True),
     "levels": text(CAVE, "Level {}\n", gap=""),
     "floors": text(CAVE, "Floor {}:\n\n"),
     "z": text(CAVE, "z={}\n"),
@@ -187,6 +198,22 @@ def test_contest_inputs_of_any_size(seed, file):
     assert (report["storeys"], report["moves"], report["sure"]) == (size[0], moves(plans), True)
 
 
+def test_scattered_rock_is_never_taken_for_an_outer_wall(file):
+    for seed in range(60):
+        plans = cave(seed, 2 + seed % 4, 2 + seed % 3, 3 + seed % 5)
+        size = written([np.shape(plans)], " ")
+        assert check(file(size + text(plans)))["moves"] == moves(plans), seed
+
+
+def test_nobody_walks_round_storeys_in_a_margin(file):
+    plans = house(*"   ")
+    plans[0][1][0] = plans[2][5][8] = " "
+    plans[1] = [[*row[:4], "#", *row[5:]] for row in plans[1]]
+    framed = np.pad(np.array(spelled(plans, floor=".")), ((0, 0), (2, 2), (2, 2)), constant_values=".").tolist()
+    level = maze.load(file(text(framed, "Floor {}\n")))
+    assert len(level.graph.positions) == (np.array(plans) != "#").sum()
+
+
 def test_storeys_of_line_art(file):
     level = maze.load(path := file(text(map(line_art, HOUSE), "Floor {}\n")))
     assert set(level.layout.stairs) == {(x // 2, y // 2, z) for x, y, z in FEET}
@@ -209,6 +236,25 @@ def test_a_storey_may_be_all_rock_or_all_air(file):
     plans = [["S.#", "###"], ["...", "..."], ["###", "##E"], ["###", "###"]]
     report = check(file(text(plans)))
     assert (report["storeys"], report["moves"]) == (4, moves(plans))
+
+
+@pytest.mark.parametrize(("floor", "between"), [(" ", ""), ("", ",")], ids=["text", "csv"])
+def test_a_row_of_blank_floor_does_not_end_a_headed_plan(floor, between, file):
+    plans = [["S#...", ".....", "##..#", "###..", "#..##"], ["..###", ".##.#", "....#", ".##.#", "###.E"]]
+    report = check(file(text(spelled(plans, floor=floor), "Floor {}" + between * 4 + "\n", between, gap="")))
+    assert (report["cells"], report["storeys"], report["moves"]) == ([5, 5], 2, moves(plans))
+
+
+def test_two_plans_that_also_make_one_flat_maze_are_doubted(file):
+    plans = [["S.#..", "#...#", "..#.."], [".##.#", "..#..", "#.#.E"]]
+    report = check(path := file(text(plans)))
+    assert (report["moves"], report["sure"], "empty line" in report["warnings"][0]) == (moves(plans), False, True)
+    for settled in (
+        check(path, "--layers", "storeys"),
+        check(file(text(plans, "Level {}\n"))),
+        check(file(json.dumps(plans))),
+    ):
+        assert (settled["storeys"], settled["sure"]) == (2, True)
 
 
 def test_an_end_may_hide_a_mark(file):

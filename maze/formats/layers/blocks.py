@@ -12,9 +12,14 @@ from maze.formats.layers.evidence import STOREY_WORDS
 
 _KIND = rf"(?:{STOREY_WORDS}|level|lvl|maze|map|case)"
 _HEADING = re.compile(
-    rf"(?<![^\W\d_]){_KIND}[ _:=#-]{{0,4}}\d|[层層階층]|^\s*(//|```)|^\W*[LF] ?\d\d?\W*$|^# ?\d\d?$", re.I
+    rf"(?<![^\W\d_]){_KIND}[ _:=#-]{{0,4}}\d|[层層階층]|^\s*(//|```)|^\W*[LF] ?\d\d?\W*$|^# ?\d\d?$"
+    r"|^\s*(B?\d\d?F|level|floor|layer)[\s:,;]*$",
+    re.I,
 )
-_NUMBERS = re.compile(r"\s*\d{1,4}(?:\s*[ \t,;x×]\s*\d{1,4}){0,2}[\s,;:.]*")
+_NUMBERS = re.compile(r"\s*\d{1,4}(?:\s*[ \t,;x×]\s*\d{1,4}){0,3}[\s,;:.]*")
+_SIZE_LABEL = re.compile(
+    r"^\W*(?=size|dim)|\b(size|dim\w*|levels|layers|floors|storeys|depth|rows|col\w*s|width|height)\s*[:=]?", re.I
+)
 _RULE = re.compile(r"\s*([-=*~_+%/—─])\1*[\s,;]*")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 NARROWEST = 5  # characters, of plans that stand side by side
@@ -31,11 +36,16 @@ class Block:
     def stop(self) -> int:
         return self.first + len(self.rows)
 
+    def follows_a_blank(self, before: "Block") -> bool:
+        """Whether only one empty line parts them."""
+        return self.first == before.stop + 1 and not self.notes
+
     @property
     def numbers(self) -> list[int]:
-        """From the notes that hold nothing else: the last line of three, or else all of them."""
-        lines = [[*map(int, re.findall(r"\d+", note))] for note in self.notes if _NUMBERS.fullmatch(note)]
-        triples = [line for line in lines if len(line) == 3]
+        """From the notes that give only a size: the last line of three, less any time limit, or else all of them."""
+        bare = [_SIZE_LABEL.sub(" ", note[:80]) for note in self.notes]
+        lines = [[*map(int, re.findall(r"\d+", note))] for note in bare if _NUMBERS.fullmatch(note)]
+        triples = [line[:3] for line in lines if len(line) >= 3]
         return triples[-1] if triples else [number for line in lines for number in line]
 
 
@@ -56,6 +66,8 @@ class _Drawing:
         self._drawn = share_of(self._common | WALLS)
         self._width = _commonest([len(line.strip()) for line in sample])
         self._cells = _commonest([len(cells_of(line[:2000], mark)) for line in sample])
+        widths = [len(line.strip()) for line in sample if self._drawn(line)]
+        self._has_even_rows = widths.count(self._width) >= 0.8 * len(widths)
 
     def is_row(self, line: str, before: str, after: str) -> bool:
         start = line[:2000]
@@ -69,7 +81,10 @@ class _Drawing:
             return rule[1] in self._common and abs(len(line.strip()) - self._width) <= 2 and not parts_two_walls
         if self._mark:
             words = [cell for cell in cells if is_word(cell) and not cell.startswith(("--", ":-"))]
-            return len(cells) > 1 and len(words) < 0.25 * len(cells)
+            is_lone_tile = self._mark != " " and self._mark in start and not cells[0].isdecimal()  # floors are empty
+            return (len(cells) > 1 or is_lone_tile) and len(words) < 0.25 * len(cells)
+        if self._has_even_rows and len(line.strip()) != self._width and not self._drawn(start):
+            return False
         has_word = any(len(set(word.lower())) > 2 for word in _WORD.findall(start))
         is_in_line = len(line.strip()) == self._width and self._drawn(start) > 0 and not is_prose(start)
         return not has_word or is_in_line or self._drawn(start) >= 0.5
@@ -78,7 +93,7 @@ class _Drawing:
         if not _NUMBERS.fullmatch(line) or {*line} - {" "} == self._common:
             return False
         has_other_shape = len(cells) != self._cells or (len(cells) == 1 and len(line.strip()) != self._width)
-        return has_other_shape or self._drawn("".join(cells)) < 0.5
+        return has_other_shape or (len(cells) <= 3 and self._drawn("".join(cells)) < 0.5)
 
 
 def _commonest(values: list[int]) -> int:
@@ -99,7 +114,25 @@ def find_blocks(lines: list[str], mark: str | None) -> list[Block]:
         else:
             blocks.append(Block(index, [line], notes))
             notes = []
-    return _mended(blocks)
+    return _mended(_with_empty_rows(blocks, lines, mark))
+
+
+def _with_empty_rows(blocks: list[Block], lines: list[str], mark: str | None) -> list[Block]:
+    """Where floor is blank, a row may be all blanks. Only headings show that it does not end its plan."""
+    headings = sum(bool(_HEADING.search("\n".join(block.notes)[-80:])) for block in blocks)
+    if headings < 2 or len({len(block.rows) for block in blocks}) == 1:
+        return blocks
+    whole = blocks[:1]
+    for block in blocks[1:]:
+        last = whole[-1]
+        between = lines[last.stop : block.first]
+        cells = [row.split(mark) if mark else [*row] for row in (last.rows[-1], *between, block.rows[0])]
+        has_blank_floor = not all(cell.strip() for cell in cells[0] + cells[-1])
+        if not block.notes and has_blank_floor and len({*map(len, cells)}) == 1:
+            last.rows += [*between, *block.rows]
+        else:
+            whole.append(block)
+    return whole
 
 
 def _mended(blocks: list[Block]) -> list[Block]:
@@ -108,8 +141,8 @@ def _mended(blocks: list[Block]) -> list[Block]:
     whole = blocks[:1]
     for block in blocks[1:]:
         last = whole[-1]
-        is_next_line = block.first == last.stop + 1 and not block.notes
-        if is_next_line and len(last.rows) + len(block.rows) == tallest and len(last.rows[0]) == len(block.rows[0]):
+        fits = len(last.rows) + len(block.rows) == tallest and len(last.rows[0]) == len(block.rows[0])
+        if fits and block.follows_a_blank(last):
             last.rows += block.rows
         else:
             whole.append(block)

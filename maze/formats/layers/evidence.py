@@ -77,6 +77,15 @@ def _is_one_plan_in_parts(grid: Grid) -> bool:
     return (~border(whole)).sum() <= 2 and is_walled(whole) and not all(map(is_walled, grid.plans))
 
 
+def is_solvable_flat(grid: Grid) -> bool:
+    """Whether it has two plans, which also make a maze when the second carries on from the first."""
+    if grid.storeys != 2 or grid.rooms or not grid.lifts:
+        return False
+    regions = scipy.ndimage.label(~np.concatenate(grid.plans))[0].reshape(2, *grid.solid.shape)
+    starts, goals = ({regions[place[::-1]] for place in places} for places in grid.ends["marked"])
+    return bool(starts & goals)
+
+
 def _has_two_gaps(plan: Bools, rooms: bool) -> bool:
     return is_walled(plan) and len(list(find_gaps(Grid(plan, rooms)))) == 2
 

@@ -25,6 +25,8 @@ def grouped(blocks: list[Block], mark: str | None) -> list[Group]:
         if all(sized):
             return [Group(own, is_sized=True) for own in sized]
     blocks = _without_scraps(blocks)
+    if len(blocks) == 1 and len(blocks[0].numbers) == 2:
+        return [Group(_as_plans_of_one_size(blocks[0], mark), is_sized=False)]
     is_counted = len(blocks) > 1 and blocks[0].numbers == [len(blocks)] and not blocks[1].numbers
     has_one_size = len({len(block.rows) for block in blocks}) == 1
     return [Group(blocks, is_counted and has_one_size)]
@@ -41,8 +43,7 @@ def _without_scraps(blocks: list[Block]) -> list[Block]:
 def _as_sized(blocks: list[Block], mark: str | None) -> list[Block]:
     """Cut into storeys if no lines part them. Empty if the numbers are no size."""
     first, numbers = blocks[0], blocks[0].numbers
-    row = first.rows[0]
-    widths = {len(cells_of(row, mark))} | (set() if mark else {max(len(own.strip()) for own in first.rows)})
+    row, widths = first.rows[0], _widths(first, mark)
     sizes = [[numbers[at] for at in order] for order in ORDERS]
     if not mark and row.strip()[:1] in "+┌":  # line art counts rooms
         return blocks if any(storeys == len(blocks) > 1 for storeys, _, _ in sizes) else []
@@ -53,11 +54,28 @@ def _as_sized(blocks: list[Block], mark: str | None) -> list[Block]:
             return blocks[:storeys]
     for storeys, rows in fitting:
         if len(first.rows) == storeys * rows and len(blocks) == 1:
-            tops = range(0, storeys * rows, rows)
-            return [replace(first, first=first.first + top, rows=first.rows[top : top + rows]) for top in tops]
+            return _cut(first, rows)
     for storeys, rows in fitting:
         if len(blocks) > 1 and len(first.rows) == rows:
             odd = next((block for block in blocks if len(block.rows) != rows), None)
             found = f"the one at line {odd.first + 1} has {len(odd.rows)}" if odd else f"{len(blocks)} follow"
             raise MazeError(f"its size line gives {storeys} storeys of {rows} rows, but {found}; is the file cut off?")
     return []
+
+
+def _as_plans_of_one_size(block: Block, mark: str | None) -> list[Block]:
+    """Cut if its two numbers are its width and a whole part of its height."""
+    for rows, columns in permutations(block.numbers):
+        if columns in _widths(block, mark) and rows > 2 and len(block.rows) % rows == 0:
+            return _cut(block, rows)
+    return [block]
+
+
+def _widths(block: Block, mark: str | None) -> set[int]:
+    """In cells, and in characters."""
+    return {len(cells_of(block.rows[0], mark))} | (set() if mark else {max(len(row.strip()) for row in block.rows)})
+
+
+def _cut(block: Block, rows: int) -> list[Block]:
+    tops = range(0, len(block.rows), rows)
+    return [replace(block, first=block.first + top, rows=block.rows[top : top + rows]) for top in tops]

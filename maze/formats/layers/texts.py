@@ -1,5 +1,6 @@
 """Text that holds several plans, one after another or side by side."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from itertools import takewhile
@@ -13,13 +14,18 @@ from maze.formats.grid.symbols import Symbols
 from maze.formats.layers import notes
 from maze.formats.layers.blocks import Block, find_blocks, side_by_side
 from maze.formats.layers.choosing import as_one_of_several, picked, read_layers
-from maze.formats.layers.evidence import name_storeys
+from maze.formats.layers.evidence import is_solvable_flat, name_storeys
 from maze.formats.layers.layer import MOST_STOREYS, Layer
 from maze.formats.layers.sizes import Group, grouped
 from maze.formats.options import Options
 from maze.formats.source import Source
 from maze.formats.text import decode, without_escapes
 from maze.layout.grid import Grid
+from maze.layout.layout import Doubt
+
+_END_OF_MATRIX = re.compile(r"[\]}] ?[\]}],? *\n(?= *[\[{])")  # in source code, where another follows at once
+_QUOTED_ROW = re.compile(r"""[\s\[{(]*(["'])([^"']+)\1([\s\]}),;]*)""")
+_PERHAPS_FLAT = Doubt("took its 2 plans as storeys (--layers storeys), but if they are one, remove the empty line")
 
 
 def read(format_: str, source: Source, options: Options) -> Grid:
@@ -38,10 +44,20 @@ def read(format_: str, source: Source, options: Options) -> Grid:
 def _lines(source: Source, format_: str) -> list[str]:
     has_several_fences = source.data.count(b"```") > 2
     text = without_escapes(decode(source.data) if has_several_fences else source.text)
-    lines = (matrix.without_brackets(text) if format_ == "csv" else text).split("\n")
+    if format_ == "csv":
+        text = matrix.without_brackets(_END_OF_MATRIX.sub("\\g<0>\n", text))
+    lines = _unquoted(text.split("\n"))
     if all(line.startswith("> ") or line == ">" for line in lines if line):  # quoted in a mail
         return [line[2:] for line in lines]
     return lines if any(lines[1::2]) else lines[::2]  # double-spaced, as by a doubled line ending
+
+
+def _unquoted(lines: list[str]) -> list[str]:
+    """The rows of source code that has a string for each, with an empty line wherever a list of them ends."""
+    quoted = [_QUOTED_ROW.fullmatch(line) for line in lines]
+    if sum(map(bool, quoted)) <= 0.5 * sum(len(line.strip()) > 2 for line in lines):
+        return lines
+    return "\n".join(row[2] + "\n" * bool({*row[3]} & {*"]})"}) if row else "" for row in quoted).split("\n")
 
 
 def _read_layered(format_: str, source: Source, lines: list[str], options: Options) -> Grid | None:
@@ -75,7 +91,11 @@ def _read_group(format_: str, source: Source, lines: list[str], group: Group, op
         if is_stated or options.layers:
             raise
         return None
-    return read_layers(layers, options, is_stated, notes.listed_ends(lines).added_to)
+    grid = read_layers(layers, options, is_stated, notes.listed_ends(lines).added_to)
+    is_settled = is_stated or options.layers or options.places_an_end_by_storey
+    if grid and not is_settled and blocks[-1].follows_a_blank(blocks[0]) and is_solvable_flat(grid):
+        return replace(grid, doubts=(_PERHAPS_FLAT, *grid.doubts))
+    return grid
 
 
 def layers_of_strings(source: Source, plans: list[list[str]], options: Options) -> list[Layer]:

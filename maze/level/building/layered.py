@@ -18,6 +18,7 @@ from maze.navigation.layered import NO_SIDE, LayeredGraph, Rooms
 from maze.navigation.lifts import Lifts
 
 MOST_CELLS = 4_000_000
+LEAST_FLOOR = 7  # tiles, within an outer wall; blocks enclose fewer by chance
 SIDES = {Way.NORTH_SOUTH: 0, Way.EAST_WEST: 1}
 
 
@@ -47,9 +48,7 @@ def _walled(grid: Grid) -> tuple[Grid, list[Place]]:
     step, (columns, rows) = 2 if grid.rooms else 1, grid.cells
     marks = [*(as_place(cell) for ends in grid.ends.values() for cells in ends for cell in cells)]
     marks += [(column, row, storey + above) for column, row, storey in grid.stairs for above in (0, 1)]
-    # One storey of scattered blocks can look as if it had a margin, so there must be one round them all.
-    outline = np.any(grid.plans, axis=0)
-    has_margin = (wall_off_outside(outline, [], grid.rooms)[0] != outline).any()
+    has_margin = _has_margin(grid)
     plans, gaps = [], []
     for storey, plan in enumerate(grid.plans):
         kept = [(x * step + step - 1, z * step + step - 1) for x, z, own in marks if own == storey]
@@ -58,6 +57,20 @@ def _walled(grid: Grid) -> tuple[Grid, list[Place]]:
         cells = {(min(z // step, rows - 1), min(x // step, columns - 1)) for x, z in tiles}
         gaps += [(column, row, storey) for row, column in sorted(cells)]
     return grid.with_plans(plans), gaps
+
+
+def _has_margin(grid: Grid) -> bool:
+    """Scattered blocks can look as if they had one, so it must run round them all together, and round each storey."""
+
+    def margin_of(plan: Bools) -> Bools:
+        return wall_off_outside(plan, [], grid.rooms)[0] & ~plan
+
+    shared = margin_of(np.any(grid.plans, axis=0))
+    if not shared.any():
+        return False
+    margins = np.stack([margin_of(plan) for plan in grid.plans])
+    floor_within = (~np.stack(grid.plans) & ~margins).sum(axis=(1, 2))
+    return bool(margins[:, shared].all() and floor_within.min() >= LEAST_FLOOR)
 
 
 def _framework(grid: Grid, measures: Measures) -> Framework:
