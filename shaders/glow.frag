@@ -3,12 +3,12 @@
 #include "common/fog.glsl"
 
 uniform sampler2D signs;
-uniform float time;
 
 in vec2 at;
 in vec3 from_eye;
 flat in vec3 colour;
 flat in float variant;
+flat in float time;
 
 float halo() {
     float fade = max(1.0 - length(at), 0.0);

@@ -1,8 +1,9 @@
 """Where the eye is and what it sees, as pyrr matrices."""
 
 import math
+import struct
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from pyrr import matrix44
@@ -10,7 +11,7 @@ from pyrr import matrix44
 from maze import body
 from maze.arrays import Floats, Point
 
-_IDENTITY = matrix44.create_identity()
+_MATRIX = struct.Struct("16f")
 NEAR = 0.05
 DEFAULT_FOV = 65.0
 WIDEST = 2.4  # the tangent of half the widest view allowed, so that the near plane stays inside the body
@@ -29,23 +30,22 @@ class Camera(NamedTuple):
     @property
     def axes(self) -> Floats:
         """Right, up and backward, as rows. Unlike a look-at matrix, they hold when looking straight up."""
+        return np.array(self._axes())
+
+    def _axes(self) -> tuple[Point, Point, Point]:
         sin, cos, rise, level = math.sin(self.yaw), math.cos(self.yaw), math.sin(self.pitch), math.cos(self.pitch)
-        return np.array([(cos, 0, -sin), (sin * rise, level, cos * rise), (sin * level, -rise, cos * level)])
+        return (cos, 0, -sin), (sin * rise, level, cos * rise), (sin * level, -rise, cos * level)
 
     def spread(self, aspect: float) -> tuple[float, float]:
         """The tangents of half the view's width and height."""
         tall = min(math.tan(math.radians(self.fov) / 2), WIDEST / aspect)
         return tall * aspect, tall
 
-    @staticmethod
-    def view(axes: Floats, eye: Point) -> Floats:
-        """The inverse of the camera's own world matrix, given its `axes` and where its eye is."""
-        view = _IDENTITY.copy()
-        view[:3, :3], view[3, :3] = axes.T, -(axes @ eye)
-        return view
-
-    def projection(self, aspect: float, far: float) -> Floats:
-        return _projection(*self.spread(aspect), far)
+    def uniforms(self, origin: Point, aspect: float, far: float) -> dict[str, Any]:
+        """What common/camera.glsl takes, in a world that is measured from this origin."""
+        (x, y, z), (origin_x, origin_y, origin_z) = self.eye, origin
+        eye = x - origin_x, y - origin_y, z - origin_z
+        return {"view": _view(self._axes(), eye), "projection": _projection(*self.spread(aspect), far), "eye": eye}
 
     def half_angle(self, aspect: float) -> float:
         """How far to either side of the yaw the view reaches, seen from above."""
@@ -54,8 +54,20 @@ class Camera(NamedTuple):
         return math.atan2(wide, ahead) if ahead > 0 else math.pi
 
 
-@lru_cache(maxsize=8)
-def _projection(wide: float, tall: float, far: float) -> Floats:
-    return matrix44.create_perspective_projection_from_bounds(
-        -wide * NEAR, wide * NEAR, -tall * NEAR, tall * NEAR, NEAR, far
+def _view(axes: tuple[Point, Point, Point], eye: Point) -> bytes:
+    """The inverse of the camera's own world matrix. numpy would take several times as long over so few values."""
+    (x, y, z), (right, up, back) = eye, axes
+    # fmt: off
+    return _MATRIX.pack(
+        right[0], up[0], back[0], 0,
+        right[1], up[1], back[1], 0,
+        right[2], up[2], back[2], 0,
+        *[-(axis[0] * x + axis[1] * y + axis[2] * z) for axis in axes], 1,
     )
+    # fmt: on
+
+
+@lru_cache(maxsize=8)
+def _projection(wide: float, tall: float, far: float) -> bytes:
+    sides = -wide * NEAR, wide * NEAR, -tall * NEAR, tall * NEAR
+    return _MATRIX.pack(*matrix44.create_perspective_projection_from_bounds(*sides, NEAR, far).ravel())

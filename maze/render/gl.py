@@ -14,6 +14,7 @@ from maze.render.unthreaded import unthreaded_context
 from maze.resources import SHADERS
 
 Context = moderngl.Context
+Viewport = tuple[int, int, int, int]  # left, bottom, width and height, in pixels
 LINUX_PACKAGES = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 # A sampler's name in any shader fixes the texture unit that it reads.
 SAMPLERS = "colour_maps relief_maps signs clouds light_field lamp_field walls shadow_heights picture bloom depth"
@@ -90,17 +91,16 @@ class Program:
         self.set(**UNITS)
 
     def set(self, **values: Any) -> None:
+        known = self._values
         for name, value in values.items():
-            if (uniform := self._uniforms.get(name)) is None:
-                continue
-            if isinstance(value, np.ndarray):
+            if type(value) is np.ndarray:
                 value = packed(value)
-            if value != self._values.get(name):
-                self._values[name] = value
-                if isinstance(value, bytes):
-                    uniform.write(value)
+            if value != known.get(name) and name in self._uniforms:
+                known[name] = value
+                if type(value) is bytes:
+                    self._uniforms[name].write(value)
                 else:
-                    uniform.value = value
+                    self._uniforms[name].value = value
 
     def array(
         self, buffer: moderngl.Buffer, layout: str, names: str, indices: moderngl.Buffer | None = None
@@ -109,8 +109,15 @@ class Program:
 
     def cover(self) -> None:
         """Run over the whole viewport. For programs that use screen.vert."""
+        self._without_vertices().render(vertices=3)
+
+    def square(self) -> None:
+        """For programs that work out a square's four corners from their numbers."""
+        self._without_vertices().render(moderngl.TRIANGLE_STRIP, vertices=4)
+
+    def _without_vertices(self) -> moderngl.VertexArray:
         self._screen = self._screen or self._context.vertex_array(self.gl, [])
-        self._screen.render(vertices=3)
+        return self._screen
 
     def release(self) -> None:
         if self._screen:

@@ -116,10 +116,12 @@ def test_the_map_is_the_same_way_up_as_the_file(file, tmp_path):
         assert np.argwhere(found).mean(axis=0)[::-1] / 50 == pytest.approx(np.add(tile, 0.5), abs=0.3)
 
 
-def test_nor_does_the_simpler_culling_of_tiny_pictures():
-    level, random = Recipe((8, 8)).level(), np.random.default_rng(2)
+@pytest.mark.parametrize("recipe", [Recipe((8, 8)), Recipe((6, 6), shape="round"), Recipe((8, 8), braid=1)])
+def test_nor_does_keeping_what_was_in_sight_a_few_steps_ago(recipe):
+    level, random = recipe.level(), np.random.default_rng(2)
     with maze.OffscreenView(level, (80, 60), "low") as view:
-        for position in random.choice(level.graph.positions, 150):
-            pose = position + random.uniform(-0.7, 0.7, 3) * (1, 0, 1), random.uniform(-4, 4)
-            pictures = [view.render(*pose) for view.renderer.scene.culling in (True, False)]
-            assert np.array_equal(*pictures)
+        for place in random.choice(level.graph.positions, 25):
+            for _ in range(6):
+                pose = place + random.uniform(-0.3, 0.3, 3) * (1, 0, 1), random.uniform(-4, 4)
+                pictures = [view.render(*pose) for view.renderer.scene.culling in (True, False)]
+                assert np.array_equal(*pictures)

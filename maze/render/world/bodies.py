@@ -5,11 +5,11 @@ from collections.abc import Callable
 import moderngl
 import numpy as np
 
-from maze.arrays import Floats, Ints, Point, area_vectors, unit
+from maze.arrays import Floats, Ints, Point, area_vectors, as_point, unit
 from maze.decor import atlas
 from maze.decor.clipping import clipped
 from maze.decor.dressing import LAYER, NORMAL, POSITION, UV
-from maze.render.gl import Context, Program, release
+from maze.render.gl import Context, Program, packed, release
 from maze.render.world import materials
 from maze.render.world.terrain import Terrain
 
@@ -25,9 +25,10 @@ class Space:
         self.origin = terrain.level.bounds.mean(axis=0).round()
         self._linear = terrain.level.world[:3, :3]
         self._inverse = np.linalg.inv(self._linear)
-        self.world = np.eye(4)
-        self.world[:3, :3] = self._linear
-        self.normal_matrix = self._inverse.T
+        self.origin_point = as_point(self.origin)
+        world = np.eye(4)
+        world[:3, :3] = self._linear
+        self.uniforms = {"world": packed(world), "normal_matrix": packed(self._inverse.T)}
 
     def vertices(self, corners: Floats, field: Floats) -> Floats:
         vertices = np.concatenate([corners, _texel_metres(corners), field], axis=-1)
@@ -53,7 +54,7 @@ class Body:
         self._count = 0
 
     def draw(self, program: Program, viewpoint: Point) -> None:
-        """The viewpoint is the eye, rounded to RESORT_AFTER."""
+        """The viewpoint is what `viewpoint_of` gives."""
         if not self._buffers:
             return
         if viewpoint != self._sorted_from and (len(self._middles) < MOST_RESORTED or self._sorted_from is None):
@@ -93,6 +94,13 @@ class SinkingBody:
 
     def release(self) -> None:
         self._body.release()
+
+
+def viewpoint_of(eye: Point) -> Point:
+    """The eye, rounded to RESORT_AFTER."""
+    x, y, z = eye
+    step = RESORT_AFTER
+    return round(x / step) * step, round(y / step) * step, round(z / step) * step
 
 
 def _how_much_later(vertices: Floats, corners: Floats) -> Floats:

@@ -11,8 +11,8 @@ from maze.render.themes import Theme
 from maze.render.world.lamps import PATCH, Key, Lamp, crossing
 from maze.render.world.terrain import CUT_HEIGHT, Terrain
 
-SLOT_TEXELS, SLOTS_ACROSS = 64, 32
-SLOTS, FIELD_TEXELS = SLOTS_ACROSS**2, SLOTS_ACROSS * SLOT_TEXELS
+SLOT_TEXELS = 64
+SLOTS_ACROSS = (8, 16, 32)  # few sizes, since at `low` each has programs of its own
 BORDER = 0.5  # metres by which a slot overlaps the next patches
 SLOT_METRES = PATCH + 2 * BORDER
 TEXEL = SLOT_METRES / SLOT_TEXELS
@@ -26,29 +26,20 @@ def slot_corner(key: Key, terrain: Terrain) -> Floats:
     return np.array([x - BORDER, terrain.level.storeys[key[2]], z - BORDER])
 
 
-def field_coordinates(corners: Floats, corner: Floats, slot: int) -> Floats:
-    """For each vertex: its place in the field's texture, and its height above the storey's floor."""
-    local = corners[..., POSITION] - corner + LOOK_OUT * corners[..., NORMAL] * (1, 0, 1)
-    row, column = divmod(slot, SLOTS_ACROSS)
-    texels = (local[..., XZ] / TEXEL).clip(0.6, SLOT_TEXELS - 0.6) + (column * SLOT_TEXELS, row * SLOT_TEXELS)
-    return np.concatenate([texels / FIELD_TEXELS, local[..., 1:2]], axis=-1)
-
-
 def _with_neighbours(slot: bytes) -> bytes:
     """The fixed light alone, as blended_by_hand in surface_low.frag reads it."""
     light = np.pad(np.frombuffer(slot, np.uint8)[1::4].reshape(SLOT_TEXELS, SLOT_TEXELS), (0, 1), "edge")
     return np.dstack([light[:-1, :-1], light[:-1, 1:], light[1:, :-1], light[1:, 1:]]).tobytes()
 
 
-class LightField:
+class Baker:
+    """Works out one slot at a time, for any level."""
+
     def __init__(self, context: Context, theme: Theme, per_lamp: bool) -> None:
         self._context, self._theme = context, theme
-        self._textures = [context.texture((FIELD_TEXELS,) * 2, 4) for _ in range(1 + per_lamp)]
-        self._packed = not per_lamp and theme.sky is None
-        if self._packed:
-            self._textures[0].filter = moderngl.NEAREST, moderngl.NEAREST
+        self.layers, self.packs = 1 + per_lamp, not per_lamp and theme.sky is None
         # Baking into a small target and copying spares tiled and software renderers a pass over the whole field.
-        self._slots = [context.texture((SLOT_TEXELS,) * 2, 4) for _ in self._textures]
+        self._slots = [context.texture((SLOT_TEXELS,) * 2, 4) for _ in range(self.layers)]
         self._framebuffer = context.framebuffer(self._slots)
         self._walls = context.texture((256, MOST_WALLS // 256), 4, dtype="f4")
         self._walls.filter = moderngl.NEAREST, moderngl.NEAREST
@@ -58,10 +49,8 @@ class LightField:
         self._cast = Program(context, "bake/shadow.vert", "bake/shadow.frag", **theme.constants(low=False))
         self._cast.set(slot_metres=SLOT_METRES)
 
-    def use(self) -> None:
-        bind(light_field=self._textures[0], lamp_field=self._textures[-1])
-
-    def bake(self, key: Key, slot: int, terrain: Terrain, lamps: list[Lamp | None]) -> None:
+    def bake(self, key: Key, terrain: Terrain, lamps: list[Lamp | None]) -> list[bytes]:
+        """The texels of each layer."""
         corner = slot_corner(key, terrain)
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
         if self._theme.sky is not None:
@@ -87,10 +76,7 @@ class LightField:
         self._framebuffer.use()
         self._context.enable_only(moderngl.NOTHING)
         self._bake.cover()
-        row, column = divmod(slot, SLOTS_ACROSS)
-        for texture, baked in zip(self._textures, self._slots, strict=True):
-            texels = _with_neighbours(baked.read()) if self._packed else baked.read()
-            texture.write(texels, (column * SLOT_TEXELS, row * SLOT_TEXELS, SLOT_TEXELS, SLOT_TEXELS))
+        return [_with_neighbours(baked.read()) if self.packs else baked.read() for baked in self._slots]
 
     def _cast_shadows(self, terrain: Terrain, storey: int, corner: Floats, x: float, z: float) -> None:
         self._shadows.framebuffer.use()
@@ -122,4 +108,36 @@ class LightField:
             buffer.release()
 
     def release(self) -> None:
-        release(self._framebuffer, *self._textures, *self._slots, self._walls, self._bake, self._shadows, self._cast)
+        release(self._framebuffer, *self._slots, self._walls, self._bake, self._shadows, self._cast)
+
+
+class LightField:
+    """One level's, with a slot for each of its patches, or for as many as can be in use at once."""
+
+    def __init__(self, context: Context, baker: Baker, patches: int) -> None:
+        self._baker = baker
+        self._across = next((across for across in SLOTS_ACROSS if across**2 >= patches), SLOTS_ACROSS[-1])
+        self.slots, self.texels = self._across**2, self._across * SLOT_TEXELS
+        self._textures = [context.texture((self.texels,) * 2, 4) for _ in range(baker.layers)]
+        if baker.packs:
+            self._textures[0].filter = moderngl.NEAREST, moderngl.NEAREST
+
+    def use(self) -> None:
+        bind(light_field=self._textures[0], lamp_field=self._textures[-1])
+
+    def bake(self, key: Key, slot: int, terrain: Terrain, lamps: list[Lamp | None]) -> None:
+        for texture, texels in zip(self._textures, self._baker.bake(key, terrain, lamps), strict=True):
+            texture.write(texels, (*self._first_texel(slot), SLOT_TEXELS, SLOT_TEXELS))
+
+    def coordinates(self, corners: Floats, corner: Floats, slot: int) -> Floats:
+        """For each vertex: its place in the field's texture, and its height above the storey's floor."""
+        local = corners[..., POSITION] - corner + LOOK_OUT * corners[..., NORMAL] * (1, 0, 1)
+        texels = (local[..., XZ] / TEXEL).clip(0.6, SLOT_TEXELS - 0.6) + self._first_texel(slot)
+        return np.concatenate([texels / self.texels, local[..., 1:2]], axis=-1)
+
+    def _first_texel(self, slot: int) -> tuple[int, int]:
+        row, column = divmod(slot, self._across)
+        return column * SLOT_TEXELS, row * SLOT_TEXELS
+
+    def release(self) -> None:
+        release(*self._textures)

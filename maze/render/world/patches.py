@@ -18,7 +18,7 @@ from maze.render.themes import Theme
 from maze.render.world import props
 from maze.render.world.bodies import Body, SinkingBody, Space
 from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, filed_by_patch, patch_at, seed_of
-from maze.render.world.light_field import SLOTS, LightField, field_coordinates, slot_corner
+from maze.render.world.light_field import LightField, slot_corner
 from maze.render.world.terrain import Terrain
 
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
@@ -42,7 +42,7 @@ class Patches:
         self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
         self._lamps = Lamps(terrain, theme)
         self._fixtures = filed_by_patch(terrain.level, Door | Sign)
-        self._built: LRUCache[Key, Patch] = LRUCache(SLOTS)
+        self._built: LRUCache[Key, Patch] = LRUCache(field.slots)
 
     def __contains__(self, key: Key) -> bool:
         return key in self._built
@@ -50,7 +50,7 @@ class Patches:
     def __getitem__(self, key: Key) -> Patch:
         if key not in self._built:
             slot = len(self._built)
-            if slot == SLOTS:
+            if slot == self._field.slots:
                 _, oldest = self._built.popitem()
                 oldest.release()
                 slot = oldest.slot
@@ -65,7 +65,7 @@ class Patches:
             self._field.bake(key, slot, self._terrain, lamps)
 
         def uploaded(corners: Floats) -> Body:
-            field = field_coordinates(corners, slot_corner(key, self._terrain), slot)
+            field = self._field.coordinates(corners, slot_corner(key, self._terrain), slot)
             return Body(self._context, self.space.vertices(corners, field), corners)
 
         level, doors, signs = self._terrain.level, [], []

@@ -23,16 +23,22 @@ if TYPE_CHECKING:
 
 STAGES = (14.0, 28.0)  # in a maze, near walls mostly close the view, and far ones need not be looked at
 OVERHANG = 0.36  # props and glows stay this close to their patch
+SLACK = 0.45  # metres that the eye may move before the patches in sight are sought again
 UP, DOWN = 1, -1
 Square = tuple[int, int]
 Span = tuple[Key, float, float]  # a patch, the direction of its middle, and half the angle that it spans
 
 
 class Seen:
-    """Patches, nearest first."""
+    """Patches, nearest first: all that can be seen from within `slack` metres of an eye, at its height."""
 
-    def __init__(self, spans: list[Span]) -> None:
+    def __init__(self, spans: list[Span], eye: Point, slack: float = 0.0) -> None:
         self.keys, self._spans = [key for key, _, _ in spans], spans
+        self.eye, self._slack, self._square = eye, slack, patch_at(eye[0], eye[2])
+
+    def holds_for(self, eye: Point) -> bool:
+        is_near = eye[1] == self.eye[1] and math.dist(eye, self.eye) <= self._slack
+        return is_near and patch_at(eye[0], eye[2]) == self._square
 
     def ahead(self, yaw: float, half_angle: float) -> list[Key]:
         heading = -math.pi / 2 - yaw
@@ -59,6 +65,10 @@ class View(NamedTuple):
     cover: Cover | None = None
     window: Window | None = None
 
+    @property
+    def slack(self) -> float:
+        return self.cover.slack if self.cover else 0.0
+
     def shows(self, bearings: Bearings, stretch: float = 1.0) -> Bools:
         """What stands higher than the walls shows over them, until it is `stretch` times as far away."""
         bearings = bearings if stretch == 1 else bearings._replace(distances=bearings.distances / stretch)
@@ -74,6 +84,15 @@ class Sight:
         (x0, _, z0), (x1, _, z1) = terrain.level.bounds.tolist()
         self._span = patch_at(x0, z0), patch_at(x1, z1)
 
+    @property
+    def patch_count(self) -> int:
+        (left, top), (right, bottom) = self._span
+        return (right - left + 1) * (bottom - top + 1) * len(self._floors)
+
+    def has_patch(self, key: Key) -> bool:
+        (left, top), (right, bottom) = self._span
+        return left <= key[0] <= right and top <= key[1] <= bottom
+
     @cached_property
     def _openings(self) -> "Openings":
         from maze.render.world.openings import Openings  # and with it shapely, which one storey can do without
@@ -84,7 +103,7 @@ class Sight:
         """As if there were no walls and no floors."""
         own = self._storey_at(eye[1])
         storeys = [*range(own, len(self._floors)), *reversed(range(own))]
-        return Seen([span for storey in storeys for span in self._patches(eye, View(storey, self._far), [])])
+        return Seen([span for storey in storeys for span in self._patches(eye, View(storey, self._far), [])], eye)
 
     def seen_from(self, eye: Point) -> Seen:
         if eye[1] <= self._floors[0] + 0.05:
@@ -95,7 +114,7 @@ class Sight:
         for chain in chains:
             for index, view in enumerate(chain):
                 spans += self._patches(eye, view, chain[index : index + 2])
-        return Seen(spans)
+        return Seen(spans, eye, own.slack)
 
     def _storey_at(self, height: float) -> int:
         return sum(floor <= height for floor in self._floors[1:])
@@ -111,9 +130,11 @@ class Sight:
             if storey + 1 == len(self._floors):
                 return View(storey, self._far)
             window = self._around(eye, storey)
+        # What one storey's walls hide can be worked out for a few steps ahead, but not what openings show.
+        slack = SLACK if len(self._floors) == 1 else 0.0
         for reach in (*STAGES, self._far):
             walls = self._terrain.occluders(x, z, reach, storey)
-            cover = Cover(_beyond(walls, window.passage) if window else walls, complex(x, z), reach)
+            cover = Cover(_beyond(walls, window.passage) if window else walls, complex(x, z), reach, slack)
             if cover.closed or (window and cover.hides(_at(window.bearings, reach)).all()):
                 break
         return View(storey, reach, cover, window)
@@ -148,20 +169,18 @@ class Sight:
         windows = [other.window for other in through if other.window]
         stretch = self._stretch(y, view.storey)
         reach = self._far if windows else min(view.reach * stretch, self._far)
-        squares, centres = _squares(patch_at(x, z), math.ceil((reach + OVERHANG) / PATCH), self._span)
-        half = PATCH / 2 + OVERHANG
+        squares, centres = _squares(patch_at(x, z), math.ceil((reach + OVERHANG + view.slack) / PATCH), self._span)
+        half = PATCH / 2 + OVERHANG + view.slack
         bearings = Bearings.of_boxes(centres - complex(x, z), np.full(len(centres), complex(half, half)))
         shown = view.shows(bearings, stretch)
         for window in windows:
             shown |= _touching(centres, half, window.extents) & bearings.overlap(window.bearings)
         shown &= bearings.distances < self._far
-        found = zip(
-            bearings.distances.tolist(), squares, bearings.starts.tolist(), bearings.spans.tolist(), strict=True
-        )
-        return [
-            ((*square, view.storey), start + span / 2, span / 2)
-            for _, square, start, span in sorted(compress(found, shown.tolist()))
-        ]
+        # Counting steps along rows and columns puts what is in front first, and the same way all over one patch.
+        column, row = patch_at(x, z)
+        found = compress(zip(squares, bearings.starts.tolist(), bearings.spans.tolist(), strict=True), shown.tolist())
+        ordered = sorted(found, key=lambda patch: abs(patch[0][0] - column) + abs(patch[0][1] - row))
+        return [((*square, view.storey), start + span / 2, span / 2) for square, start, span in ordered]
 
     def _stretch(self, height: float, storey: int) -> float:
         """A ray that just clears a wall of the top storey is above everything at this many times the distance."""

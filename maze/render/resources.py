@@ -1,0 +1,67 @@
+"""What any number of scenes in one context share: each theme's programs and textures, and the post-processing."""
+
+from collections.abc import Sequence
+
+import moderngl
+
+from maze import choices
+from maze.level.level import Level
+from maze.render.frame import Frame
+from maze.render.gl import Context, Viewport, is_software, release
+from maze.render.post import PostChain
+from maze.render.themes import DEFAULT_THEME, THEMES
+from maze.render.world.painters import Painters
+from maze.render.world.scene import Scene, Shot
+
+
+class Resources:
+    def __init__(self, context: Context, quality: str = "auto") -> None:
+        choices.check("quality", quality, choices.QUALITIES)
+        self.quality = quality if quality != "auto" else "low" if is_software(context) else "high"
+        self._context = context
+        self._painters: dict[str, Painters] = {}
+        self._post = PostChain(context)
+
+    def scene(self, level: Level, theme: str | None = None, instead_of: Scene | None = None) -> Scene:
+        """Without a theme, it has the level's. What only the replaced scene needed is freed."""
+        name = theme or level.look.theme or DEFAULT_THEME
+        choices.check("theme", name, choices.THEMES)
+        if name not in self._painters:
+            self._painters[name] = Painters(self._context, THEMES[name], self.quality)
+        scene = self._painters[name].scene(level)
+        if instead_of:
+            self._painters[instead_of.theme.name].drop(instead_of)
+        return scene
+
+    def draw(self, target: moderngl.Framebuffer, shots: Sequence[Shot]) -> None:
+        """With no post-processing, which only `low` can do without."""
+        by_theme: dict[str, list[Shot]] = {}
+        for shot in shots:
+            by_theme.setdefault(shot.scene.theme.name, []).append(shot)
+        target.use()
+        for index, (name, own) in enumerate(by_theme.items()):
+            painters = self._painters[name]
+            for viewport in [shot.viewport for shot in own] if index else [None]:  # all at once is far cheaper
+                target.clear(color=painters.backdrop, viewport=viewport)
+            painters.draw(target, own)
+
+    def draw_with_passes(
+        self,
+        output: moderngl.Framebuffer,
+        viewport: Viewport,
+        scene: Scene,
+        frame: Frame,
+        effect: str = "none",
+        scale: float = 1.0,
+    ) -> moderngl.Framebuffer:
+        """One frame, by way of a framebuffer of its own. Returns that one, which holds the depth."""
+        size, linear = viewport[2:], self.quality != "low"
+        scaled = max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
+        target = self._post.target("scene", scaled, "f2" if linear else "f1", depth=True)
+        self.draw(target.framebuffer, [scene.shot(frame, size, (0, 0, *scaled))])
+        output.viewport = viewport
+        self._post.run(target, output, linear, scene.theme.vignette, effect)
+        return target.framebuffer
+
+    def release(self) -> None:
+        release(*self._painters.values(), self._post)
