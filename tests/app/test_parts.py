@@ -175,6 +175,16 @@ def test_straight_walls_are_straight_on_the_map(file):
     assert (stretch[:50] == stretch[:50, :1]).all()
 
 
+def test_side_walls_are_mapped_far_along_a_corridor_and_an_opening_stays_open(file):
+    level = maze.load(file("##########\n#S       #\n##### ####\n#E    ####\n##########\n"))
+    explored = Explored(level)
+    explored.look(Camera(level.start, -math.pi / 2), 0.8, Terrain(level, True), ())
+    is_wall = np.asarray(explored.tiles[0, 0, 0]) == 255  # ten pixels a metre
+    north, south = is_wall[18:23].any(axis=0), is_wall[38:43].any(axis=0)
+    assert north[30:130].all() and south[30:90].all()
+    assert not south[103:117].any()
+
+
 def test_after_an_edit_you_stay_or_move_to_the_nearest_free_spot(file):
     before = maze.Game(maze.load(file(CORRIDOR)))
     for _ in range(85):
