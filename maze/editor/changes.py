@@ -85,5 +85,27 @@ def with_item_moved(document: Table, thing: Thing, to: Place) -> tuple[Table, Th
     return with_item_changed(document, thing, at=to, patrol=[*map(shifted, places_in(thing.table.get("patrol")))])
 
 
+def given_ends(document: Table, end: str) -> list[Place]:
+    return places_in(document.get(end)) or (_named_goals(document) if end == "goal" else [])
+
+
 def with_end(document: Table, end: str, places: list[Place]) -> Table:
+    if end == "goal" and "goals" in document:
+        document = _with_names_moved(document, places)
+        places = [] if sorted(places) == sorted(_named_goals(document)) else places
     return with_keys(document, **{end: one_or_many(places)})
+
+
+def _named_goals(document: Table) -> list[Place]:
+    return [at for table in document.get("goals", []) for at in places_in(table.get("at"))]
+
+
+def _with_names_moved(document: Table, places: list[Place]) -> Table:
+    """The name of a goal that is gone passes to one that is new, or else goes too."""
+    new = (at for at in places if at not in given_ends(document, "goal"))
+    tables = []
+    for table in document["goals"]:
+        moved = [at if at in places else next(new, None) for at in places_in(table.get("at"))]
+        if kept := [at for at in moved if at]:
+            tables.append(table | {"at": one_or_many(kept)})
+    return with_keys(document, goals=tables)

@@ -7,7 +7,6 @@ import numpy as np
 from maze.arrays import Floats
 from maze.editor import changes
 from maze.editor.changes import Thing
-from maze.editor.document import places_in
 from maze.editor.draft import Draft
 from maze.editor.preview import Preview
 from maze.editor.strokes import Stroke
@@ -54,7 +53,7 @@ class Tools:
         return [*inherited, *changes.own_items(document), *(thing for end in ENDS for thing in self._ends(end))]
 
     def _ends(self, end: str) -> list[Thing]:
-        given = [Thing({end: True}, at) for at in places_in(self.draft.document.get(end))]
+        given = [Thing({end: True}, at) for at in changes.given_ends(self.draft.document, end)]
         return given or [thing for thing in self.preview.ends if thing.end == end]
 
     @property

@@ -140,7 +140,7 @@ class Folder:
 
     def _file(self, turn: Turn, attempt: int) -> Path:
         again = f".attempt-{attempt}" * (attempt > 1)
-        block = re.sub(r"\W+", "-", turn.block[:40])
+        block = "-".join(re.findall(r"\w+", turn.block[:40], re.ASCII)) or "trial"
         return self.path / f"{turn.number:03}-{block}{again}.csv"
 
     def _name_of(self, file: Path) -> str:

@@ -8,7 +8,7 @@ from PIL import Image
 
 import maze
 from maze import Command
-from maze.editor import saving
+from maze.editor import changes, saving
 from maze.editor.draft import Draft
 from maze.game.autopilot import autopilot
 from maze.game.progress import Event
@@ -124,6 +124,18 @@ def test_every_way_of_saving_keeps_them(way, file, tmp_path):
     before, after = maze.load(path), maze.load(copy)
     assert (after.rules, after.zones, after.goals) == (before.rules, before.zones, before.goals)
     assert (after.goal_names, after.look.decor, after.cues[0].bearing) == (("left", "=right, far|#"), False, 90)
+
+
+@pytest.mark.parametrize(
+    ("places", "names"), [([[2, 1], [7, 1]], ("left", "=right, far|#")), ([[7, 1]], ("=right, far|#",))]
+)
+def test_a_goal_that_is_moved_in_the_editor_keeps_its_name(places, names, file):
+    draft = Draft.of_file(path := file(T, "t.toml"))
+    draft.change(changes.with_end(draft.document, "goal", places))
+    saving.save(draft, path)
+    level = maze.load(path)
+    assert (level.goal_names, level.warnings) == (names, [])
+    assert level.space.in_file(np.array(level.goals)).tolist() == places
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,6 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from functools import partial
 
-import numpy as np
-
 from maze.app.application import Application
 from maze.app.input import Input
 from maze.app.mode import Mode
@@ -19,9 +17,11 @@ from maze.app.ui.canvas import Canvas
 from maze.app.ui.menu import Entry, Menu
 from maze.app.ui.style import PANEL
 from maze.arrays import as_point
+from maze.game.game import Game
 from maze.game.snapshot import Pose, Snapshot
 from maze.level.level import Level
 from maze.render.frame import Frame
+from maze.render.hints import Hint
 from maze.study.folder import Folder
 from maze.study.steps import Turn
 
@@ -94,13 +94,11 @@ class Conductor:
         app, self._shown = self._app, level
         app.show(level)
         app.window.set_title(TITLE)
-        route = level.route_line if level.rules.goal_radius else np.empty((0, 3))
-        places = [*map(as_point, route[:: max(1, len(route) // GLANCES)][:GLANCES][::-1]), level.start]
-        yaws = [index * math.pi / 2 for index in range(len(places) + 3)]
-        for place, yaw in zip([*places, *[level.start] * 3], yaws, strict=True):
+        glows = Hint(Game(level)).glows(0) if "hint" in level.rules.aids else []
+        for pose in _glances(level):
             yield
             if not app.window.is_minimised:
-                app.draw_level(Frame(Snapshot(Pose(place, yaw)), app.settings["fov"]))
+                app.draw_level(Frame(Snapshot(pose), app.settings["fov"], glows=glows))
 
     def _hold(self) -> None:
         """For a participant whose window has lost the keyboard."""
@@ -123,6 +121,13 @@ class Conductor:
             self._app.quit()
         else:
             self._interrupt()
+
+
+def _glances(level: Level) -> list[Pose]:
+    """Along the route from its end, and then all round the start, since what was built last is kept longest."""
+    route = level.route_line[::-1] if level.rules.goal_radius else level.route_line[:0]
+    places = [*map(as_point, route[:: len(route) // GLANCES + 1]), *[level.start] * 4]
+    return [Pose(place, index * math.pi / 2) for index, place in enumerate(places)]
 
 
 def _exhaust(chores: Iterator[None]) -> None:
