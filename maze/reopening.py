@@ -1,9 +1,12 @@
 """From a recording's `#` lines back to the level that it was made in."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from cachetools import LRUCache
 
 from maze.errors import MazeError, located
 from maze.formats.options import FLAGS
@@ -26,6 +29,41 @@ def level_of(recording: Recording, moved_to: Path | None = None) -> Level:
         with located(f"{recording.path}: its start_at line is damaged"):
             level = starting_at(level, about.start_at)
     return level.with_rules(about.rules or level.rules)
+
+
+class LevelCache:
+    """For many runs in few mazes. Of the rules, only the goal's radius is sure to be each run's own."""
+
+    def __init__(self, moved: Sequence[Path] = ()) -> None:
+        """`moved` are maze files to try where a run's own is missing or has changed."""
+        self._moved = moved
+        self._levels: LRUCache[bytes, Level] = LRUCache(32)
+        self._failures: dict[tuple[bytes, Path, str], str] = {}
+
+    def level_of(self, recording: Recording) -> Level:
+        about, path = recording.about, recording.path
+        radius = about.rules and about.rules.goal_radius
+        key = msgspec.json.encode(
+            [about.sha256, about.options, about.recipe, about.version < 2, about.start_at, radius]
+        )
+        tried = key, path.parent, about.level
+        if key not in self._levels and tried not in self._failures:
+            try:
+                self._levels[key] = self._found(recording)
+            except MazeError as error:
+                self._failures[tried] = str(error).removeprefix(f"{path}: ")
+        if key not in self._levels:
+            raise MazeError(f"{path}: {self._failures[tried]}")
+        return self._levels[key]
+
+    def _found(self, recording: Recording) -> Level:
+        try:
+            return level_of(recording)
+        except MazeError:
+            for path in self._moved:
+                with suppress(MazeError):
+                    return level_of(recording, path)
+            raise
 
 
 def _read(recording: Recording, moved_to: Path | None) -> Level:

@@ -26,6 +26,7 @@ COMMANDS = {
     "convert": "save a maze as text, a level file, a printable picture or a 3D model",
     "replay": "watch, verify, film or plot a recorded run",
     "study": "run one participant through a study's instructions and trials",
+    "analyse": "sum up recorded runs as a table with a row for each trial, and plot them",
     "doctor": "report the GL driver, the display and the ray engine",
 }
 EPILOG = """examples:

@@ -85,12 +85,12 @@ def _is_read_differently(then: Level, recording: Recording, moved_to: Path | Non
 
 
 def _write(level: Level, recording: Recording, args: argparse.Namespace) -> None:
-    from maze.export import film
+    from maze.export import film, plots
 
     suffix = check_suffix(args.output, (".png", *film.TICKS_A_FRAME))
     check_not_input(args.output, [recording.path, *level.provenance.files])
     if suffix == ".png":
-        write_image(args.output, film.plot(level, recording, args.size), "PNG")
+        write_image(args.output, plots.plot(level, recording, args.size), "PNG")
         return
     with (
         waiting(f"filming {args.output.name}", measured=True) as advance,

@@ -1,22 +1,17 @@
-"""A recorded run as an animation, or as a plot over the plan."""
+"""A recorded run as an animation."""
 
 import io
 import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import scipy
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from maze import extras
-from maze.arrays import XZ
 from maze.export.reenacting import Reenactment
 from maze.game.command import TICK
 from maze.level.level import Level
-from maze.level.plan import Sheet, storey_of
-from maze.render import chart
 from maze.render.offscreen import OffscreenView
-from maze.runs.analysis import best_walk, trails
 from maze.runs.recording import Recording
 
 TICKS_A_FRAME = {".gif": 6, ".webp": 3, ".mp4": 2}
@@ -71,38 +66,3 @@ def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int,
         for frame in frames:
             container.mux(stream.encode(av.VideoFrame.from_ndarray(np.asarray(frame), "rgb24")))
         container.mux(stream.encode())
-
-
-def plot(level: Level, recording: Recording, size: tuple[int, int] | None) -> Image.Image:
-    """The path over the shortest walk, on a floor shaded by the seconds spent in each square metre."""
-    positions = recording.positions
-    _, ticks = np.unique(np.floor(positions), axis=0, return_counts=True)
-    most = float(ticks.max(initial=1)) * TICK
-
-    def shade(panel: Image.Image, sheet: Sheet, storey: int) -> None:
-        cell = max(1, int(0.25 / sheet.pixel))
-        shape = sheet.size[1] // cell + 1, sheet.size[0] // cell + 1
-        columns, rows = (sheet.pixels(positions[storey_of(level, positions[:, 1]) == storey, XZ]) / cell).T
-        spent = (
-            np.histogram2d(rows, columns, shape, [(0, shape[0]), (0, shape[1])])[0] * TICK / (cell * sheet.pixel) ** 2
-        )
-        heat = np.sqrt(scipy.ndimage.gaussian_filter(spent, 0.35 / (cell * sheet.pixel)) / most).clip(0, 1)
-        mask = Image.fromarray((heat * 255).astype(np.uint8)).resize(
-            (shape[1] * cell, shape[0] * cell), Image.Resampling.BILINEAR
-        )
-        floor = np.asarray(panel.convert("L")) > 128
-        panel.paste((255, 140, 0), mask=Image.fromarray(np.asarray(mask)[: floor.shape[0], : floor.shape[1]] * floor))
-
-    paths = [
-        chart.Trail(best_walk(level, recording)[0], (140, 185, 245), 0.3),
-        *(chart.Trail(trail, (150, 20, 30), 0.12) for trail in trails(level, recording)),
-    ]
-    width, height = size or chart.natural_size(level)
-    foot = min(max(12, width // 36), height // 4)
-    image = Image.new("RGB", (width, height), "white")
-    image.paste(chart.chart(level, (width, max(1, height - foot)), paths, underlay=shade))
-    key = f"red: path taken    blue: shortest walk    orange: time spent, up to {most:.1f} s a square metre"
-    ImageDraw.Draw(image).text(
-        (width / 2, height - foot * 0.6), key, "black", ImageFont.load_default(max(1, foot * 0.6)), anchor="mm"
-    )
-    return image

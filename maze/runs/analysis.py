@@ -37,7 +37,12 @@ def goal_reached(level: Level, recording: Recording) -> str | None:
 
 
 def best_walk(level: Level, recording: Recording) -> tuple[Floats, bool]:
-    """The shortest walk, and True; or else the route. It ends at the goal reached if that has a name, else at any."""
+    """The shortest walk, and True; or else the route. Empty if no goal was to be reached.
+
+    It ends at the goal reached if that has a name, and otherwise at any.
+    """
+    if recording.about.target or not level.rules.goal_radius:
+        return np.empty((0, 3)), True
     goals, name = recording.about.goals or level.goals, goal_reached(level, recording)
     named = [goal for goal, own in zip(goals, level.goal_names, strict=False) if own == name]
     return _best_walk(level, recording.about.start or level.start, tuple(named or goals))
@@ -54,8 +59,7 @@ def summary(level: Level, recording: Recording) -> dict[str, Any]:
     free = Collision.NONE
     touching = np.array([verdict is not free for verdict in recording.collisions], bool)
     finished = goal_reached(level, recording) is not None
-    has_goal = recording.about.target is None and level.rules.goal_radius > 0
-    walk, is_exact = best_walk(level, recording) if has_goal else (np.empty((0, 3)), True)
+    walk, is_exact = best_walk(level, recording)
     shortest = length_of(walk)
     return {
         "label": recording.about.label,

@@ -1,0 +1,121 @@
+"""maze analyse"""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+from maze import console
+from maze.cli.progress import waiting
+from maze.errors import MazeError, located
+from maze.export import plots
+from maze.export.table import is_table, table
+from maze.export.writer import check_suffix
+from maze.files import check_not_input, save, write_image
+from maze.formats.source import Source
+from maze.formats.text import decode
+from maze.level.level import Level
+from maze.reopening import LevelCache
+from maze.runs.collecting import When, in_order, run_files
+from maze.runs.recording import MAGIC, Recording, read_recording
+from maze.runs.rereading import READ_DIFFERENTLY, carried_over
+from maze.runs.trials import Row, check_whole, trial_row
+from maze.study.folder import MANIFEST, MATERIALS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("runs", type=Path, nargs="+", metavar="RUNS", help="recordings, or folders with recordings at any depth")
+    add("-o", "--output", type=Path, required=True, metavar="TRIALS.csv", help="the table")
+    add("--plot", type=Path, metavar="OUT.png", help="paths and time spent, on a plan for each maze and block")
+    add("--maze", type=Path, action="append", metavar="FILE", help="a maze file that has moved; may be repeated")
+    parser.epilog = "A run that is damaged or was broken off is named, and gets no row."
+
+
+def run(args: argparse.Namespace) -> int:
+    check_suffix(args.output, (".csv",))
+    if args.plot:
+        check_suffix(args.plot, (".png",))
+    if args.output.is_file() and MAGIC in Source(args.output).head:
+        raise MazeError(f"{args.output}: this is a recording and will not be overwritten; name another file")
+    files = run_files(args.runs, lambda folder: folder.name == MATERIALS and folder.with_name(MANIFEST).exists())
+    trials = _Trials(LevelCache(args.maze or ()), is_plotted=bool(args.plot))
+    with waiting(f"reading {len(files)} runs", measured=True) as advance:
+        trials.read(files, advance)
+    for warning in trials.warnings:
+        console.warn(warning)
+    if not trials.rows:
+        raise MazeError("there is no whole run among these; record some with `maze study` or --record")
+    for output in filter(None, (args.output, args.plot)):
+        check_not_input(output, trials.inputs)
+    save(args.output, table([trials.rows[index] for index in in_order(trials.whens)]))
+    if args.plot:
+        with waiting("plotting"):
+            write_image(args.plot, plots.side_by_side(trials.titled_overlays()), "PNG")
+    count, skipped = len(trials.rows), f"; {trials.skipped} skipped" * bool(trials.skipped)
+    print(console.printable(f"{args.output}: {count} trial{'s' * (count > 1)}{skipped}"))
+    return 0
+
+
+class _Trials:
+    """Keeps a row of each run, and only for a plot its path."""
+
+    def __init__(self, levels: LevelCache, is_plotted: bool) -> None:
+        self._levels, self._is_plotted = levels, is_plotted
+        self._overlays: dict[tuple[str, str], plots.Overlay] = {}  # by title and maze
+        self.rows: list[Row] = []
+        self.whens: list[When] = []
+        self.inputs: set[Path] = set()
+        self.warnings: list[str] = []
+        self.skipped = self._unplotted = 0
+
+    def read(self, files: list[Path], advance: Callable[[float], object]) -> None:
+        for done, path in enumerate(files):
+            advance(done / len(files))
+            try:
+                with located(path):
+                    text = decode(Source(path).data)
+                if not is_table(text):
+                    self.inputs.add(path)
+                    self._add(read_recording(path, text, replayable=False))
+            except MazeError as error:
+                self.skipped += 1
+                self.warnings.append(f"skipped {error}")
+        if len({row["dry_run"] for row in self.rows}) > 1:
+            self.warnings.append("dry runs are among the others; the column dry_run tells them apart")
+        if self._unplotted:
+            self.warnings.append(f"a plot holds {plots.MOST_PLANS} plans, so {self._unplotted} trials are not in it")
+
+    def _add(self, recording: Recording) -> None:
+        check_whole(recording)
+        level = self._levels.level_of(recording)
+        self.inputs.update(level.provenance.files)
+        if carried := carried_over(recording, level):
+            recording = carried
+            recording.warnings.append(f"{READ_DIFFERENTLY}, so its metres are those of the new reading")
+        row = trial_row(level, recording)
+        self.warnings += [f"{recording.path}: {warning}" for warning in row.pop("warnings")]
+        self.rows.append(row)
+        self.whens.append(When.of(recording))
+        if self._is_plotted:
+            self._overlay(level, recording, row)
+
+    def _overlay(self, level: Level, recording: Recording, row: Row) -> None:
+        about = recording.about
+        parts = [row["maze"], row["block"], "pointing" * bool(about.target), "dry run" * about.dry_run]
+        key = ", ".join(filter(None, parts)), about.sha256 + str(about.options)
+        if key not in self._overlays and len(self._overlays) == plots.MOST_PLANS:
+            self._unplotted += 1
+            return
+        overlay = self._overlays.setdefault(key, plots.Overlay(level))
+        if about.target:
+            overlay.add_pointing(recording.positions[-1], np.array(about.target), row["pointing_error"])
+        else:
+            overlay.add_walk(level, recording)
+
+    def titled_overlays(self) -> list[tuple[str, plots.Overlay]]:
+        """A maze's together, and its blocks as they came."""
+        mazes = [maze for _, maze in self._overlays]
+        by_maze = sorted(self._overlays.items(), key=lambda pair: mazes.index(pair[0][1]))
+        return [(title, overlay) for (title, _), overlay in by_maze]

@@ -1,0 +1,125 @@
+"""A recording as one row of a table. docs/studies.md describes the columns."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from maze.arrays import XZ, Bools, Floats
+from maze.errors import MazeError
+from maze.game.command import TICK
+from maze.layout.items import Door, Key
+from maze.layout.rules import ZONE_HEIGHT, Zone
+from maze.level.level import Level
+from maze.navigation.dead_ends import DeadEnds
+from maze.runs.analysis import goal_reached, summary
+from maze.runs.recording import Recording
+
+Row = dict[str, Any]
+COLUMNS = (
+    *("participant", "block", "trial", "maze", "task", "finished", "goal", "time", "distance", "shortest"),
+    *("efficiency", "first_zone", "dead_ends", "aids", "pointing_error", "ending", "hints", "paused", "late_frames"),
+    *("hazards", "wall_contacts", "attempt", "dry_run", "started", "file"),
+)
+IN_ZONE = "time_in_"  # and its name
+SWITCHED_AIDS = ("map", "minimap", "rays")
+MOST_PLACES = 4_000_000  # in a graph whose dead ends are looked for
+SAMPLED_EVERY = 8  # ticks
+
+
+def check_whole(recording: Recording) -> None:
+    """A row for part of a run would pass for the run."""
+    path, about = recording.path, recording.about
+    if recording.cut_at:
+        raise MazeError(f"{path}: it is cut short at line {recording.cut_at}")
+    if about.trial is not None and recording.ending is None:
+        raise MazeError(f"{path}: this attempt at trial {about.trial} was broken off")
+    if not len(recording.times):
+        raise MazeError(f"{path}: it has no rows")
+    due = np.arange(1, len(recording.times) + 1) * TICK
+    if (is_off := np.abs(recording.times - due) > TICK / 2).any():
+        raise MazeError(f"{path}: rows are missing or out of order at t = {due[is_off.argmax()]:.3f} s")
+
+
+def trial_row(level: Level, recording: Recording) -> Row:
+    """With `warnings` besides the columns. None stands for what does not apply, or was not recorded."""
+    about = recording.about
+    row = summary(level, recording) | {
+        "participant": about.label if about.participant is None else about.participant,
+        "block": about.block,
+        "trial": about.trial,
+        "maze": about.maze or about.level.rpartition("/")[2] or level.name,
+        "attempt": None if about.trial is None else about.attempt,
+        "dry_run": about.dry_run,
+        "file": recording.path.as_posix(),
+    }
+    task = _walking(level, recording) if about.target is None else _pointing(recording)
+    return row | task | (_events(recording) if about.version >= 3 else {})
+
+
+def _walking(level: Level, recording: Recording) -> Row:
+    path = np.vstack([recording.about.start or level.start, recording.positions])
+    inside = {zone.name: np.zeros(len(path), bool) for zone in level.zones}
+    for zone in level.zones:
+        inside[zone.name] |= _is_in(zone, path)
+    entries = [(tick, name) for name, flags in inside.items() for tick in np.flatnonzero(flags[1:] > flags[:-1])[:1]]
+    dead_ends = _dead_ends(level)
+    return {
+        "task": "walk",
+        "goal": goal_reached(level, recording),
+        "first_zone": min(entries)[1] if entries else None,
+        "dead_ends": dead_ends.entries(path[::-SAMPLED_EVERY]) if dead_ends else None,
+        **{IN_ZONE + name: round(int(flags[1:].sum()) * TICK, 3) for name, flags in inside.items()},
+    }
+
+
+def _is_in(zone: Zone, points: Floats) -> Bools:
+    offsets = points - zone.position
+    return (np.hypot(*offsets[:, XZ].T) <= zone.radius) & (np.abs(offsets[:, 1]) < ZONE_HEIGHT)
+
+
+@lru_cache(maxsize=32)
+def _dead_ends(level: Level) -> DeadEnds | None:
+    if len(level.graph.positions) > MOST_PLACES:
+        return None
+    locks = {item.colour for item in level.items if isinstance(item, Door)}
+    keys = [
+        level.graph.nearest(item.position) for item in level.items if isinstance(item, Key) and item.colour in locks
+    ]
+    return DeadEnds(level.graph, level.ends.start, [*level.ends.goals, *keys])
+
+
+def _pointing(recording: Recording) -> Row:
+    errors = _numbers(recording, "point")
+    return {"task": "point", "finished": bool(errors), "pointing_error": errors[-1] if errors else None}
+
+
+def _events(recording: Recording) -> Row:
+    kinds = [event.what for _, event in recording.events]
+    used = {aid for aid in SWITCHED_AIDS if getattr(recording.about.view, aid)}
+    used |= {what for _, (what, detail) in recording.events if what in SWITCHED_AIDS and detail == "on"}
+    used |= {"hint", "editor"}.intersection(kinds)
+    return {
+        "aids": "|".join(sorted(used)),
+        "ending": recording.ending and recording.ending.what,
+        "hints": kinds.count("hint"),
+        "paused": round(sum(_numbers(recording, "pause"), 0.0), 3),
+        "late_frames": kinds.count("late"),
+        "hazards": kinds.count("hazard"),
+    }
+
+
+def _numbers(recording: Recording, what: str) -> list[float]:
+    try:
+        numbers = [float(event.detail) for _, event in recording.events if event.what == what]
+    except ValueError:
+        numbers = [math.nan]
+    if not all(map(math.isfinite, numbers)):
+        raise MazeError(f"{recording.path}: a {what} event is damaged")
+    return numbers
+
+
+def columns_of(rows: Iterable[Row]) -> list[str]:
+    return [*COLUMNS, *dict.fromkeys(name for row in rows for name in row if name.startswith(IN_ZONE))]
