@@ -205,9 +205,13 @@ def test_a_maze_is_generated_from_a_typed_seed_and_printed(user, desktop):
     wait_for(lambda: user.where(chart.START, 350) is not None)
     user.drag((290, 342))
     desktop.do("type", "--delay", "60", "4x2\n")
+    before = desktop.picture()
     user.drag((100, 392))
     user.accept_dialog()
     viewed = wait_for(lambda: (user.home / "viewed").exists() and (user.home / "viewed").read_text().strip())
+    foot_of_preview = np.s_[400:420, 380:480]  # where it says that the page is saved
+    wait_for(lambda: (shown := desktop.picture())[30, 400].min() > 200 and shown[foot_of_preview].mean() < 128, 6)
+    assert before[foot_of_preview].mean() > 128
     path = user.home / "maze 42.pdf"
     assert viewed == path.as_uri()
     assert len(pypdfium2.PdfDocument(path)) == 2

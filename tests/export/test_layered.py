@@ -93,7 +93,7 @@ def test_each_way_up_has_its_way_down_under_the_same_name(kind):
 )
 def test_small_plans_share_a_page_and_the_answers_follow(recipe, per_page):
     data = pdf([recipe.level()])
-    labels = ["Ground floor", *(f"Floor {storey}" for storey in range(1, recipe.storeys))]
+    labels = [f"Floor {storey + 1}" for storey in range(recipe.storeys)]
     pages = texts(data)
     assert [sum(label in page for label in labels) for page in pages] == per_page * 2
     assert all("stairs up" in page for page in pages[: len(per_page)])

@@ -33,7 +33,7 @@ def save(
 
     def saved(path: Path, others: Path | None) -> None:
         recent.remember(app.settings, path, level)
-        app.messages.say(f"Saved {path}", SAID_FOR)
+        _tell(app, f"Saved {path}")
         if others:
             app.complain(f"another program had changed {path.name}; its version is kept as {others.name}")
         then()
@@ -48,9 +48,13 @@ def share(app: Application, draft: Draft) -> None:
     def write(path: Path) -> None:
         said = f"Saved {path}. Send that one file: it holds everything."
         work = partial(saving.share, draft, path)
-        app.modes.append(BusyMode(app, "Saving", work, lambda _: app.messages.say(said, SAID_FOR), False))
+        app.modes.append(BusyMode(app, "Saving", work, lambda _: _tell(app, said), False))
 
     app.modes.append(FileDialog(app, _request("Save a copy to share", "Save", draft, SHARED), write))
+
+
+def _tell(app: Application, text: str) -> None:
+    app.messages.say(text, SAID_FOR, over_menu=True)
 
 
 def _request(title: str, verb: str, draft: Draft, suffix: str) -> Request:
@@ -85,7 +89,7 @@ class Printing:
             write_atomically(path, pdf([self._opener()], self._paper, self._answers))
 
         def show(_: None) -> None:
-            self._app.messages.say(f"Saved {path}. Print it from your PDF viewer.", SAID_FOR)
+            _tell(self._app, f"Saved {path}. Print it from your PDF viewer.")
             in_background(partial(webbrowser.open, path.absolute().as_uri()))
 
         self._app.modes.append(BusyMode(self._app, "Making the page", write, show, False))

@@ -49,7 +49,7 @@ class Figure(NamedTuple):
         if not (size := self._label_size):
             return []
         at = np.array([(plan.low[0] + plan.high[0]) / 2, plan.low[1] - (LABEL_HEIGHT - LABEL_BASELINE) * size])
-        return [Text.of(at, f"Floor {plan.storey}" if plan.storey else "Ground floor", size).centred()]
+        return [Text.of(at, f"Floor {plan.storey + 1}", size).centred()]
 
     @property
     def _label_size(self) -> float:
