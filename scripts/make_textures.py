@@ -161,23 +161,95 @@ def panels(layout, colour, spread, roughness, joint_shade):
 
 
 def hall_wall():
-    colour, height, roughness = panels(courses(1, 4, 0, 0), [226, 225, 221], 0.008, 0.6, 0.72)
+    colour, height, roughness = panels(courses(1, 4, 0, 0), [232, 228, 218], 0.004, 0.7, 0.94)
     up = METRES - Y  # the picture's bottom row is at the floor
     slats = (up < 0.95) * smooth(0.002, 0.007, np.abs((X + 0.0625) % 0.125 - 0.0625))
-    dado = np.array([176, 180, 184]) * (0.72 + 0.28 * slats + 0.012 * noise(0.03, 0.8, 0.1))[..., None]
+    dado = np.array([190, 182, 168]) * (0.72 + 0.28 * slats + 0.012 * noise(0.03, 0.8, 0.1))[..., None]
     rail = 1.0 * ((np.abs(up - 0.97) < 0.025) | (up < 0.11))
-    colour = mix(mix(colour, dado, 1.0 * (up < 0.95)), [96, 100, 108], rail)
+    colour = mix(mix(colour, dado, 1.0 * (up < 0.95)), [112, 96, 80], rail)
     return colour, height * (up > 1) + 0.003 * slats + 0.008 * rail, roughness - 0.2 * (up < 1)
 
 
 def hall_floor():
-    colour, height, roughness = panels(courses(6, 6, 0, 0), [178, 176, 171], 0.03, 0.3, 0.6)
-    chips = 0.11 * smooth(1.5, 1.9, noise(0.025, 0.1)) - 0.13 * smooth(1.6, 2.0, noise(0.02, 0.1))
-    return colour * (1 + chips)[..., None], height, roughness
+    """Oak blocks in a herringbone."""
+    width, length = METRES / 32, 4
+    column, row = np.floor(X / width).astype(int), np.floor(Y / width).astype(int)
+    step = (column - row) % (2 * length)
+    lies_across = step < length
+    along = np.where(lies_across, step + X / width % 1, 2 * length - 1 - step + Y / width % 1)
+    across = np.where(lies_across, Y, X) / width % 1
+    first = np.where(lies_across, (column - step) % 32 + 32 * row, column + 32 * ((row + step + 1) % 32) + 1024)
+    face = smooth(0, 0.005, width * np.minimum(np.minimum(along, length - along), np.minimum(across, 1 - across)))
+    grain = noise(0.025, 0.8, stretch=14)
+    grain = np.where(lies_across, grain, grain.T)
+    wood = mix([150, 100, 58], [190, 142, 90], each(first, 0, 1)) * (1 + 0.05 * grain)[..., None]
+    return wood * (0.55 + 0.45 * face)[..., None], 0.001 * face + 0.00004 * grain, 0.55 - 0.25 * face + 0.02 * grain
 
 
 def hall_ceiling():
-    return panels(courses(6, 6, 0, 0), [234, 234, 232], 0.006, 0.85, 0.75)
+    """Coffers, a metre square."""
+    inset = 0.5 - np.maximum(np.abs(X % 1 - 0.5), np.abs(Y % 1 - 0.5))
+    depth = smooth(0.07, 0.095, inset) + smooth(0.12, 0.16, inset)
+    angle, radius = np.arctan2(Y % 1 - 0.5, X % 1 - 0.5), np.hypot(X % 1 - 0.5, Y % 1 - 0.5)
+    rosette = smooth(0, 0.03, 0.08 + 0.025 * np.cos(8 * angle) - radius)
+    shade = 1 - 0.045 * depth - 0.14 * np.sin(np.pi * depth) ** 2 + 0.08 * rosette + 0.006 * noise(0.02)
+    return np.array([238, 232, 220]) * shade[..., None], 0.012 * (rosette - depth), 0.85 + 0 * X
+
+
+def paper(colour=(247, 244, 235)):
+    return np.array(colour) * (1 + 0.012 * noise(0.015) + 0.007 * noise(0.5))[..., None]
+
+
+def paper_wall():
+    """Shaded in as with a crayon, in greys for the pen's colour to tint."""
+    rows, columns = np.indices((SIZE, SIZE))
+    strokes = [noise(0.035, 0.5, stretch=30)[(rows + slant * columns) % SIZE, columns] for slant in (1, 2)]
+    pressure = smooth(-1.3, 0.9, strokes[0] + 0.35 * noise(0.012)) * (0.75 + 0.25 * smooth(-1, 1, strokes[1]))
+    return mix([255, 255, 255], [176, 176, 176], pressure), -0.0004 * pressure, 0.95 - 0.2 * pressure
+
+
+def paper_floor():
+    """Squared paper, for a maze that has no drawing of its own."""
+    from_line = np.minimum(np.abs((X + 0.25) % 0.5 - 0.25), np.abs((Y + 0.25) % 0.5 - 0.25))
+    return mix([168, 196, 226], paper(), smooth(0.003, 0.011, from_line)), 0.0001 * noise(0.02), 0.95 + 0 * X
+
+
+def paper_ceiling():
+    """Clouds, as the garden's are, with edges as hard as if they were cut out."""
+    density = noise(1.1, 0.1)
+    return np.stack([smooth(0.75, 0.85, density), *[smooth(0.8, 1.1, density)] * 2], axis=-1) * 255, 0 * X, 1 + 0 * X
+
+
+def dungeon_other():
+    return stonework(courses(28, 10, 0.12, 0.002), ([132, 92, 74], [168, 124, 98]), [112, 104, 94], 0.2, 0.007, 0.6)
+
+
+def garden_other():
+    """The hedge in bloom."""
+    colour, height, roughness, normals = garden_wall()
+    down, across = np.indices((25, 25)) - 12
+    radius, angle, clusters = np.hypot(down, across), np.arctan2(down, across), noise(0.4, 0.3)
+    for row, column in random.integers(SIZE, size=(5000, 2)):
+        if clusters[row, column] > 0.9:
+            size = random.uniform(6, 11)
+            inside = radius < size * (0.8 + 0.2 * np.cos(5 * angle + random.uniform(0, 6)))
+            petal = mix([226, 96, 140], [255, 214, 226], np.clip(radius / size + random.uniform(-0.3, 0.3), 0, 1))
+            at = (row + down[inside]) % SIZE, (column + across[inside]) % SIZE
+            colour[at], height[at] = petal[inside] * random.uniform(0.75, 1), 0.013
+    return colour, height, roughness, normals
+
+
+def hall_other():
+    """Damask in greys, for a wing's colour to tint."""
+    x, y = np.abs(X % 0.5 - 0.25) * 4, Y % (METRES / 6) * 6 / METRES
+    ogee = np.abs(x - 0.5 - 0.5 * np.cos(2 * np.pi * y))
+    motifs = []
+    for across, down in ((x, (y + 0.5) % 1 - 0.5), (1 - x, y - 0.5)):
+        radius, angle = np.hypot(across, down * 2), np.arctan2(across, down * 2)
+        motifs.append(smooth(0, 0.04, 0.3 + 0.2 * np.abs(np.cos(3.5 * angle)) - radius) * smooth(0.08, 0.12, radius))
+    figure = np.maximum.reduce([*motifs, smooth(0.07, 0.04, ogee)])
+    shade = 0.86 + 0.12 * figure + 0.012 * noise(0.01) + 0.008 * noise(0.5)
+    return np.array([250, 250, 250]) * shade[..., None], 0.0003 * figure, 0.8 - 0.3 * figure
 
 
 def save_material(name, colour, height, roughness, tilt=0.0):
@@ -241,7 +313,9 @@ def props():
 
 
 if __name__ == "__main__":
-    for theme in ("dungeon", "garden", "hall"):
+    for theme in ("dungeon", "garden", "hall", "paper"):
         for part in ("wall", "floor", "ceiling"):
             save_material(f"{theme}_{part}", *globals()[f"{theme}_{part}"]())
+    for theme in ("dungeon", "garden", "hall"):
+        save_material(f"{theme}_other", *globals()[f"{theme}_other"]())
     props()

@@ -7,11 +7,11 @@ import numpy as np
 from maze.arrays import XZ, Floats, expand, transform
 from maze.decor import atlas
 from maze.decor.dressing import NORMAL, TINT, WIDTH, dressed, lay_theme
+from maze.decor.shapes import SHINING
 from maze.level.level import Level
 from maze.meshing.geometry import Surface, section
 
 OCCLUDER_METRES = 2.5
-GLOWING = 2.1  # a tint this bright shines by itself: see common/lighting.glsl
 
 
 def extents_of(points: Floats) -> Floats:
@@ -47,7 +47,7 @@ class Chunk:
     def _dressed(self, surface: Surface, placed: Floats) -> Floats:
         corners = dressed(surface, placed, self._level)
         if surface.material == "arrow":
-            corners[:, :, TINT] *= GLOWING
+            corners[:, :, TINT] *= SHINING
         elif surface.material == "ceiling" and self._roofed:  # a theme with a sky keeps its clouds in that layer
             lay_theme(corners, corners[:, 0, NORMAL], self._level, layer=atlas.CEILING)
         return corners

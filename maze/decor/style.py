@@ -1,0 +1,38 @@
+"""What a theme's rules give for one district."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from maze.arrays import Floats
+from maze.decor import atlas
+from maze.decor.bays import Bays, Spots
+from maze.decor.shapes import Colour, at_spots
+
+TALLEST = 0.45  # that anything stands above the walls
+LOWEST_FOR_PICTURES = 2.4  # of walls
+
+
+class District(NamedTuple):
+    wall_tint: Colour
+    wall_layer: int = atlas.WALL
+
+
+class Dressing(NamedTuple):
+    solids: list[Floats]
+    cutouts: list[Floats]  # those whose textures have holes, which cost more to draw
+
+
+class Style(NamedTuple):
+    districts: Sequence[District]
+    dress: Callable[[Bays, District], Dressing]
+
+
+def hung(bays: Bays, spots: Spots, share: float, cells: Sequence[int], make: Callable[[int], Floats]) -> list[Floats]:
+    """Something at this share of the spots. No cell comes twice in a district before all have come once."""
+    if bays.site.height < LOWEST_FOR_PICTURES:
+        return []
+    spots = spots.where(bays.random.random(len(spots.points)) < share)
+    chosen = np.resize(bays.random.permutation(cells), len(spots.points))
+    return [at_spots(make(cell), *spots.where(chosen == cell)) for cell in np.unique(chosen).tolist()]
