@@ -1,6 +1,6 @@
 """The names that flags, level files and settings may choose from. Light to import, unlike what they name."""
 
-THEMES = ("dungeon", "garden", "hall")
+THEMES = ("dungeon", "garden", "hall", "paper")
 QUALITIES = ("auto", "low", "medium", "high")
 EFFECTS = ("none", "greyscale", "outline")
 

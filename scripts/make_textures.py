@@ -144,13 +144,6 @@ def garden_floor():
     return mix(colour, green, grass), height + grass * (0.004 + 0.0012 * blades), np.maximum(roughness + 0.15, grass)
 
 
-def garden_ceiling():
-    """Clouds: cover in red, and how brightly they are lit in green."""
-    density = noise(0.9, 0.42)
-    lit = smooth(-0.7, 0.6, density - np.roll(ndimage.gaussian_filter(density, 3, mode="wrap"), (14, 14), (0, 1)))
-    return np.stack([smooth(0.25, 1.5, density), lit, lit], axis=-1) * 255, 0 * X, 1 + 0 * X
-
-
 def panels(layout, colour, spread, roughness, joint_shade):
     number, from_joint = layout
     face = smooth(0.001, 0.007, from_joint)
@@ -212,12 +205,6 @@ def paper_floor():
     """Squared paper, for a maze that has no drawing of its own."""
     from_line = np.minimum(np.abs((X + 0.25) % 0.5 - 0.25), np.abs((Y + 0.25) % 0.5 - 0.25))
     return mix([168, 196, 226], paper(), smooth(0.003, 0.011, from_line)), 0.0001 * noise(0.02), 0.95 + 0 * X
-
-
-def paper_ceiling():
-    """Clouds, as the garden's are, with edges as hard as if they were cut out."""
-    density = noise(1.1, 0.1)
-    return np.stack([smooth(0.75, 0.85, density), *[smooth(0.8, 1.1, density)] * 2], axis=-1) * 255, 0 * X, 1 + 0 * X
 
 
 def dungeon_other():
@@ -313,9 +300,9 @@ def props():
 
 
 if __name__ == "__main__":
-    for theme in ("dungeon", "garden", "hall", "paper"):
-        for part in ("wall", "floor", "ceiling"):
-            save_material(f"{theme}_{part}", *globals()[f"{theme}_{part}"]())
-    for theme in ("dungeon", "garden", "hall"):
-        save_material(f"{theme}_other", *globals()[f"{theme}_other"]())
+    for material in (
+        *(dungeon_wall, dungeon_floor, dungeon_ceiling, garden_wall, garden_floor, hall_wall, hall_floor, hall_ceiling),
+        *(paper_wall, paper_floor, dungeon_other, garden_other, hall_other),
+    ):
+        save_material(material.__name__, *material())
     props()

@@ -7,7 +7,7 @@ import numpy as np
 from maze.arrays import Floats
 from maze.decor import arches, atlas, mouldings, shapes
 from maze.decor.bays import Bays
-from maze.decor.style import District, Dressing, Style, hung
+from maze.decor.style import District, Dressing, Style, hung, medallions
 
 STONE = (1.0, 1.0, 1.0)
 PLINTH = ((0.045, 0.0), (0.045, 0.3), (-0.03, 0.38))
@@ -31,7 +31,7 @@ def _dress(bays: Bays, district: District) -> Dressing:
     cutouts = hung(bays, bays.bays, 0.22, atlas.HANGINGS, _hanging)
     solids += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _niche)
     junctions = bays.junctions
-    cutouts.append(shapes.level_pictures(atlas.MEDALLION, junctions.points, 0.8 * junctions.normals, 0.006, up=True))
+    cutouts.append(medallions(bays))
     if ceiling is not None and top >= arches.LOWEST_ROOF:
         is_arch = bays.is_at_corner
         solids += [

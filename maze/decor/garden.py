@@ -9,7 +9,7 @@ from maze.arrays import Floats, unit
 from maze.decor import arches, atlas, mouldings, shapes
 from maze.decor.bays import Bays
 from maze.decor.outline import merged
-from maze.decor.style import TALLEST, District, Dressing, Style, hung
+from maze.decor.style import TALLEST, District, Dressing, Style, hung, medallions
 
 EDGING = ((0.15, 0.0), (0.14, 0.09), (0.0, 0.1))
 BORDER = ((0.11, 0.07), (0.06, 0.55))
@@ -35,7 +35,7 @@ def _dress(bays: Bays, district: District) -> Dressing:
     solids = [mouldings.moulding(outline, hedges, EDGING, atlas.PLINTH), mouldings.piers(outline, posts, _post(top))]
     cutouts = [mouldings.moulding(outline, hedges, BORDER, flowers), _leafy_corners(bays, hedges, district)]
     cutouts += hung(bays, bays.bays, 0.14, atlas.HANGINGS, _climber) + hung(bays, bays.dead_ends, 1, atlas.SHRINES, _statue)
-    cutouts.append(shapes.level_pictures(atlas.MEDALLION, bays.junctions.points, 0.8 * bays.junctions.normals, 0.006, True))
+    cutouts.append(medallions(bays))
     if site.ceiling is None:
         crest = (0.03, top - 0.5), (0.06, top + TALLEST)
         cutouts.append(mouldings.moulding(outline, hedges, crest, atlas.FOLIAGE, district.wall_tint))

@@ -7,7 +7,7 @@ import numpy as np
 from maze.arrays import Floats
 from maze.decor import arches, atlas, mouldings, shapes
 from maze.decor.bays import Bays
-from maze.decor.style import District, Dressing, Style, hung
+from maze.decor.style import District, Dressing, Style, hung, medallions
 
 WAINSCOT = ((0.022, 0.0), (0.022, 1.0), (-0.03, 1.03))
 FRAME = ((0, -0.08), (0, 0.06), (0.085, 0.02))
@@ -29,7 +29,7 @@ def _dress(bays: Bays, district: District) -> Dressing:
     if top > WAINSCOT[-1][1]:
         solids.append(mouldings.moulding(outline, outline.whole, WAINSCOT, atlas.WAINSCOT))
     solids += hung(bays, bays.bays, 0.6, atlas.HANGINGS, _painting) + hung(bays, bays.dead_ends, 1, atlas.SHRINES, _alcove)
-    cutouts = [shapes.level_pictures(atlas.MEDALLION, junctions.points, 0.8 * junctions.normals, 0.006, up=True)]
+    cutouts = [medallions(bays)]
     if ceiling is not None and top >= arches.LOWEST_ROOF:
         daylight = (shapes.SHINING,) * 3
         solids += [

@@ -18,19 +18,26 @@ class Site(NamedTuple):
     height: float  # of the walls
     ceiling: float | None
     reserved: Floats  # discs as (x, z, radius) that stay bare: signs, doors, stairs and the like
+    marked: Floats  # the same, where the floor already shows something: a hazard, a plate, a goal
     lamps: Floats  # where they hang
     seed: tuple[int, ...]
     kind: int
 
     def is_free(self, points: Floats, margin: float | Floats) -> Bools:
-        apart = np.linalg.norm(points[:, None] - self.reserved[:, :2], axis=2) - self.reserved[:, 2]
-        return apart.min(axis=1, initial=np.inf) > margin
+        return _from_discs(points, self.reserved) > margin
+
+    def is_unmarked(self, points: Floats, margin: float) -> Bools:
+        return _from_discs(points, self.marked) > margin
 
     def from_lamps(self, points: Floats) -> Floats:
         return np.linalg.norm(points[:, None] - self.lamps, axis=2).min(axis=1, initial=np.inf)
 
     def holds(self, points: Floats, margin: float) -> Bools:
         return ((points > self.square[0] + margin) & (points < self.square[1] - margin)).all(axis=1)
+
+
+def _from_discs(points: Floats, discs: Floats) -> Floats:
+    return (np.linalg.norm(points[:, None] - discs[:, :2], axis=2) - discs[:, 2]).min(axis=1, initial=np.inf)
 
 
 def kind_of_district(column: int, row: int, storey: int, seed: int) -> int:

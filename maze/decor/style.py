@@ -8,7 +8,7 @@ import numpy as np
 from maze.arrays import Floats
 from maze.decor import atlas
 from maze.decor.bays import Bays, Spots
-from maze.decor.shapes import Colour, at_spots
+from maze.decor.shapes import Colour, at_spots, level_pictures
 
 TALLEST = 0.45  # that anything stands above the walls
 LOWEST_FOR_PICTURES = 2.4  # of walls
@@ -27,6 +27,7 @@ class Dressing(NamedTuple):
 class Style(NamedTuple):
     districts: Sequence[District]
     dress: Callable[[Bays, District], Dressing]
+    has_textures: bool = True  # the layers TRIM, ART and OTHER_WALL
 
 
 def hung(bays: Bays, spots: Spots, share: float, cells: Sequence[int], make: Callable[[int], Floats]) -> list[Floats]:
@@ -36,3 +37,9 @@ def hung(bays: Bays, spots: Spots, share: float, cells: Sequence[int], make: Cal
     spots = spots.where(bays.random.random(len(spots.points)) < share)
     chosen = np.resize(bays.random.permutation(cells), len(spots.points))
     return [at_spots(make(cell), *spots.where(chosen == cell)) for cell in np.unique(chosen).tolist()]
+
+
+def medallions(bays: Bays) -> Floats:
+    """Set in the floor at junctions."""
+    spots = bays.junctions.where(bays.site.is_unmarked(bays.junctions.points, 0.8))
+    return level_pictures(atlas.MEDALLION, spots.points, 0.7 * spots.normals, 0.006, up=True)

@@ -57,6 +57,7 @@ class Backdrop(NamedTuple):
 
     image: "Image"
     to_file: Floats  # from its pixels, as (x, 0, y)
+    is_photo: bool = False
 
 
 class RefusedPictureError(UnreadableError):

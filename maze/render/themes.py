@@ -1,12 +1,15 @@
-"""The three looks. Colours are linear light, and may be brighter than one."""
+"""The looks. Colours are linear light, and may be brighter than one."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-Colour = tuple[float, float, float]
+from maze.arrays import Floats, as_point
+from maze.decor.shapes import Colour
+from maze.level.level import Level
+
 DEFAULT_THEME = "dungeon"
 LOW_SHARES = (1, 0.42, 0.85, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
 
@@ -27,16 +30,21 @@ class Theme:
     ambient: Colour
     carried: Colour
     lamp: Colour
-    fitting: Literal["torch", "lantern", "panel"]
+    fitting: Literal["torch", "lantern", "panel"] | None  # without one, there are no lamps
     flicker: float
     fog: Colour
     far: float  # metres at which the fog hides everything
-    variety: float  # how much the walls' tint drifts from place to place
     vignette: float
     board: Board
     sky: Colour | None = None  # without one, there is a ceiling
     sun: Colour = (0.0, 0.0, 0.0)
     sun_direction: tuple[float, float, float] = (0.4, 0.865, 0.3)
+    is_even: bool = False
+
+    def evened(self) -> "Theme":
+        """As bright, with nothing in its light or its sky that tells one direction from another."""
+        ambient = as_point(np.add(self.ambient, 0.055 * np.array(self.lamp) + 0.12 * np.array(self.sun)))
+        return replace(self, ambient=ambient, fitting=None, flicker=0.0, sun=(0.0, 0.0, 0.0), is_even=True)
 
     def constants(self, low: bool) -> dict[str, Any]:
         """For compiling into shaders: a software renderer would fetch a uniform anew for every few pixels."""
@@ -45,12 +53,12 @@ class Theme:
         strengths = brightness * LOW_SHARES
         return {
             "LOW": low,
-            "SUN": self.sky is not None,
+            "SUN": any(self.sun),
+            "AXIS_SHARE": 0.0 if self.is_even else 0.08,
             "AMBIENT": self.ambient,
             "CARRIED_COLOUR": self.carried,
             "SUN_COLOUR": self.sun,
             "SUN_DIRECTION": self.sun_direction,
-            "SKY_COLOUR": self.sky or self.fog,
             "FOG_COLOUR": self.fog,
             "FOG_DISPLAY": self.backdrop(low=True),
             "FOG_REACH": self.far**-2,
@@ -61,8 +69,23 @@ class Theme:
         }
 
     def backdrop(self, low: bool) -> list[float]:
-        """The fog's colour; at `low`, where no pass is to come, tone-mapped as in common/colour.glsl."""
-        return [math.sqrt(part / math.sqrt(0.6 + part * part)) if low else part for part in self.fog]
+        """The fog's colour, tone-mapped at `low`, where no pass is to come."""
+        return displayed(np.array(self.fog)).tolist() if low else list(self.fog)
+
+
+def displayed(linear: Floats) -> Floats:
+    """As `tone_mapped` in common/colour.glsl."""
+    return np.sqrt(linear / np.sqrt(0.6 + linear * linear))
+
+
+def theme_name(level: Level, chosen: str | None = None) -> str:
+    backdrop = level.layout.backdrop
+    return chosen or level.look.theme or ("paper" if backdrop and backdrop.is_photo else DEFAULT_THEME)
+
+
+def theme_for(level: Level, chosen: str | None = None) -> Theme:
+    theme = THEMES[theme_name(level, chosen)]
+    return theme if level.look.decor else theme.evened()
 
 
 THEMES = {
@@ -75,7 +98,6 @@ THEMES = {
         flicker=0.16,
         fog=(0.004, 0.006, 0.011),
         far=42.0,
-        variety=0.2,
         vignette=0.4,
         board=Board(paper=(255, 240, 204), ink=(38, 22, 12), frame=(104, 66, 38), trim=(196, 150, 62), grain=0.2),
     ),
@@ -88,7 +110,6 @@ THEMES = {
         flicker=0.06,
         fog=(0.62, 0.76, 0.95),
         far=70.0,
-        variety=0.2,
         vignette=0.25,
         board=Board(paper=(255, 240, 204), ink=(22, 48, 28), frame=(158, 112, 68), trim=(92, 62, 36), grain=0.14),
         sky=(0.1, 0.27, 0.85),
@@ -96,15 +117,28 @@ THEMES = {
     ),
     "hall": Theme(
         name="hall",
-        ambient=(0.78, 0.78, 0.79),
-        carried=(0.16, 0.16, 0.16),
-        lamp=(0.55, 0.54, 0.52),
+        ambient=(0.5, 0.5, 0.53),
+        carried=(0.2, 0.19, 0.17),
+        lamp=(1.6, 1.35, 0.95),
         fitting="panel",
         flicker=0.0,
-        fog=(0.5, 0.51, 0.52),
+        fog=(0.42, 0.39, 0.35),
         far=63.0,
-        variety=0.0,
-        vignette=0.0,
+        vignette=0.2,
         board=Board(paper=(252, 252, 250), ink=(20, 26, 38), frame=(58, 62, 70), trim=(170, 174, 180), grain=0.0),
+    ),
+    "paper": Theme(
+        name="paper",
+        ambient=(1.0, 1.02, 1.12),
+        carried=(0.12, 0.12, 0.1),
+        lamp=(0.5, 0.5, 0.5),
+        fitting=None,
+        flicker=0.0,
+        fog=(1.9, 1.8, 1.5),
+        far=70.0,
+        vignette=0.15,
+        board=Board(paper=(255, 244, 160), ink=(30, 40, 110), frame=(240, 220, 120), trim=(255, 236, 140), grain=0.0),
+        sky=(0.4, 0.72, 1.7),
+        sun=(1.25, 1.1, 0.75),
     ),
 }

@@ -88,6 +88,7 @@ def loops() -> dict[str, Floats]:
         ),
         "garden": (_hiss(200, 900, 8) * (0.3 + 0.7 * _swell(1, 3)) + 0.3 * birds, 0.05),
         "hall": (_hiss(60, 260, 9), 0.04),
+        "paper": (_hiss(1200, 4000, 18) * _swell(3, 5) ** 4 + 0.6 * _hiss(100, 400, 19), 0.025),
         "lava": (_hiss(40, 160, 10) + 0.5 * _scattered(_glide(90, 260, 0.09), 40, 11), 0.4),
         "pool": (0.2 * _hiss(300, 900, 12) + _scattered(_glide(300, 700, 0.05), 45, 13), 0.15),
         "blade": (_hiss(300, 1400, 14) * _swell(16) ** 3, 0.3),

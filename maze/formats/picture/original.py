@@ -65,7 +65,7 @@ class Original:
 
     @property
     def backdrop(self) -> Backdrop:
-        return Backdrop(self.reduced, self.file_from(self.size[0] / self.reduced.width))
+        return Backdrop(self.reduced, self.file_from(self.size[0] / self.reduced.width), not self.has_flat_colours)
 
     @cached_property
     def has_flat_colours(self) -> bool:
