@@ -35,7 +35,11 @@ def banner(number, cloth, thread):
 def stained_glass(glass):
     x, y = np.abs(ACROSS) * 0.65, UP
     edge = np.minimum(np.where(y > 0.1, 1.05 - np.hypot(x + 0.45, y - 0.1), 0.6 - x), y + 0.95)
-    rose = [(r * np.sin(a), 0.22 + r * np.cos(a)) for r, n in ((0, 1), (0.17, 4), (0.32, 7)) for a in np.linspace(0, np.pi, n)]
+    rose = [
+        (r * np.sin(a), 0.22 + r * np.cos(a))
+        for r, n in ((0, 1), (0.17, 4), (0.32, 7))
+        for a in np.linspace(0, np.pi, n)
+    ]
     lozenges = [(column * 0.2 + row % 2 * 0.1, row * 0.15 - 0.9) for column in range(3) for row in range(5)]
     seeds = np.array([*rose, *lozenges, (0, 0.72), (0.2, 0.62), (0.45, -0.1)])
     distances, panes = spatial.KDTree(seeds).query(np.dstack([x, y]), k=2)
@@ -57,7 +61,9 @@ def niche(number, wall, recess, material, gloss):
 
 
 def statue(number):
-    pedestal = turned([0.52, 0.52, 0.38, 0.34, 0.34, 0.34, 0.34, 0.34, 0.36, 0.5, 0.5], ACROSS * 0.55 / 0.85, (UP + 1) / 0.85)
+    pedestal = turned(
+        [0.52, 0.52, 0.38, 0.34, 0.34, 0.34, 0.34, 0.34, 0.36, 0.5, 0.5], ACROSS * 0.55 / 0.85, (UP + 1) / 0.85
+    )
     picture, inside = carved(np.maximum(figure(number, -0.16, 1.08, 0.55), pedestal), [238, 232, 214], 0.05, 1.0)
     lichen = smooth(0.8, 2.2, rough(0.12) - UP)
     return solid(over(picture * (1 + 0.035 * rough(0.02))[..., None], [110, 124, 70], 0.5 * lichen), inside)
@@ -76,7 +82,9 @@ def medallion(dark, light):
 def skylight():
     edge = 1 - np.maximum(np.abs(ACROSS), np.abs(UP))
     sky = over(flat([150, 200, 255]), [255, 255, 255], smooth(-0.4, 1.4, rough(0.9, 0.4)))
-    bars = (np.abs(np.sin(4 * ANGLE)) * RADIUS < 0.06) & (RADIUS > 0.25) | (np.abs(np.abs(RADIUS - 0.48) - 0.23) < 0.018)
+    bars = (np.abs(np.sin(4 * ANGLE)) * RADIUS < 0.06) & (RADIUS > 0.25) | (
+        np.abs(np.abs(RADIUS - 0.48) - 0.23) < 0.018
+    )
     return solid(over(over(sky, [120, 112, 100], bars | (edge < 0.13)), [196, 188, 172], edge < 0.1))
 
 
@@ -89,7 +97,9 @@ def brushed(picture):
 def landscape(zenith, horizon, land, ruggedness, has_lake):
     picture = mix(horizon, zenith, smooth(-0.1, 1, UP))
     picture = over(picture, np.add(horizon, 25), 0.7 * smooth(0.4, 1.6, rough(0.25, 0.6, 4)))
-    picture = over(picture, [255, 248, 220], smooth(0.15, 0.12, np.hypot((ACROSS - random.uniform(-0.5, 0.5)) * 1.35, UP - 0.42)))
+    picture = over(
+        picture, [255, 248, 220], smooth(0.15, 0.12, np.hypot((ACROSS - random.uniform(-0.5, 0.5)) * 1.35, UP - 0.42))
+    )
     for nearness in np.linspace(0.25, 1, 4):
         ridge = 0.3 - (0.45 if has_lake else 0.95) * nearness + ruggedness * rough(1.0, 0.6 + ruggedness)[0]
         picture = over(picture, mix(horizon, land, nearness + 0.05 * rough(0.08)), ridge > UP)
@@ -110,7 +120,11 @@ def still_life(ground, petals):
 
 
 def sailing():
-    picture = over(mix([250, 226, 180], [90, 150, 205], smooth(-0.3, 0.9, UP)), [255, 250, 240], smooth(0.6, 1.5, rough(0.3, 0.6, 3)))
+    picture = over(
+        mix([250, 226, 180], [90, 150, 205], smooth(-0.3, 0.9, UP)),
+        [255, 250, 240],
+        smooth(0.6, 1.5, rough(0.3, 0.6, 3)),
+    )
     picture = over(picture, mix([18, 62, 98], [110, 170, 180], smooth(-1, 2, rough(0.05, 0.6, 6))), UP < -0.35)
     for side, top, colour in ((1, 0.7, CREAM), (-1, 0.5, [196, 84, 52])):
         out = side * ACROSS - 0.02
@@ -140,19 +154,49 @@ def save_cells(name, cells):
     sheet = np.concatenate([np.concatenate(cells[first : first + 4], axis=1) for first in range(0, 16, 4)])
     blocks = sheet.reshape(2 * CELL, 2, 2 * CELL, 2, 4)
     alpha = blocks[..., 3:].sum(axis=(1, 3))
-    save_sheet(name, np.dstack([(blocks[..., :3] * blocks[..., 3:]).sum(axis=(1, 3)) / np.maximum(alpha, 1), alpha / 4]))
+    save_sheet(
+        name, np.dstack([(blocks[..., :3] * blocks[..., 3:]).sum(axis=(1, 3)) / np.maximum(alpha, 1), alpha / 4])
+    )
 
 
 if __name__ == "__main__":
-    red, blue, amber, teal, violet, pale = [255, 70, 50], [60, 120, 255], [255, 200, 70], [60, 220, 190], [190, 100, 255], [230, 240, 255]
-    cloths = [(0, [150, 30, 36], GOLD), (2, [34, 62, 140], CREAM), (3, [28, 100, 70], GOLD), (4, [200, 150, 50], [70, 40, 30])]
-    glasses = [(blue, red, amber, teal), (amber, red, pale, amber), (teal, blue, pale, violet), (red, amber, blue, violet)]
+    red, blue, amber, teal, violet, pale = (
+        [255, 70, 50],
+        [60, 120, 255],
+        [255, 200, 70],
+        [60, 220, 190],
+        [190, 100, 255],
+        [230, 240, 255],
+    )
+    cloths = [
+        (0, [150, 30, 36], GOLD),
+        (2, [34, 62, 140], CREAM),
+        (3, [28, 100, 70], GOLD),
+        (4, [200, 150, 50], [70, 40, 30]),
+    ]
+    glasses = [
+        (blue, red, amber, teal),
+        (amber, red, pale, amber),
+        (teal, blue, pale, violet),
+        (red, amber, blue, violet),
+    ]
     lights = [[255, 170, 80], [90, 170, 255], [255, 110, 70], [110, 230, 170], [200, 130, 255], [255, 210, 130]]
     floor = medallion([70, 68, 70], [150, 138, 118])
     niches = [niche(number, [62, 56, 50], light, [250, 204, 110], 0.5) for number, light in enumerate(lights)]
-    save_cells("dungeon_art", [*(banner(*cloth) for cloth in cloths), *map(stained_glass, glasses), *niches, floor, floor])
+    save_cells(
+        "dungeon_art", [*(banner(*cloth) for cloth in cloths), *map(stained_glass, glasses), *niches, floor, floor]
+    )
 
-    blooms = [[240, 50, 60], [255, 255, 250], [255, 210, 60], [170, 120, 250], [255, 150, 190], [255, 140, 50], [110, 160, 255], [220, 60, 170]]
+    blooms = [
+        [240, 50, 60],
+        [255, 255, 250],
+        [255, 210, 60],
+        [170, 120, 250],
+        [255, 150, 190],
+        [255, 140, 50],
+        [110, 160, 255],
+        [220, 60, 170],
+    ]
     floor = medallion([104, 100, 96], [186, 172, 142])
     trellises = [trellis(petal, np.multiply(petal, (0.75, 0.55, 0.3))) for petal in blooms]
     save_cells("garden_art", [*trellises, *map(statue, range(6)), floor, floor])

@@ -34,7 +34,9 @@ def open_air(theme):
     lit = smooth(-0.7, 0.6, density - np.roll(ndimage.gaussian_filter(density, 3, mode="wrap"), (14, 14), (0, 1)))
     from_sun = np.maximum(1 - directions() @ theme.sun_direction, 0)
     sky = theme.sky + np.multiply.outer(0.004 / (from_sun + 0.0004) + 9 * (from_sun < 0.0005), (1, 0.85, 0.6))
-    sky = mix(sky, mix((0.62, 0.68, 0.85), (2.0, 1.9, 1.75), overhead(lit)), 0.92 * smooth(0.35, 1.3, overhead(density)))
+    sky = mix(
+        sky, mix((0.62, 0.68, 0.85), (2.0, 1.9, 1.75), overhead(lit)), 0.92 * smooth(0.35, 1.3, overhead(density))
+    )
     return 255 * displayed(mix(theme.fog, sky, up))
 
 
@@ -79,7 +81,9 @@ class Skyline:
             across, below = np.arcsin(u) / np.pi * windows % 1 - 0.5, (heights[1] - y) % 4.2
             is_window = np.hypot(across * 4.5, np.maximum(1.9 - below, 0) * 1.4) < 1
             shade *= 1 - 0.7 * (is_window & (below < 3) & (windows > 0))
-            return np.multiply.outer(shade, colour), np.minimum.reduce([radius - np.abs(x), y - heights[0], heights[1] - y])
+            return np.multiply.outer(shade, colour), np.minimum.reduce(
+                [radius - np.abs(x), y - heights[0], heights[1] - y]
+            )
 
         self._paint(bearing, max(radii) + 1, paint, 0.14)
 
@@ -89,7 +93,11 @@ class Skyline:
         self.round_part(bearing, (height + 0.4, height + 0.4 + 2.6 * radius), radius * np.array(profile), roof)
 
 
-SPIRE, DOME, ONION = (1.25, 0.8, 0.45, 0.2, 0), (1, 0.97, 0.87, 0.68, 0.3, 0.16, 0.16, 0.04, 0), (0.7, 1.15, 1.2, 0.9, 0.35, 0.1, 0)
+SPIRE, DOME, ONION = (
+    (1.25, 0.8, 0.45, 0.2, 0),
+    (1, 0.97, 0.87, 0.68, 0.3, 0.16, 0.16, 0.04, 0),
+    (0.7, 1.15, 1.2, 0.9, 0.35, 0.1, 0),
+)
 
 
 def garden():
@@ -103,7 +111,12 @@ def garden():
     skyline.tower(92, 4.6, 17, [236, 232, 224], [96, 186, 164], DOME)
     skyline.tower(178, 2.3, 22, [206, 122, 92], tile, SPIRE)
     skyline.tower(268, 2.6, 20, [250, 246, 240], [255, 204, 80], ONION)
-    for bearing, height, colour in ((38, 25, [132, 176, 66]), (135, 23, [236, 150, 50]), (226, 22, [250, 186, 204]), (316, 24, [176, 76, 72])):
+    for bearing, height, colour in (
+        (38, 25, [132, 176, 66]),
+        (135, 23, [236, 150, 50]),
+        (226, 22, [250, 186, 204]),
+        (316, 24, [176, 76, 72]),
+    ):
         skyline.tree(bearing, height, colour, 0.14)
     for bearing in (62, 66, 70.5, 197, 201, 289):
         height = random.uniform(19, 24)
@@ -134,14 +147,23 @@ def paper():
         line(127, 25, np.linspace(5.6, 8.4, 8)[:, None] * ray, (245, 160, 30))
     wings = np.linspace(-1, 1, 21)
     for bearing in (98, 103, 106, 200, 205, 292, 297, 299):
-        line(bearing, random.uniform(12, 24), np.stack([1.5 * wings, 0.7 * np.sin(2.2 * np.abs(wings))], axis=1), (70, 70, 84))
+        line(
+            bearing,
+            random.uniform(12, 24),
+            np.stack([1.5 * wings, 0.7 * np.sin(2.2 * np.abs(wings))], axis=1),
+            (70, 70, 84),
+        )
     doodles = np.asarray(sheet.reduce(zoom)) / 255
     theme = THEMES["paper"]
     crayon = smooth(4, 30, ELEVATION) * (0.75 + 0.07 * np.tile(noise(0.05, 0.6, stretch=12), 4))
     wash = mix(255 * displayed(np.array(theme.fog)), 255 * displayed(np.array(theme.sky)), crayon)
-    return mix(doodles * 252, wash, (doodles.min(axis=2) > 0.999) * 1.0 * ~ndimage.binary_fill_holes(doodles.min(axis=2) < 0.8))
+    return mix(
+        doodles * 252, wash, (doodles.min(axis=2) > 0.999) * 1.0 * ~ndimage.binary_fill_holes(doodles.min(axis=2) < 0.8)
+    )
 
 
 if __name__ == "__main__":
     for name, paint in (("garden", garden), ("paper", paper)):
-        Image.fromarray(paint().clip(0, 255).round().astype(np.uint8)).save(FOLDER / f"{name}_sky.jpg", quality=88, optimize=True)
+        Image.fromarray(paint().clip(0, 255).round().astype(np.uint8)).save(
+            FOLDER / f"{name}_sky.jpg", quality=88, optimize=True
+        )

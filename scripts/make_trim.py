@@ -69,7 +69,9 @@ def blossom(strip, row, column, size, petal, heart):
 
 def green(depth):
     young = np.clip(random.normal(0.38, 0.25), 0, 1)
-    return (np.array([58, 118, 48]) + young * np.array([78, 52, 14])) * (0.36 + 0.72 * depth) * random.uniform(0.85, 1.1)
+    return (
+        (np.array([58, 118, 48]) + young * np.array([78, 52, 14])) * (0.36 + 0.72 * depth) * random.uniform(0.85, 1.1)
+    )
 
 
 def blank(strips):
@@ -98,7 +100,9 @@ def garland():
     for depth in np.linspace(0, 1, 1700):
         leaf(strip, np.clip(random.normal(64, 20), 18, 110), random.integers(SIZE), random.uniform(7, 11), green(depth))
     for _ in range(130):
-        blossom(strip, random.uniform(28, 100), random.integers(SIZE), random.uniform(7, 11), [250, 130, 160], [190, 30, 80])
+        blossom(
+            strip, random.uniform(28, 100), random.integers(SIZE), random.uniform(7, 11), [250, 130, 160], [190, 30, 80]
+        )
     return strip
 
 
@@ -107,7 +111,15 @@ def flowers(*kinds):
     for depth in np.linspace(0.2, 1.3, 1500):
         column = random.integers(SIZE)
         length = random.uniform(12, 26 + 8 * np.clip(clumps[column], -1, 1.5))
-        leaf(strip, STRIP - 0.85 * length, column, length, green(depth) * (1.15, 1.05, 0.9), random.normal(-1.57, 0.22), 0.1)
+        leaf(
+            strip,
+            STRIP - 0.85 * length,
+            column,
+            length,
+            green(depth) * (1.15, 1.05, 0.9),
+            random.normal(-1.57, 0.22),
+            0.1,
+        )
     for column in random.integers(SIZE, size=420):
         if clumps[column] > -0.3:
             row = random.uniform(62 - 22 * min(clumps[column], 2), 96)
@@ -123,7 +135,15 @@ def ivy():
             drop = random.uniform(60, 360) * np.exp(-(((column - middle) / 70) ** 2))
             for row in np.arange(14, drop, 5):
                 sway = 6 * np.sin(row / 26 + column) + random.normal(0, 5)
-                leaf(strip, row, column + sway, random.uniform(6, 10), green(random.uniform(0.5, 1.1)), random.normal(1.57, 0.7), 0.7)
+                leaf(
+                    strip,
+                    row,
+                    column + sway,
+                    random.uniform(6, 10),
+                    green(random.uniform(0.5, 1.1)),
+                    random.normal(1.57, 0.7),
+                    0.7,
+                )
     return strip
 
 
@@ -133,7 +153,9 @@ def paint(relief, colour=(236, 229, 214)):
 
 def fluting():
     along, up = shares()
-    flutes = np.sin(up * 9 * np.pi) ** 2 * smooth(0.36, 0.33, np.abs(up - 0.5)) * smooth(0.88, 0.84, np.abs(along - 1.35))
+    flutes = (
+        np.sin(up * 9 * np.pi) ** 2 * smooth(0.36, 0.33, np.abs(up - 0.5)) * smooth(0.88, 0.84, np.abs(along - 1.35))
+    )
     colour = np.array([236, 229, 214]) * (1 - 0.2 * flutes)[..., None]
     for height in (0.2, 0.26, 0.36, 2.3, 2.38, 2.5):
         colour *= (0.7 + 0.3 * smooth(0.003, 0.014, np.abs(along - height)))[..., None]

@@ -2,7 +2,7 @@
 #include "common/output.glsl"
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
-#include "common/plaque.glsl"
+#include "common/finish.glsl"
 
 uniform sampler2DArray colour_maps;
 uniform sampler2DArray relief_maps;  // the normal in xyz, roughness in w
@@ -22,7 +22,7 @@ flat in float eye_height;
 in vec3 tint;
 in vec3 normal;
 
-// The same axes as maze/render/world/terrain.py lays textures along.
+// The same axes as maze/decor/dressing.py lays textures along.
 vec3 bumped(vec3 flat_normal, vec3 bump) {
     bool upright = abs(flat_normal.y) < 0.9;
     vec3 tangent = normalize(upright ? cross(vec3(0, 1, 0), flat_normal) : vec3(1, 0, 0) - flat_normal * flat_normal.x);
@@ -30,12 +30,16 @@ vec3 bumped(vec3 flat_normal, vec3 bump) {
 }
 
 void main() {
-#if PLAQUE
-    vec3 albedo = to_linear(plaque_colour(uv));
+#if FINISH >= PLAQUE
+    vec3 albedo = to_linear(picture_colour(uv));
     vec4 relief = vec4(0.5, 0.5, 1.0, 0.9);  // flat and matt, so that no highlight hides the words
 #else
-    vec3 albedo = to_linear(texture(colour_maps, vec3(uv, layer)).rgb) * tint;
+    vec4 texel = texture(colour_maps, vec3(uv, layer));
+    vec3 albedo = to_linear(texel.rgb) * tint;
     vec4 relief = texture(relief_maps, vec3(uv, layer));
+#endif
+#if FINISH == CUTOUT
+    if (texel.a < 0.5) discard;
 #endif
     vec4 field = texture(light_field, field_at);
     vec4 in_sight = texture(lamp_field, field_at);

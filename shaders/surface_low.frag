@@ -3,7 +3,7 @@
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
 #include "common/mip_strip.glsl"
-#include "common/plaque.glsl"
+#include "common/finish.glsl"
 
 uniform sampler2DArray colour_maps;
 uniform sampler2D light_field;  // openness, fixed light, shadow height, sun on the floor; but see blended_by_hand
@@ -30,11 +30,15 @@ float blended_by_hand(vec2 at) {
 }
 
 void main() {
-#if PLAQUE
-    vec3 albedo = plaque_colour(uv);
+#if FINISH >= PLAQUE
+    vec3 albedo = picture_colour(uv);
 #else
     // Along its slope, a plane shrinks on the screen by eye_above / depth^2, and gl_FragCoord.w is 1 / depth.
-    vec3 albedo = from_mip_strip(colour_maps, uv, layer, texel_size * eye_above * gl_FragCoord.w * gl_FragCoord.w);
+    vec4 texel = from_mip_strip(colour_maps, uv, layer, texel_size * eye_above * gl_FragCoord.w * gl_FragCoord.w);
+    vec3 albedo = texel.rgb;
+#endif
+#if FINISH == CUTOUT
+    if (texel.a < 0.5) discard;
 #endif
 
     // The carried light is at the eye, so the one cosine, eye_above / distance, gives both diffuse and highlight.

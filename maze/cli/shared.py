@@ -78,7 +78,7 @@ def add_look_flags(parser: argparse.ArgumentParser, window: bool = False, usual:
     if window:
         parser.add_argument("--fullscreen", action="store_true", help="fill the screen (F11 switches)")
     parser.add_argument("--quality", choices=choices.QUALITIES, help="auto, the default, suits the graphics driver")
-    parser.add_argument("--theme", choices=choices.THEMES, help="default: the level's own, or paper for a photo, or dungeon")
+    parser.add_argument("--theme", choices=choices.THEMES, help="default: the level's, or dungeon; paper for a photo")
     parser.add_argument("--effect", choices=choices.EFFECTS, help="a post-processing effect (default: none)")
 
 

@@ -38,7 +38,9 @@ def arches(spans: Floats, ceiling: float, ring: Strip, tints: tuple[Colour, Colo
     outer = curve(both, SPRING, crown + RING, pieces, 0.11 - RING) + front
     under = ribbons((inner - 2 * front)[: len(spans)], 2 * front[: len(spans)], ring, tints[0])
     under[:, :, TINT] *= UNDER_SHADE
-    return np.concatenate([ribbons(inner, outer - inner, ring, tints[0]), under, _spandrels(outer, ceiling, wall, tints[1])])
+    return np.concatenate(
+        [ribbons(inner, outer - inner, ring, tints[0]), under, _spandrels(outer, ceiling, wall, tints[1])]
+    )
 
 
 def _spandrels(outer: Floats, ceiling: float, layer: int, tint: Colour) -> Floats:

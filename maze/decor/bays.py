@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze.arrays import Bools, Floats, expand, unit
-from maze.decor.outline import Outline, merged, runs_of
+from maze.decor.outline import Outline, is_within, merged, runs_of
 from maze.decor.site import Site
 from maze.meshing.geometry import sight
 
@@ -38,7 +38,7 @@ class Bays:
         # Where a wall leaves the district, a pier hides the change of material.
         cuts = outline.whole[~outline.is_ring].ravel()
         self.borders = self.free(outline.around(cuts, cuts, PIER))
-        self.corner_piers = outline.around(*self.corners.T, PIER)
+        self.corner_piers = outline.around(self.corners[:, 0], self.corners[:, 1], PIER)
 
         feet, self.spans, self.is_at_corner = self._spans()
         self.piers = self.free(merged(np.concatenate([self.corner_piers, self.borders, feet]), 0.2))
@@ -74,7 +74,7 @@ class Bays:
         good &= np.abs(far[:, None] - self._nooks.ravel()).min(axis=1, initial=np.inf) > 0.5
         chosen = _spread_out((starts + ends) / 2, good, SPANS_APART)
         feet = np.concatenate([near[chosen], far[chosen]])
-        is_on_corner = ((feet[:, None] > self.corner_piers[:, 0]) & (feet[:, None] < self.corner_piers[:, 1])).any(axis=1)
+        is_on_corner = is_within(feet, self.corner_piers)
         feet, spans = feet[~is_on_corner], np.stack([starts[chosen], ends[chosen]], axis=1)
         return outline.around(feet, feet, PIER), spans, is_on_corner[: len(spans)]
 

@@ -37,7 +37,11 @@ class Drawing:
         matrix = (to_world @ world_to_source @ centres_to_edges).T
         coefficients = (matrix / matrix[2, 2]).ravel()[:8].tolist()
         straight = source.transform(
-            tuple(size.tolist()), Image.Transform.PERSPECTIVE, coefficients, Image.Resampling.BILINEAR, fillcolor=(PAPER,) * 3
+            tuple(size.tolist()),
+            Image.Transform.PERSPECTIVE,
+            coefficients,
+            Image.Resampling.BILINEAR,
+            fillcolor=(PAPER,) * 3,
         )
         return _evenly_lit(straight) if self._backdrop.is_photo else straight
 
@@ -65,6 +69,8 @@ def _evenly_lit(photo: Image.Image) -> Image.Image:
     """Takes out the shadows that fell on the page, going by the brightest paper nearby, and leaves every hue alone."""
     small = photo.convert("L").resize((64, 64), Image.Resampling.BOX)
     paper = small.filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.GaussianBlur(2))
-    gains = np.minimum(PAPER / np.maximum(np.asarray(paper.resize(photo.size, Image.Resampling.BILINEAR), "f4"), 1), MOST_BRIGHTENED)
+    gains = np.minimum(
+        PAPER / np.maximum(np.asarray(paper.resize(photo.size, Image.Resampling.BILINEAR), "f4"), 1), MOST_BRIGHTENED
+    )
     pixels: Pixels = np.minimum(np.asarray(photo) * gains[..., None], 255).astype(np.uint8)
     return Image.fromarray(pixels)

@@ -27,7 +27,10 @@ OVERGROWN = DISTRICTS[5], DISTRICTS[6]
 
 def _dress(bays: Bays, district: District) -> Dressing:
     outline, top, ceiling = bays.outline, bays.site.height, bays.site.ceiling
-    solids = [mouldings.moulding(outline, outline.whole, PLINTH, atlas.PLINTH), mouldings.piers(outline, bays.piers, _pier(top))]
+    solids = [
+        mouldings.moulding(outline, outline.whole, PLINTH, atlas.PLINTH),
+        mouldings.piers(outline, bays.piers, _pier(top)),
+    ]
     cutouts = hung(bays, bays.bays, 0.22, atlas.HANGINGS, _hanging)
     solids += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _niche)
     junctions = bays.junctions
@@ -63,7 +66,9 @@ def _niche(cell: int) -> Floats:
     """It starts at waist height, so that nobody takes it for a way through."""
     heights = 0.85, 2.2
     surround = shapes.frame(1.1, (0.73, 2.32), ((0, -0.08), (0, 0.09), (0.09, 0.09), (0.12, 0.01)))
-    return np.concatenate([shapes.picture(cell, 0.87, heights, 0.012, (shapes.SHINING,) * 3), shapes.trimmed(surround, atlas.SHAFT)])
+    return np.concatenate(
+        [shapes.picture(cell, 0.87, heights, 0.012, (shapes.SHINING,) * 3), shapes.trimmed(surround, atlas.SHAFT)]
+    )
 
 
 STYLE = Style(DISTRICTS, _dress)

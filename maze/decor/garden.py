@@ -8,18 +8,19 @@ import numpy as np
 from maze.arrays import Floats, unit
 from maze.decor import arches, atlas, mouldings, shapes
 from maze.decor.bays import Bays
-from maze.decor.outline import merged
-from maze.decor.style import TALLEST, District, Dressing, Style, hung, medallions
+from maze.decor.outline import is_within, merged
+from maze.decor.style import District, Dressing, Style, hung, medallions
 
 EDGING = ((0.15, 0.0), (0.14, 0.09), (0.0, 0.1))
 BORDER = ((0.11, 0.07), (0.06, 0.55))
+CREST = 0.45
 DISTRICTS = (
     District((1.0, 1.0, 1.0)),
     District((1.0, 1.0, 1.0), atlas.OTHER_WALL),
     District((0.62, 0.85, 1.25)),
     District((1.75, 1.3, 0.7)),
     District((0.85, 1.05, 0.9)),
-    District((1.95, 0.5, 0.9)),
+    District((1.25, 1.45, 0.35), atlas.OTHER_WALL),
     District((0.8, 0.9, 1.5), atlas.OTHER_WALL),
     District((1.25, 1.2, 0.9)),
 )
@@ -34,10 +35,12 @@ def _dress(bays: Bays, district: District) -> Dressing:
     flowers = atlas.FLOWERS[site.kind % len(atlas.FLOWERS)]
     solids = [mouldings.moulding(outline, hedges, EDGING, atlas.PLINTH), mouldings.piers(outline, posts, _post(top))]
     cutouts = [mouldings.moulding(outline, hedges, BORDER, flowers), _leafy_corners(bays, hedges, district)]
-    cutouts += hung(bays, bays.bays, 0.14, atlas.HANGINGS, _climber) + hung(bays, bays.dead_ends, 1, atlas.SHRINES, _statue)
+    cutouts += hung(bays, bays.bays, 0.14, atlas.HANGINGS, _climber) + hung(
+        bays, bays.dead_ends, 1, atlas.SHRINES, _statue
+    )
     cutouts.append(medallions(bays))
     if site.ceiling is None:
-        crest = (0.03, top - 0.5), (0.06, top + TALLEST)
+        crest = (0.03, top - 0.5), (0.06, top + CREST)
         cutouts.append(mouldings.moulding(outline, hedges, crest, atlas.FOLIAGE, district.wall_tint))
         solids.append(_finials(bays, posts))
     if site.ceiling is None and top >= arches.LOWEST_ROOF:
@@ -53,7 +56,7 @@ def _leafy_corners(bays: Bays, hedges: Floats, district: District) -> Floats:
     """A fringe of leaves stands out from each corner, edge-on only from where the corner is no outline."""
     outline = bays.outline
     along = outline.along[outline.turns > np.radians(28)]
-    along = along[((along[:, None] > hedges[:, 0]) & (along[:, None] < hedges[:, 1])).any(axis=1)]
+    along = along[is_within(along, hedges)]
     outward = np.insert(outline.facing(along, 0.02), 1, 0, axis=1)[:, None]
     roots = np.insert(np.repeat(outline.at(along)[:, None], 2, axis=1), 1, (0, bays.site.height + 0.1), axis=2)
     leaves = mouldings.ribbons(roots - 0.36 * outward, 0.58 * outward, atlas.FOLIAGE, district.wall_tint)
@@ -71,7 +74,7 @@ def _finials(bays: Bays, posts: Floats) -> Floats:
 
 @cache
 def _finial(top: float) -> Floats:
-    heights, radii = top + TALLEST * np.array([0, 0.3, 0.55, 0.82, 1]), (0.1, 0.06, 0.16, 0.14, 0.0)
+    heights, radii = top + CREST * np.array([0, 0.3, 0.55, 0.82, 1]), (0.1, 0.06, 0.16, 0.14, 0.0)
     stone = (0.62, 0.57, 0.47)
     rings = [((0, height, 0), radius) for height, radius in zip(heights, radii, strict=True)]
     return np.concatenate([shapes.rod(a, b, (low, high), stone, 6)[:12] for (a, low), (b, high) in pairwise(rings)])
@@ -79,7 +82,7 @@ def _finial(top: float) -> Floats:
 
 def _rose_arches(spans: Floats, top: float) -> Floats:
     inner = arches.curve(spans, arches.SPRING + 0.1, top - 0.15, 8, 0.22)
-    outer = arches.curve(spans, arches.SPRING + 0.1, top + TALLEST, 8, -0.35)
+    outer = arches.curve(spans, arches.SPRING + 0.1, top + CREST, 8, -0.35)
     return shapes.two_sided(mouldings.ribbons(inner, outer - inner, atlas.GARLAND))
 
 
@@ -93,4 +96,4 @@ def _statue(cell: int) -> Floats:
     return shapes.picture(cell, 1.1, (0.0, 2.0), 0.17)
 
 
-STYLE = Style(DISTRICTS, _dress)
+STYLE = Style(DISTRICTS, _dress, crest=CREST)

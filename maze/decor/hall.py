@@ -28,14 +28,18 @@ def _dress(bays: Bays, district: District) -> Dressing:
     solids = [mouldings.piers(outline, bays.piers, _pilaster(top))]
     if top > WAINSCOT[-1][1]:
         solids.append(mouldings.moulding(outline, outline.whole, WAINSCOT, atlas.WAINSCOT))
-    solids += hung(bays, bays.bays, 0.6, atlas.HANGINGS, _painting) + hung(bays, bays.dead_ends, 1, atlas.SHRINES, _alcove)
+    solids += hung(bays, bays.bays, 0.6, atlas.HANGINGS, _painting) + hung(
+        bays, bays.dead_ends, 1, atlas.SHRINES, _alcove
+    )
     cutouts = [medallions(bays)]
     if ceiling is not None and top >= arches.LOWEST_ROOF:
         daylight = (shapes.SHINING,) * 3
         solids += [
             mouldings.moulding(outline, outline.whole, ((-0.02, top - 0.24), (0.12, top)), atlas.CORNICE),
             mouldings.beams(bays.spans, (top - 0.3, top), 0.3, atlas.BEAM),
-            shapes.level_pictures(atlas.OVERHEAD, junctions.points, 0.8 * junctions.normals, ceiling - 0.02, False, daylight),
+            shapes.level_pictures(
+                atlas.OVERHEAD, junctions.points, 0.8 * junctions.normals, ceiling - 0.02, False, daylight
+            ),
         ]
     return Dressing(solids, cutouts)
 

@@ -30,7 +30,7 @@ def piers(outline: Outline, stretches: Floats, profile: Profile, tint: Colour = 
     stations = outline.stations(stretches)
     is_first = np.roll(stations.is_last, 1)
     copies = 1 + (is_first | stations.is_last)
-    points, outward, along, shares, is_last = (np.repeat(values, copies, axis=0) for values in stations)
+    points, outward, along, shares, is_last = Stations._make(np.repeat(part, copies, axis=0) for part in stations)
     lefts, rights = (np.cumsum(copies) - copies)[is_first], np.cumsum(copies)[stations.is_last] - 1
     for ends, sign in ((lefts, -1), (rights, 1)):
         points[ends] += sign * CHAMFER * outward[ends, ::-1] * (1, -1)
@@ -78,7 +78,9 @@ def beams(spans: Floats, heights: tuple[float, float], width: float, strip: Stri
     up = np.array([0, heights[1] - heights[0], 0])
     under = ribbons(ends - front, 2 * front, strip, tint)
     under[:, :, TINT] *= UNDER_SHADE
-    return np.concatenate([ribbons(ends + front, up, strip, tint), ribbons(ends[:, ::-1] - front, up, strip, tint), under])
+    return np.concatenate(
+        [ribbons(ends + front, up, strip, tint), ribbons(ends[:, ::-1] - front, up, strip, tint), under]
+    )
 
 
 def front_of(spans: Floats) -> Floats:

@@ -87,6 +87,10 @@ class Outline:
         return firsts[best] + metres[np.arange(len(points)), best]
 
 
+def is_within(along: Floats, stretches: Floats) -> Bools:
+    return np.asarray(((along[:, None] > stretches[:, 0]) & (along[:, None] < stretches[:, 1])).any(axis=1))
+
+
 def merged(stretches: Floats, slack: float = 1e-3) -> Floats:
     """Joins those that overlap, or lie within the slack of each other."""
     if not len(stretches):

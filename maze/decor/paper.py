@@ -31,10 +31,16 @@ def _dress(bays: Bays, district: District) -> Dressing:
         [
             mouldings.moulding(outline, outline.whole, ((2 * OUT, 0), (-OUT, 2 * LINE)), atlas.PLINTH),
             mouldings.moulding(outline, outline.whole, ((-OUT, top - 2 * LINE), (OUT, top)), atlas.PLINTH),
-            mouldings.moulding(outline, outline.around(sharp, sharp, LINE / 2), ((0.006, 0), (0.006, top)), atlas.PLINTH),
+            mouldings.moulding(
+                outline, outline.around(sharp, sharp, LINE / 2), ((0.006, 0), (0.006, top)), atlas.PLINTH
+            ),
         ]
     )
-    lines[:, :, UV], lines[:, :, LAYER], lines[:, :, TINT] = atlas.cell_uvs(atlas.PLAIN, np.full(2, 0.5)), atlas.PROPS, 1
+    lines[:, :, UV], lines[:, :, LAYER], lines[:, :, TINT] = (
+        atlas.cell_uvs(atlas.PLAIN, np.full(2, 0.5)),
+        atlas.PROPS,
+        1,
+    )
     return Dressing([lines], [])
 
 

@@ -10,7 +10,6 @@ from maze.decor import atlas
 from maze.decor.bays import Bays, Spots
 from maze.decor.shapes import Colour, at_spots, level_pictures
 
-TALLEST = 0.45  # that anything stands above the walls
 LOWEST_FOR_PICTURES = 2.4  # of walls
 
 
@@ -28,6 +27,7 @@ class Style(NamedTuple):
     districts: Sequence[District]
     dress: Callable[[Bays, District], Dressing]
     has_textures: bool = True  # the layers TRIM, ART and OTHER_WALL
+    crest: float = 0.0  # how far anything stands above the walls
 
 
 def hung(bays: Bays, spots: Spots, share: float, cells: Sequence[int], make: Callable[[int], Floats]) -> list[Floats]:

@@ -17,7 +17,7 @@ Context = moderngl.Context
 Viewport = tuple[int, int, int, int]  # left, bottom, width and height, in pixels
 LINUX_PACKAGES = "sudo apt-get install libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri"
 # A sampler's name in any shader fixes the texture unit that it reads.
-SAMPLERS = "colour_maps relief_maps signs clouds light_field lamp_field walls shadow_heights picture bloom depth"
+SAMPLERS = "colour_maps relief_maps signs light_field lamp_field walls shadow_heights picture bloom depth"
 UNITS = {name: unit for unit, name in enumerate(SAMPLERS.split())}
 _drawing_process: dict[str, int] = {}
 _INCLUDE = re.compile(r'^#include "(.+)"$', re.M)

@@ -9,7 +9,7 @@ from maze.level.level import Level
 from maze.render.frame import Frame
 from maze.render.gl import Context, Viewport, is_software, release
 from maze.render.post import PostChain
-from maze.render.themes import DEFAULT_THEME, THEMES
+from maze.render.themes import Theme, theme_for, theme_name
 from maze.render.world.painters import Painters
 from maze.render.world.scene import Scene, Shot
 
@@ -19,28 +19,27 @@ class Resources:
         choices.check("quality", quality, choices.QUALITIES)
         self.quality = quality if quality != "auto" else "low" if is_software(context) else "high"
         self._context = context
-        self._painters: dict[str, Painters] = {}
+        self._painters: dict[Theme, Painters] = {}
         self._post = PostChain(context)
 
     def scene(self, level: Level, theme: str | None = None, instead_of: Scene | None = None) -> Scene:
         """Without a theme, it has the level's. What only the replaced scene needed is freed."""
-        name = theme or level.look.theme or DEFAULT_THEME
-        choices.check("theme", name, choices.THEMES)
-        if name not in self._painters:
-            self._painters[name] = Painters(self._context, THEMES[name], self.quality)
-        scene = self._painters[name].scene(level)
+        choices.check("theme", theme_name(level.layout, theme), choices.THEMES)
+        if (look := theme_for(level, theme)) not in self._painters:
+            self._painters[look] = Painters(self._context, look, self.quality)
+        scene = self._painters[look].scene(level)
         if instead_of:
-            self._painters[instead_of.theme.name].drop(instead_of)
+            self._painters[instead_of.theme].drop(instead_of)
         return scene
 
     def draw(self, target: moderngl.Framebuffer, shots: Sequence[Shot]) -> None:
         """With no post-processing, which only `low` can do without."""
-        by_theme: dict[str, list[Shot]] = {}
+        by_theme: dict[Theme, list[Shot]] = {}
         for shot in shots:
-            by_theme.setdefault(shot.scene.theme.name, []).append(shot)
+            by_theme.setdefault(shot.scene.theme, []).append(shot)
         target.use()
-        for index, (name, own) in enumerate(by_theme.items()):
-            painters = self._painters[name]
+        for index, (theme, own) in enumerate(by_theme.items()):
+            painters = self._painters[theme]
             for viewport in [shot.viewport for shot in own] if index else [None]:  # all at once is far cheaper
                 target.clear(color=painters.backdrop, viewport=viewport)
             painters.draw(target, own)

@@ -1,6 +1,5 @@
 """The looks. Colours are linear light, and may be brighter than one."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from maze.arrays import Floats, as_point
 from maze.decor.shapes import Colour
+from maze.layout.layout import Layout
 from maze.level.level import Level
 
 DEFAULT_THEME = "dungeon"
@@ -40,6 +40,10 @@ class Theme:
     sun: Colour = (0.0, 0.0, 0.0)
     sun_direction: tuple[float, float, float] = (0.4, 0.865, 0.3)
     is_even: bool = False
+
+    def __hash__(self) -> int:
+        """Asked for in every frame, so it goes by little."""
+        return hash(self.name)
 
     def evened(self) -> "Theme":
         """As bright, with nothing in its light or its sky that tells one direction from another."""
@@ -78,21 +82,21 @@ def displayed(linear: Floats) -> Floats:
     return np.sqrt(linear / np.sqrt(0.6 + linear * linear))
 
 
-def theme_name(level: Level, chosen: str | None = None) -> str:
-    backdrop = level.layout.backdrop
-    return chosen or level.look.theme or ("paper" if backdrop and backdrop.is_photo else DEFAULT_THEME)
+def theme_name(layout: Layout, chosen: str | None = None) -> str:
+    backdrop = layout.backdrop
+    return chosen or layout.look.theme or ("paper" if backdrop and backdrop.is_photo else DEFAULT_THEME)
 
 
 def theme_for(level: Level, chosen: str | None = None) -> Theme:
-    theme = THEMES[theme_name(level, chosen)]
+    theme = THEMES[theme_name(level.layout, chosen)]
     return theme if level.look.decor else theme.evened()
 
 
 THEMES = {
     "dungeon": Theme(
         name="dungeon",
-        ambient=(0.075, 0.092, 0.14),
-        carried=(0.85, 0.68, 0.48),
+        ambient=(0.11, 0.14, 0.22),
+        carried=(1.05, 0.82, 0.55),
         lamp=(5.2, 2.5, 0.85),
         fitting="torch",
         flicker=0.16,
@@ -117,9 +121,9 @@ THEMES = {
     ),
     "hall": Theme(
         name="hall",
-        ambient=(0.5, 0.5, 0.53),
+        ambient=(0.62, 0.6, 0.6),
         carried=(0.2, 0.19, 0.17),
-        lamp=(1.6, 1.35, 0.95),
+        lamp=(2.3, 1.9, 1.3),
         fitting="panel",
         flicker=0.0,
         fog=(0.42, 0.39, 0.35),
@@ -129,7 +133,7 @@ THEMES = {
     ),
     "paper": Theme(
         name="paper",
-        ambient=(1.0, 1.02, 1.12),
+        ambient=(0.72, 0.74, 0.82),
         carried=(0.12, 0.12, 0.1),
         lamp=(0.5, 0.5, 0.5),
         fitting=None,
@@ -139,6 +143,6 @@ THEMES = {
         vignette=0.15,
         board=Board(paper=(255, 244, 160), ink=(30, 40, 110), frame=(240, 220, 120), trim=(255, 236, 140), grain=0.0),
         sky=(0.4, 0.72, 1.7),
-        sun=(1.25, 1.1, 0.75),
+        sun=(0.8, 0.72, 0.52),
     ),
 }

@@ -27,7 +27,7 @@ float flashlight_cone(float along_gaze, float distance_squared) {
 }
 
 // Light from all round, with a little more from above and along one axis so that faces differ.
-float ambient_share(vec3 normal) { return 0.86 + 0.1 * normal.y + 0.08 * abs(normal.x); }
+float ambient_share(vec3 normal) { return 0.86 + 0.1 * normal.y + AXIS_SHARE * abs(normal.x); }
 
 // Below the shadow's height a wall is dark. On the floor, where that height is near zero, use its coverage.
 float sunlit(vec4 field, float height) {

@@ -87,13 +87,18 @@ class SinkingBody:
     def draw(self, program: Program, viewpoint: Point, drop: float) -> None:
         if drop != self._drop:
             lowered = self._corners.copy()
-            lowered[:, :, 1] -= self._height * drop**2
+            lowered[:, :, 1] -= self._height * sunk(drop)
             self._body.release()
             self._body, self._drop = self._upload(clipped(lowered, 1, self._floor - 0.01, 1)), drop
         self._body.draw(program, viewpoint)
 
     def release(self) -> None:
         self._body.release()
+
+
+def sunk(share: float) -> float:
+    """How far a door has sunk after this share of its time: it jolts loose, sticks, and then falls ever faster."""
+    return 0.04 * min(share / 0.08, 1) + 0.96 * (max(share - 0.25, 0) / 0.75) ** 2
 
 
 def viewpoint_of(eye: Point) -> Point:
@@ -109,7 +114,7 @@ def _how_much_later(vertices: Floats, corners: Floats) -> Floats:
     A wall is long, and would otherwise come before the parapet that stands just in front of it.
     """
     is_raised = (corners[:, 0, LAYER] == atlas.FLOOR) & (vertices[:, 0, -1] > 0.05)
-    is_wall = corners[:, 0, LAYER] == atlas.WALL
+    is_wall = np.isin(corners[:, 0, LAYER], (atlas.WALL, atlas.OTHER_WALL))
     return (np.abs(corners[:, 0, NORMAL][:, 1]) * 1e4 * ~is_raised + 8 * is_wall).astype("f4")
 
 

@@ -48,7 +48,7 @@ class Chunk:
         corners = dressed(surface, placed, self._level)
         if surface.material == "arrow":
             corners[:, :, TINT] *= SHINING
-        elif surface.material == "ceiling" and self._roofed:  # a theme with a sky keeps its clouds in that layer
+        elif surface.material == "ceiling" and self._roofed:  # a theme with a sky has no texture for one
             lay_theme(corners, corners[:, 0, NORMAL], self._level, layer=atlas.CEILING)
         return corners
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import moderngl
 import numpy as np
@@ -13,26 +12,25 @@ from maze.layout.rules import Cue
 from maze.render.camera import Camera
 from maze.render.gl import Context, Program, bind, release
 
+OVER = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
 
-class CuePainter:
-    def __init__(self, context: Context, cues: Sequence[Cue], constants: dict[str, Any]) -> None:
+
+class Cues:
+    def __init__(self, context: Context, cues: Sequence[Cue]) -> None:
         self._context = context
-        self._program = Program(context, "cue.vert", "cue.frag", **constants)
-        self._array = context.vertex_array(self._program.gl, [])
         self._cues = [(_placing(cue), _uploaded(context, cue)) for cue in cues]
 
-    def draw(self, uniforms: dict[str, Any]) -> None:
+    def draw(self, program: Program) -> None:
         """After the walls and the sky. A later cue covers an earlier one."""
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        self._context.blend_func = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA
-        self._program.set(**uniforms)
+        self._context.blend_func = OVER  # type: ignore[assignment]  # the stubs know only pairs
         for placing, texture in self._cues:
             bind(picture=texture)
-            self._program.set(placing=placing)
-            self._array.render(moderngl.TRIANGLE_STRIP, vertices=4)
+            program.set(placing=placing)
+            program.square()
 
     def release(self) -> None:
-        release(*(texture for _, texture in self._cues), self._array, self._program)
+        release(*(texture for _, texture in self._cues))
 
 
 def _placing(cue: Cue) -> Floats:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from cachetools import LRUCache, cachedmethod
 
-from maze.arrays import XZ, Floats, unit
+from maze.arrays import XZ, Floats, Point, unit
 from maze.decor import atlas, paper
+from maze.decor.arrival import LONGEST_STRING, arrival
 from maze.decor.bays import LONGEST_SPAN, Bays
 from maze.decor.clipping import clipped
 from maze.decor.drawing import Drawing
@@ -28,6 +29,7 @@ from maze.render.world.terrain import STEPS, Terrain
 PATCHES = 2  # along a district's side
 MOST_WALLS = 2500  # beyond this it is a sculpture, not a maze's walls
 LOWEST_WALLS = 0.8
+MOST_ARRIVALS = 8
 NOTHING = np.empty((0, 3, WIDTH))
 
 
@@ -43,6 +45,9 @@ class Districts:
         backdrop = level.layout.backdrop
         self.drawing = Drawing(level, backdrop) if self._is_paper and backdrop and len(level.storeys) == 1 else None
         self._seed = zlib.crc32(level.graph.links.indices[:4096].astype("<i8").tobytes())
+        self._goals: dict[int, list[Point]] = {}
+        for goal in level.shown_goals[:MOST_ARRIVALS] if self._style else ():
+            self._goals.setdefault(int(storey_of(level, goal[1])), []).append(goal)
         self._dressed: LRUCache[Key, Dressed] = LRUCache(40)
 
     def share_of(self, patch: Key) -> Dressed:
@@ -54,6 +59,22 @@ class Districts:
             line = crossing(place // PATCHES * PATCHES + 1, 0)[0]
             parts = [clipped(corners, axis, line, 1 if place % PATCHES else -1) for corners in parts]
         return Dressed(*parts)
+
+    def arrivals_near(self, patch: Key) -> list[Floats]:
+        terrain, (x, z) = self._terrain, crossing(patch[0] + 0.5, patch[1] + 0.5)
+        goals = [
+            goal
+            for goal in self._goals.get(patch[2], ())
+            if max(abs(goal[0] - x), abs(goal[2] - z)) < PATCH / 2 + LONGEST_STRING
+        ]
+        return [
+            arrival(
+                goal,
+                terrain.full_walls(goal[0], goal[2], LONGEST_STRING, patch[2]),
+                terrain.ceilings[patch[2]] - goal[1],
+            )
+            for goal in goals
+        ]
 
     def repaint(self, corners: Floats, patch: Key) -> None:
         """Gives the walls among these triangles their district's colour and material."""
@@ -77,7 +98,9 @@ class Districts:
     def dressed(self, key: Key) -> Dressed:
         if self._style is None or (site := self._site(key)) is None:
             return Dressed()
-        dressed = Dressed(*(np.concatenate([NOTHING, *parts]) for parts in self._style.dress(Bays(site), self._look_of(key))))
+        dressed = Dressed(
+            *(np.concatenate([NOTHING, *parts]) for parts in self._style.dress(Bays(site), self._look_of(key)))
+        )
         for corners in dressed:
             corners[:, :, 1] += self._terrain.level.storeys[key[2]]
         if self._is_paper:
@@ -131,18 +154,20 @@ class Districts:
 
     def _reserved(self, x: float, z: float, storey: int) -> Floats:
         marks = self._terrain.landmarks(x, z, PATCH + LONGEST_SPAN, storey)
-        discs = [(*mark.at[XZ], 1.42 * mark.half + (STEPS if mark.kind == "bridge" else 0.2)) for mark in marks]
+        discs = [(*mark.at[::2], 1.42 * mark.half + (STEPS if mark.kind == "bridge" else 0.2)) for mark in marks]
         return np.concatenate([np.reshape(discs, (-1, 3)), self._discs(Sign | Door, storey)])
 
     def _marked(self, storey: int) -> Floats:
         level = self._terrain.level
-        ends = [(*end[XZ], 1.0) for end in (level.start, *level.shown_goals) if storey_of(level, end[1]) == storey]
+        ends = [(*end[::2], 1.0) for end in (level.start, *level.shown_goals) if storey_of(level, end[1]) == storey]
         return np.concatenate([np.reshape(ends, (-1, 3)), self._discs(Decal, storey)])
 
     def _discs(self, kind: type[Item] | UnionType, storey: int) -> Floats:
         level = self._terrain.level
-        items = [item for item in level.items if isinstance(item, kind) and storey_of(level, item.position[1]) == storey]
-        return np.reshape([(*item.position[XZ], item.size / 2 + 0.05) for item in items], (-1, 3))
+        items = [
+            item for item in level.items if isinstance(item, kind) and storey_of(level, item.position[1]) == storey
+        ]
+        return np.reshape([(*item.position[::2], item.size / 2 + 0.05) for item in items], (-1, 3))
 
 
 def district_of(patch: Key) -> Key:

@@ -6,10 +6,10 @@ import numpy as np
 
 from maze.arrays import Floats, Point
 from maze.decor import atlas
+from maze.decor.shapes import Colour
 from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.frame import Glow
-from maze.render.themes import Colour
 
 SHAPES = HALO, FLAME, PANEL, RING, BEAM, SIGN = "halo", "flame", "panel", "ring", "beam", "lettering"
 SHAPE, COLUMNS = 13, 14  # in a table of glows

@@ -13,10 +13,11 @@ from typing import NamedTuple
 from cachetools import LRUCache, cachedmethod
 
 from maze.arrays import Point, as_point
+from maze.decor.shapes import Colour
 from maze.layout.items import Item
 from maze.level.level import Level
 from maze.level.plan import storey_of
-from maze.render.themes import Colour, Theme
+from maze.render.themes import Theme
 from maze.render.world.layered_mounts import LayeredMounts
 from maze.render.world.mounts import LAMP_HEIGHT, Mount, Mounts
 from maze.render.world.terrain import Terrain
@@ -91,6 +92,8 @@ class Lamps:
             return lamp(self._goals[key])._replace(
                 colour=as_point([dimming * part for part in GOAL_LIGHT]), fitted=False
             )
+        if self._theme.fitting is None:
+            return None
         if self._theme.fitting != "panel":
             if isinstance(self.mounts, LayeredMounts) and (pair := self.mounts.on_bridge(x, z, key[2])):
                 under, over = (lamp(mount.before(OFF_WALL, LAMP_HEIGHT), mount) for mount in pair)

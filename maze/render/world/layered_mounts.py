@@ -1,4 +1,4 @@
-"""Where a lamp or a banner can hang in a level with bridges, stairs or lifts, whose rooms lie far apart."""
+"""Where a lamp can hang in a level with bridges, stairs or lifts, whose rooms lie far apart."""
 
 import math
 

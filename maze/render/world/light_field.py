@@ -5,7 +5,7 @@ import numpy as np
 
 from maze.arrays import XZ, Floats
 from maze.decor.dressing import NORMAL, POSITION
-from maze.meshing.geometry import at_corners
+from maze.meshing.geometry import at_corners, section
 from maze.render.gl import Context, Program, Target, bind, release
 from maze.render.themes import Theme
 from maze.render.world.lamps import PATCH, Key, Lamp, crossing
@@ -37,7 +37,7 @@ class Baker:
 
     def __init__(self, context: Context, theme: Theme, per_lamp: bool) -> None:
         self._context, self._theme = context, theme
-        self.layers, self.packs = 1 + per_lamp, not per_lamp and theme.sky is None
+        self.layers, self.packs = 1 + per_lamp, not per_lamp and not any(theme.sun)
         # Baking into a small target and copying spares tiled and software renderers a pass over the whole field.
         self._slots = [context.texture((SLOT_TEXELS,) * 2, 4) for _ in range(self.layers)]
         self._framebuffer = context.framebuffer(self._slots)
@@ -49,19 +49,22 @@ class Baker:
         self._cast = Program(context, "bake/shadow.vert", "bake/shadow.frag", **theme.constants(low=False))
         self._cast.set(slot_metres=SLOT_METRES)
 
-    def bake(self, key: Key, terrain: Terrain, lamps: list[Lamp | None]) -> list[bytes]:
-        """The texels of each layer."""
+    def bake(self, key: Key, terrain: Terrain, lamps: list[Lamp | None], doors: Floats) -> list[bytes]:
+        """The texels of each layer. `doors` holds the triangles of those that are shut."""
         corner = slot_corner(key, terrain)
         x, z = crossing(key[0] + 0.5, key[1] + 0.5)
-        if self._theme.sky is not None:
-            self._cast_shadows(terrain, key[2], corner, x, z)
+        if any(self._theme.sun):
+            self._cast_shadows(terrain, key[2], corner, x, z, doors)
             bind(shadow_heights=self._shadows.colour)
 
         reach = max(
             [SLOT_METRES / 2 + 1.1]
             + [max(abs(lamp.position[0] - x), abs(lamp.position[2] - z)) + 0.2 for lamp in lamps if lamp]
         )
-        walls = (terrain.walls(x, z, reach, key[2]) - corner[XZ]).reshape(-1, 4)
+        walls = terrain.walls(x, z, reach, key[2])
+        if len(doors):
+            walls = np.concatenate([walls, section(doors, corner[1] + CUT_HEIGHT / 2)])
+        walls = (walls - corner[XZ]).reshape(-1, 4)
         if len(walls) > MOST_WALLS:  # only in a finely sculpted model, where the longest matter most
             walls = walls[np.argsort(-np.abs(walls[:, :2] - walls[:, 2:]).sum(axis=1))[:MOST_WALLS]]
         rows = np.zeros((len(walls) // 256 + (len(walls) < MOST_WALLS), 256, 4), "f4")
@@ -78,7 +81,7 @@ class Baker:
         self._bake.cover()
         return [_with_neighbours(baked.read()) if self.packs else baked.read() for baked in self._slots]
 
-    def _cast_shadows(self, terrain: Terrain, storey: int, corner: Floats, x: float, z: float) -> None:
+    def _cast_shadows(self, terrain: Terrain, storey: int, corner: Floats, x: float, z: float, doors: Floats) -> None:
         self._shadows.framebuffer.use()
         # The sun slants too much to find its way down more than one stairwell.
         is_buried = terrain.level.is_layered and storey + 2 < len(terrain.level.storeys)
@@ -90,7 +93,7 @@ class Baker:
         above = CUT_HEIGHT * terrain.level.is_layered  # clear of the storey below, whose railings reach into this
         reach = SLOT_METRES / 2 + np.abs(sweep[XZ]).max() / 2
         near = terrain.triangles(x - sweep[0] / 2, z - sweep[2] / 2, reach, (corner[1] + above, terrain.top))
-        triangles = near[near[:, 0, NORMAL] @ sun > -0.3][:, :, POSITION] - corner
+        triangles = np.concatenate([near[near[:, 0, NORMAL] @ sun > -0.3][:, :, POSITION], doors]) - corner
         triangles = triangles[triangles[:, :, 1].max(axis=1) > 0.03]
         starts, ends = triangles.reshape(-1, 3), np.roll(triangles, -1, axis=1).reshape(-1, 3)
         raised = np.maximum(starts[:, 1], ends[:, 1]) > 0.03
@@ -125,8 +128,8 @@ class LightField:
     def use(self) -> None:
         bind(light_field=self._textures[0], lamp_field=self._textures[-1])
 
-    def bake(self, key: Key, slot: int, terrain: Terrain, lamps: list[Lamp | None]) -> None:
-        for texture, texels in zip(self._textures, self._baker.bake(key, terrain, lamps), strict=True):
+    def bake(self, key: Key, slot: int, terrain: Terrain, lamps: list[Lamp | None], doors: Floats) -> None:
+        for texture, texels in zip(self._textures, self._baker.bake(key, terrain, lamps, doors), strict=True):
             texture.write(texels, (*self._first_texel(slot), SLOT_TEXELS, SLOT_TEXELS))
 
     def coordinates(self, corners: Floats, corner: Floats, slot: int) -> Floats:

@@ -8,17 +8,19 @@ from PIL import Image
 
 from maze.arrays import Pixels
 from maze.decor import atlas
+from maze.decor.styles import style_for
 from maze.level.level import Level
-from maze.render.gl import Context, bind, release
+from maze.render.gl import Context, bind, is_software, release
+from maze.render.themes import THEMES
 from maze.resources import ASSETS
 
 SIZE = 1024
-_FLAT = (128, 128, 255, 170)
+_FLAT = {"normal": (128, 128, 255), "roughness": (170, 170, 170)}
 
 
 @cache
-def _bundled(name: str) -> Image.Image:
-    with Image.open(ASSETS / "textures" / f"{name}.jpg") as image:
+def bundled(name: str) -> Image.Image:
+    with Image.open(ASSETS / "textures" / name) as image:
         return image.copy()
 
 
@@ -33,36 +35,56 @@ def _grey(image: Image.Image) -> Image.Image:
     return Image.fromarray((205 + 110 * (grey / max(grey.mean(), 1) - 1)).clip(0, 255).astype(np.uint8))
 
 
+def has_dressing(level: Level, theme: str) -> bool:
+    style = style_for(level, theme)
+    return style is not None and style.has_textures
+
+
+def layers(level: Level, theme: str, kind: str = "colour") -> list[Image.Image]:
+    """One kind of map for each layer that maze/decor/atlas.py names."""
+    own, flat = level.look.textures, Image.new("RGB", (SIZE, SIZE), _FLAT.get(kind, 0))
+
+    def material(part: str) -> Image.Image:
+        if (part, kind) in own:
+            return _sized(own[part, kind])
+        is_missing = part == "ceiling" and THEMES[theme].sky is not None
+        # The theme's bumps would not match a level's own colours.
+        return flat if is_missing or (part, "colour") in own else bundled(f"{theme}_{part}_{kind}.jpg")
+
+    def sheet(name: str) -> Image.Image:
+        return bundled(name) if kind == "colour" else flat
+
+    images = [*map(material, atlas.PARTS), sheet("props.jpg")]
+    if has_dressing(level, theme):
+        return [*images, sheet(f"{theme}_trim.webp"), sheet(f"{theme}_art.webp"), material("other")]
+    if not level.geometry.has_own_look:
+        return images
+    models = level.geometry.textures[: atlas.MOST_OWN]
+    if kind == "colour":
+        return [*images, *map(_grey, images[:2]), *map(_sized, models)]
+    return [*images, *images[:2], *[flat] * len(models)]
+
+
+def picture_texture(context: Context, image: Image.Image) -> moderngl.Texture:
+    texture = context.texture(image.size, 4, image.convert("RGBA").tobytes())
+    texture.repeat_x = texture.repeat_y = False
+    if not is_software(context):  # which is far slower when it chooses a level itself
+        texture.build_mipmaps()
+        texture.anisotropy = 8.0
+    return texture
+
+
 class Materials:
     def __init__(self, context: Context, theme: str, level: Level, quality: str) -> None:
-        own, models = level.look.textures, level.geometry.textures[: atlas.MOST_OWN]
-
-        def picture(part: str, kind: str, otherwise: int | tuple[int, ...]) -> Image.Image:
-            if (part, kind) in own:
-                return _sized(own[part, kind])
-            if (part, "colour") in own:  # the theme's bumps would not match it
-                return Image.new("RGB" if kind == "normal" else "L", (SIZE, SIZE), otherwise)
-            return _bundled(f"{theme}_{part}_{kind}")
-
-        colours = [*(picture(part, "colour", 0) for part in atlas.PARTS), _bundled("props")]
-        if level.geometry.has_own_look:
-            colours += [*map(_grey, colours[:2]), *map(_sized, models)]
-        colours = [image.convert("RGBA") for image in colours]
-        signs, clouds = (context.texture((SIZE, SIZE), 4, colours[at].tobytes()) for at in (atlas.PROPS, atlas.CEILING))
+        colours = [image.convert("RGBA") for image in layers(level, theme)]
+        signs = context.texture((SIZE, SIZE), 4, colours[atlas.PROPS].tobytes())
         signs.build_mipmaps()
-        self._textures: dict[str, moderngl.Texture | moderngl.TextureArray] = {"signs": signs, "clouds": clouds}
+        self._textures: dict[str, moderngl.Texture | moderngl.TextureArray] = {"signs": signs}
         if quality == "low":
             self._textures["colour_maps"] = _strips(context, colours)
         else:
-            reliefs = [
-                Image.merge(
-                    "RGBA",
-                    [*picture(part, "normal", _FLAT[:3]).split(), picture(part, "roughness", _FLAT[3]).convert("L")],
-                )
-                for part in atlas.PARTS
-            ]
-            flat = Image.new("RGBA", (SIZE, SIZE), _FLAT)
-            reliefs = [*reliefs, flat, *reliefs[:2], *[flat] * len(models)][: len(colours)]
+            maps = zip(layers(level, theme, "normal"), layers(level, theme, "roughness"), strict=True)
+            reliefs = [Image.merge("RGBA", [*normal.split(), roughness.convert("L")]) for normal, roughness in maps]
             self._textures["colour_maps"] = _filtered(context, colours, quality)
             self._textures["relief_maps"] = _filtered(context, reliefs, quality)
 
@@ -93,6 +115,6 @@ def _strips(context: Context, images: list[Image.Image]) -> moderngl.TextureArra
     for layer, image in enumerate(images):
         for width in (SIZE >> level for level in range(SIZE.bit_length())):
             strip.reshape(-1, width, 2 * SIZE, 4)[:, :, width : 2 * width] = np.asarray(image)
-            image = image.reduce(2)
+            image = Image.frombytes("RGBX", image.size, image.tobytes()).reduce(2)  # alpha as a plain channel
         array.write(strip, (0, 0, layer, 2 * SIZE, SIZE, 1))
     return array

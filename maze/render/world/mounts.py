@@ -1,4 +1,4 @@
-"""Where on the walls a lamp or a banner can hang, in a level of any shape."""
+"""Where on the walls a lamp can hang, in a level of any shape."""
 
 import math
 from typing import NamedTuple

@@ -11,8 +11,9 @@ from maze.render.themes import Theme
 from maze.render.world import glows
 from maze.render.world.glow_painter import GlowPainter
 from maze.render.world.light_field import Baker
-from maze.render.world.materials import Materials
+from maze.render.world.materials import Materials, has_dressing
 from maze.render.world.scene import Scene, Shot
+from maze.render.world.sky import SkyPainter
 from maze.render.world.surfaces import SurfacePainter
 
 
@@ -25,9 +26,9 @@ class Painters:
         self._baker = Baker(context, theme, per_lamp=not low)
         self._surfaces = SurfacePainter(context, theme, quality, self._constants)
         self._glows = GlowPainter(context, self._constants)
-        self._sky = Program(context, "screen.vert", "sky.frag", **self._constants) if theme.sky else None
-        self._sprite_program: Program | None = None
-        self._plain: Materials | None = None  # the theme's own textures
+        self._sky = SkyPainter(context, theme, self._constants) if theme.sky else None
+        self._programs: dict[str, Program] = {}
+        self._plain: dict[bool, Materials] = {}  # the theme's own textures, with those of its dressing or without
         self._scenes: list[Scene] = []
 
     def scene(self, level: Level) -> Scene:
@@ -40,13 +41,14 @@ class Painters:
         if level.look.textures or level.geometry.has_own_look:
             shared = next((scene.materials for scene in self._scenes if _look_alike(scene.level, level)), None)
             return shared or Materials(self._context, self._theme.name, level, self._quality)
-        self._plain = self._plain or Materials(self._context, self._theme.name, level, self._quality)
-        return self._plain
+        if (is_dressed := has_dressing(level, self._theme.name)) not in self._plain:
+            self._plain[is_dressed] = Materials(self._context, self._theme.name, level, self._quality)
+        return self._plain[is_dressed]
 
     def drop(self, scene: Scene) -> None:
         self._scenes.remove(scene)
         scene.release()
-        if scene.materials not in [self._plain, *(other.materials for other in self._scenes)]:
+        if scene.materials not in [*self._plain.values(), *(other.materials for other in self._scenes)]:
             scene.materials.release()
 
     def draw(self, target: moderngl.Framebuffer, shots: Sequence[Shot]) -> None:
@@ -59,8 +61,10 @@ class Painters:
 
         target.depth_mask = False
         if self._sky:
-            for shot in shots:
-                self._draw_sky(self._sky, target, shot)
+            self._sky.draw(target, shots)
+        for shot in shots:
+            if shot.scene.cues:
+                shot.scene.cues.draw(self._program("cue", target, shot))
         self._glows.draw(target, shots, shining)
         target.depth_mask = True
 
@@ -68,25 +72,25 @@ class Painters:
         """Returns all of the shot's glows, since sprites have some of their own."""
         scene, moving = shot.scene, shot.frame.glows
         if scene.sprites:
-            if self._sprite_program is None:
-                self._sprite_program = Program(self._context, "sprite.vert", "sprite.frag", **self._constants)
-            target.viewport = shot.viewport
-            self._sprite_program.set(**shot.uniforms)
-            moving = [*scene.sprites.draw(self._sprite_program, shot.keys, shot.frame, scene.space.origin), *moving]
+            program = self._program("sprite", target, shot)
+            moving = [*scene.sprites.draw(program, shot.keys, shot.frame, scene.space.origin), *moving]
         return np.concatenate([shot.glows, glows.table(moving, scene.space.origin)]) if moving else shot.glows
 
-    def _draw_sky(self, sky: Program, target: moderngl.Framebuffer, shot: Shot) -> None:
-        wide, tall = shot.camera.spread(shot.size[0] / shot.size[1])
+    def _program(self, name: str, target: moderngl.Framebuffer, shot: Shot) -> Program:
+        """Compiled when first needed, and made ready for a shot."""
+        if name not in self._programs:
+            self._programs[name] = Program(self._context, f"{name}.vert", f"{name}.frag", **self._constants)
         target.viewport = shot.viewport
-        shot.scene.materials.use()
-        sky.set(screen_to_world=shot.camera.axes * np.array([[wide], [tall], [1]]), **shot.uniforms)
-        sky.cover()
+        self._programs[name].set(**shot.uniforms)
+        return self._programs[name]
 
     def release(self) -> None:
         for scene in list(self._scenes):
             self.drop(scene)
-        release(self._plain, self._baker, self._surfaces, self._glows, self._sky, self._sprite_program)
+        release(*self._plain.values(), self._baker, self._surfaces, self._glows, self._sky, *self._programs.values())
 
 
 def _look_alike(one: Level, other: Level) -> bool:
-    return one.geometry is other.geometry and one.look.textures is other.look.textures
+    return (
+        one.geometry is other.geometry and one.look.textures is other.look.textures and one.look.trim == other.look.trim
+    )

@@ -1,33 +1,24 @@
-"""The small things on the walls: lamp fittings, signs, and banners to find one's way by. Nothing collides with them."""
+"""The small things on the walls: lamp fittings, signs and doors."""
 
 import math
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
 from maze.arrays import Floats, as_point
 from maze.decor import atlas
-from maze.decor.dressing import UV
-from maze.decor.shapes import painted, placed, rod
+from maze.decor.dressing import POSITION, UV
+from maze.decor.shapes import CORNERS, Colour, frame, painted, picture, placed, rod
 from maze.layout.items import COLOURS, Door, Sign
 from maze.meshing.geometry import at_corners
 from maze.render.frame import Glow
-from maze.render.themes import Colour, Theme
+from maze.render.themes import Theme
 from maze.render.world import glows
 from maze.render.world.lamps import OFF_WALL, Lamp
-from maze.render.world.mounts import LAMP_HEIGHT, Mount
 
 IRON, WOOD = (0.035, 0.033, 0.033), (0.16, 0.08, 0.035)
-BANNER_COLOURS = (
-    (1.0, 0.07, 0.05),
-    (0.08, 0.25, 1.0),
-    (1.0, 0.7, 0.06),
-    (0.06, 0.7, 0.55),
-    (0.6, 0.12, 0.9),
-    (1.0, 0.3, 0.04),
-)
-BANNER_HALF_WIDTH = 0.36
+BRASS = (0.8, 0.52, 0.14)
+LOCK_HALF_WIDTH, LOCK_HEIGHT = 0.34, 1.5
 # From a frame's outer edge to its inner: the share of its width, and the metres out from the wall.
 FRAME_PROFILE = ((0, -0.01), (0, 0.035), (0.25, 0.05), (0.7, 0.05), (1, 0.025))
 
@@ -72,38 +63,29 @@ def fitting(lamp: Lamp, theme: Theme, ceiling: float | None) -> tuple[list[Float
     return [solid], shine
 
 
-@cache
-def _banner(emblem: int, colour: Colour, framed: bool) -> Floats:
-    side, top, out = BANNER_HALF_WIDTH, LAMP_HEIGHT + 0.1, 0.04
-    bottom = top - 2 * side
-    square = np.array([(-side, bottom, out), (side, bottom, out), (side, top, out), (-side, top, out)])
-    within = np.array([(0.0, 1), (1, 1), (1, 0), (0, 0)])
-    parts = [painted(at_corners(*square[:, None]), colour, emblem, at_corners(*within[:, None]))]
-    if framed:
-        radius = (side + 0.03) * np.sqrt(2)
-        return np.concatenate(
-            [*parts, rod((0, top - side, 0), (0, top - side, out - 0.008), (radius, radius), IRON, 4)]
-        )
-    tails = np.array([[square[0], (0, bottom - 0.3, out), square[1]]])
-    dim = (0.17 * colour[0], 0.17 * colour[1], 0.17 * colour[2])
+def _lock(emblem: int, colour: Colour) -> Floats:
+    """A plate with a key's symbol, and a keyhole under that."""
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * LOCK_HALF_WIDTH + (0, LOCK_HEIGHT)
+    plate = at_corners(*np.column_stack([square, np.full(4, 0.06)])[:, None])
+    radius, keyhole = (LOCK_HALF_WIDTH + 0.03) * np.sqrt(2), LOCK_HEIGHT - LOCK_HALF_WIDTH - 0.2
+    slot = np.array([[(-0.04, keyhole - 0.1, 0.056), (0.04, keyhole - 0.1, 0.056), (0, keyhole + 0.04, 0.056)]])
     return np.concatenate(
-        [*parts, painted(tails, dim), rod((-side - 0.07, top, out), (side + 0.07, top, out), (0.018, 0.018), IRON, 4)]
+        [
+            painted(plate, colour, emblem, at_corners(*CORNERS[:, None])),
+            rod((0, LOCK_HEIGHT, 0), (0, LOCK_HEIGHT, 0.052), (radius, radius), IRON, 4),
+            rod((0, keyhole, 0), (0, keyhole, 0.05), (0.16, 0.14), BRASS, 8),
+            rod((0, keyhole + 0.03, 0), (0, keyhole + 0.03, 0.056), (0.04, 0.04), IRON, 6),
+            painted(slot, IRON),
+        ]
     )
-
-
-def banner(mount: Mount, seed: int, theme: Theme) -> Floats:
-    """One of 48, so that few places look alike."""
-    colour = BANNER_COLOURS[seed // atlas.EMBLEMS % len(BANNER_COLOURS)]
-    return placed(_banner(seed % atlas.EMBLEMS, colour, theme.fitting == "panel"), mount.at, mount.normal)
 
 
 def plaque(sign: Sign) -> Floats:
     """A board in a bevelled frame, with its whole texture laid over it from the front."""
-    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])
-    half = np.array([sign.size, sign.height]) / 2
-    rings = [np.column_stack([corners * (half - inset * sign.frame), np.full(5, out)]) for inset, out in FRAME_PROFILE]
-    sides = [at_corners(outer[:-1], outer[1:], inner[1:], inner[:-1]) for outer, inner in pairwise(rings)]
-    solid = painted(np.concatenate([*sides, at_corners(*rings[-1][:4, None])]), (1, 1, 1))
+    heights, (_, out) = (-sign.height / 2, sign.height / 2), FRAME_PROFILE[-1]
+    sides = frame(sign.size, heights, [(share * sign.frame, out) for share, out in FRAME_PROFILE])
+    board = picture(0, sign.size - 2 * sign.frame, (heights[0] + sign.frame, heights[1] - sign.frame), out)
+    solid = painted(np.concatenate([sides, board[:, :, POSITION]]), (1, 1, 1))
     solid[:, :, UV] = 0.5 + solid[:, :, :2] / (sign.size, -sign.height)
     x, floor, z = sign.position
     return placed(solid, (x, floor + sign.elevation, z), (math.sin(sign.angle), 0, math.cos(sign.angle)))
@@ -113,7 +95,7 @@ def door(item: Door, height: float) -> Floats:
     """Planks in iron bands, with the colour and the symbol of its key on every side."""
     colour = as_point([(part / 255) ** 2 * 1.5 for part in COLOURS[item.colour]])
     slab = item.slab(height - 0.002)
-    within = at_corners(*np.tile(np.array([(0.0, 1), (1, 1), (1, 0), (0, 0)])[:, None], (1, len(slab) // 2, 1)))
+    within = at_corners(*np.tile(CORNERS[:, None], (1, len(slab) // 2, 1)))
     parts = [
         painted(slab, (0.3 + 0.12 * colour[0], 0.17 + 0.12 * colour[1], 0.08 + 0.12 * colour[2]), atlas.PLANKS, within)
     ]
@@ -121,7 +103,6 @@ def door(item: Door, height: float) -> Floats:
     sides += [((1, 0, 0), item.depth, item.size), ((-1, 0, 0), item.depth, item.size)] if item.depth > 1 else []
     for normal, width, depth in sides:
         face = [rod((-width / 2, y, 0), (width / 2, y, 0), (0.05, 0.05), IRON, 4) for y in (0.35, height - 0.35)]
-        sign = _banner(list(COLOURS).index(item.colour), colour, True).copy()
-        sign[:, :, 1] -= 0.3
+        sign = _lock(list(COLOURS).index(item.colour), colour)
         parts.append(placed(np.concatenate([*face, sign]), as_point(np.multiply(normal, depth / 2)), normal))
     return placed(np.concatenate(parts), item.position, (math.sin(item.angle), 0, math.cos(item.angle)))

@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from maze.arrays import Floats, Point
+from maze.decor.styles import style_for
 from maze.layout.items import Decal, Sign
 from maze.level.level import Level
 from maze.level.plan import storey_of
@@ -12,9 +13,10 @@ from maze.render.frame import Frame, Glow
 from maze.render.gl import Context, Viewport, release
 from maze.render.themes import Theme
 from maze.render.world import glows
+from maze.render.world.cues import Cues
 from maze.render.world.lamps import Key, crossing, patch_at
 from maze.render.world.light_field import Baker, LightField
-from maze.render.world.materials import Materials
+from maze.render.world.materials import Materials, picture_texture
 from maze.render.world.patches import Patch, Patches
 from maze.render.world.sprites import Sprites
 from maze.render.world.terrain import Terrain
@@ -45,12 +47,16 @@ class Scene:
         self, context: Context, level: Level, theme: Theme, quality: str, baker: Baker, materials: Materials
     ) -> None:
         self.level, self.theme, self.materials = level, theme, materials
-        self.terrain = Terrain(level, roofed=theme.sky is None)
+        style = style_for(level, theme.name)
+        self.terrain = Terrain(level, theme.sky is None and not level.cues, style.crest if style else 0.0)
         self._sight = Sight(self.terrain, theme.far)
         self.field = LightField(context, baker, self._sight.patch_count)
         self._patches = Patches(context, self.terrain, theme, self.field)
         self.space = self._patches.space
         self.sprites = Sprites(context, level) if any(isinstance(item, Decal) for item in level.items) else None
+        self.cues = Cues(context, level.cues) if level.cues else None
+        drawing = self._patches.districts.drawing
+        self.drawing = picture_texture(context, drawing.image) if drawing else None
         self.plaques = _plaques_for(context, level, theme, quality)
         self.culling, self.patches_drawn = True, 0
         self._in_range_of = lru_cache(maxsize=1)(partial(_in_range_of, self._sight))
@@ -63,6 +69,7 @@ class Scene:
         camera, aspect = frame.camera, size[0] / size[1]
         keys = self._visible(camera, aspect)
         self.patches_drawn = len(keys)
+        self._patches.follow_doors(frame.snapshot)
         patches = [self._patches[key] for key in keys]
         uniforms = camera.uniforms(self.space.origin_point, aspect, self.theme.far)
         uniforms["time"] = frame.snapshot.time % 5000  # small enough for float32
@@ -111,7 +118,7 @@ class Scene:
         return [(column + right, row + down, storey) for column, row, storey in keys for right, down in BESIDE]
 
     def release(self) -> None:
-        release(self._patches, self.field, self.sprites, self.plaques)
+        release(self._patches, self.field, self.sprites, self.plaques, self.cues, self.drawing)
 
 
 def _plaques_for(context: Context, level: Level, theme: Theme, quality: str) -> "Plaques | None":

@@ -9,9 +9,9 @@ import numpy as np
 from maze.level.plan import storey_of
 from maze.navigation.layered import LayeredGraph
 from maze.render.frame import Frame
-from maze.render.gl import Context, Program, is_software, release
+from maze.render.gl import Context, Program, bind, is_software, release
 from maze.render.themes import Theme
-from maze.render.world.bodies import viewpoint_of
+from maze.render.world.bodies import Body, viewpoint_of
 from maze.render.world.flicker import lamp_uniforms, waver
 from maze.render.world.patches import Patch
 from maze.render.world.scene import Shot
@@ -29,7 +29,7 @@ class SurfacePainter:
     def __init__(self, context: Context, theme: Theme, quality: str, constants: dict[str, Any]) -> None:
         self._context, self._theme, self._low = context, theme, quality == "low"
         self._software, self._constants = is_software(context), constants
-        self._programs: dict[tuple[bool, bool, int], Program] = {}
+        self._programs: dict[tuple[bool, str, int], Program] = {}
 
     def draw(self, target: moderngl.Framebuffer, shots: Sequence[Shot]) -> None:
         self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -44,11 +44,15 @@ class SurfacePainter:
                 materials.blend_texels(not self._software or _is_close_up(shot))
             shot.scene.field.use()
             self._draw_patches(shot)
+            self._draw_bodies(shot, "cutout", [(patch, patch.cutouts) for patch in shot.patches if patch.cutouts])
+            if shot.scene.drawing:
+                bind(picture=shot.scene.drawing)
+                self._draw_bodies(shot, "drawing", [(patch, patch.ground) for patch in shot.patches if patch.ground])
             if shot.scene.plaques:
                 self._draw_signs(shot, shot.scene.plaques)
 
     def _draw_patches(self, shot: Shot) -> None:
-        program, viewpoint = self._lit(shot, plaque=False), viewpoint_of(shot.camera.eye)
+        program, viewpoint = self._lit(shot, "solid"), viewpoint_of(shot.camera.eye)
         time, progress = shot.frame.snapshot.time, shot.frame.snapshot.progress
         for patch in shot.patches:
             if not self._low:
@@ -58,8 +62,16 @@ class SurfacePainter:
                 if (drop := progress.door_drop(index, time)) < 1:
                     door.draw(program, viewpoint, drop)
 
+    def _draw_bodies(self, shot: Shot, finish: str, bodies: list[tuple[Patch, Body]]) -> None:
+        if bodies:
+            program, viewpoint = self._lit(shot, finish), viewpoint_of(shot.camera.eye)
+            for patch, body in bodies:
+                if not self._low:
+                    self._set_lamps(program, patch, shot.frame)
+                body.draw(program, viewpoint)
+
     def _draw_signs(self, shot: Shot, plaques: "Plaques") -> None:
-        program = self._lit(shot, plaque=True)
+        program = self._lit(shot, "plaque")
         for patch in (patch for patch in shot.patches if patch.signs):
             if not self._low:
                 self._set_lamps(program, patch, shot.frame)
@@ -67,10 +79,10 @@ class SurfacePainter:
                 if plaques.use(sign, shot.camera, shot.size):
                     body.draw(program, viewpoint_of(shot.camera.eye))
 
-    def _lit(self, shot: Shot, plaque: bool) -> Program:
-        """The program for surfaces, or for signs, with this shot's camera and lights."""
+    def _lit(self, shot: Shot, finish: str) -> Program:
+        """The program for one of the finishes in common/finish.glsl, with this shot's camera and lights."""
         frame, scene = shot.frame, shot.scene
-        program = self._surface_program(frame.flashlight, plaque, scene.field.texels)
+        program = self._surface_program(frame.flashlight, finish, scene.field.texels)
         program.set(flashlight=FLASHLIGHT * frame.flashlight, **scene.space.uniforms, **shot.uniforms)
         if frame.flashlight:
             program.set(gaze=-shot.camera.axes[2])
@@ -82,7 +94,7 @@ class SurfacePainter:
                 half_screen_height=shot.viewport[3] / 2,
             )
         else:
-            ceiling = 99.0 if self._theme.sky else scene.terrain.top - scene.level.storeys[-1]
+            ceiling = scene.terrain.top - scene.level.storeys[-1] if scene.terrain.roofed else 99.0
             program.set(carried_from_eye=CARRIED_AT @ shot.camera.axes, ceiling_height=ceiling)
         return program
 
@@ -93,12 +105,12 @@ class SurfacePainter:
     def _flicker(self, frame: Frame) -> float:
         return 0.0 if frame.steady else self._theme.flicker
 
-    def _surface_program(self, flashlight: bool, plaque: bool, field_texels: int) -> Program:
+    def _surface_program(self, flashlight: bool, finish: str, field_texels: int) -> Program:
         # Software renderers run both sides of a branch, so at `low` the flashlight is a program of its own.
-        variant = flashlight and self._low, plaque, field_texels * self._low
+        variant = flashlight and self._low, finish.upper(), field_texels * self._low
         if variant not in self._programs:
             fragment = "surface_low.frag" if self._low else "surface.frag"
-            constants = dict(zip(("FLASHLIGHT", "PLAQUE", "FIELD_TEXELS"), variant, strict=True))
+            constants = dict(zip(("FLASHLIGHT", "FINISH", "FIELD_TEXELS"), variant, strict=True))
             self._programs[variant] = Program(self._context, "surface.vert", fragment, **constants, **self._constants)
         return self._programs[variant]
 

@@ -21,9 +21,10 @@ STEPS = 3.6  # how far a bridge's steps and their piers run on from its deck
 
 
 class Terrain:
-    def __init__(self, level: Level, roofed: bool) -> None:
-        self.level = level
-        self.top = top = top_of(level, roofed)  # nothing is drawn above this
+    def __init__(self, level: Level, roofed: bool, crest: float = 0.0) -> None:
+        self.level, self.roofed = level, roofed
+        self.top = top = top_of(level, roofed)  # of the walls, or of the roof
+        self.skyline = top + crest  # nothing is drawn above this
         self.ceilings = ceilings_of(level, top, roofed)
         self._occluders: LRUCache[tuple[int, int, float, int], np.ndarray] = LRUCache(80)
         self._landmarks: LRUCache[tuple[int, int, int], list[Landmark]] = LRUCache(200)
@@ -32,6 +33,12 @@ class Terrain:
     def _chunks(self, x: float, z: float, reach: float, heights: Heights | None) -> list[Chunk]:
         heights = heights if len(self.level.storeys) > 1 else None
         return [self.chunk(index) for index in self.level.chunks_near((x, 0, z), reach, heights).tolist()]
+
+    def roof_over(self, storey: int) -> float | None:
+        """Its height, if there is sure to be one. A model may have none between its storeys."""
+        if storey + 1 < len(self.level.storeys):
+            return self.ceilings[storey] if self.level.is_layered else None
+        return self.top if self.roofed else None
 
     def _waist(self, storey: int) -> Heights:
         return (self.level.storeys[storey] + CUT_HEIGHT,) * 2

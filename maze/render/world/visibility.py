@@ -187,7 +187,7 @@ class Sight:
         ceiling = self._terrain.ceilings[storey]
         if storey + 1 < len(self._floors) or height >= ceiling:
             return 1.0
-        return max((self._terrain.top - height) / (ceiling - height), 1.0)
+        return max((self._terrain.skyline - height) / (ceiling - height), 1.0)
 
 
 def _at(bearings: Bearings, distance: float) -> Bearings:

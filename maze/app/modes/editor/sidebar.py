@@ -13,7 +13,7 @@ from maze.editor.tools import ENDS, ITEMS, Tools
 from maze.editor.viewport import Viewport
 from maze.formats.level_items import MOST_LETTERS
 from maze.layout.items import COLOURS, HAZARDS
-from maze.render.themes import DEFAULT_THEME
+from maze.render.themes import DEFAULT_THEME, theme_name
 
 TOOLS = {
     "move": ("Move", "Drag a thing to move it, or the plan to look around. The wheel zooms."),
@@ -155,5 +155,5 @@ class Sidebar:
             text = str(draft.document.get(key, ""))
             if (typed := box.field(box.row(1, height=18)[0], key, text, inherited.get(key) or hint)) != text:
                 draft.set(key, **{key: typed})
-        theme = draft.document.get("theme") or (layout and layout.look.theme) or DEFAULT_THEME
+        theme = draft.document.get("theme") or (theme_name(layout) if layout else DEFAULT_THEME)
         box.choice(THEMES, theme, lambda name: draft.set(theme=name))
