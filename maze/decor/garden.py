@@ -33,23 +33,27 @@ def _dress(bays: Bays, district: District) -> Dressing:
     posts = merged(np.concatenate([bays.borders, bays.free(ends[bays.random.random(len(ends)) < 0.5])]), 0.2)
     hedges = outline.without(posts)
     flowers = atlas.FLOWERS[site.kind % len(atlas.FLOWERS)]
-    solids = [mouldings.moulding(outline, hedges, EDGING, atlas.PLINTH), mouldings.piers(outline, posts, _post(top))]
+    solids = [
+        mouldings.moulding(outline, hedges, EDGING, atlas.PLINTH),
+        mouldings.piers(outline, posts, _post(top, site.is_open)),
+    ]
     cutouts = [mouldings.moulding(outline, hedges, BORDER, flowers), _leafy_corners(bays, hedges, district)]
     cutouts += hung(bays, bays.bays, 0.14, atlas.HANGINGS, _climber) + hung(
         bays, bays.dead_ends, 1, atlas.SHRINES, _statue
     )
     cutouts.append(medallions(bays))
-    if site.ceiling is None:
+    if site.is_open:
         crest = (0.03, top - 0.5), (0.06, top + CREST)
         cutouts.append(mouldings.moulding(outline, hedges, crest, atlas.FOLIAGE, district.wall_tint))
         solids.append(_finials(bays, posts))
-    if site.ceiling is None and top >= arches.LOWEST_ROOF:
+    if site.is_open and top >= arches.LOWEST_ROOF:
         cutouts.append(_rose_arches(gates, top))
     return Dressing(solids, cutouts)
 
 
-def _post(top: float) -> mouldings.Profile:
-    return (0.09, 0.0), (0.09, top - 0.2), (0.15, top - 0.14), (0.15, top), (-0.12, top + 0.08)
+def _post(top: float, is_open: bool) -> mouldings.Profile:
+    shaft = (0.09, 0.0), (0.09, top - 0.2), (0.15, top - 0.14), (0.15, top)
+    return (*shaft, (-0.12, top + 0.08)) if is_open else shaft
 
 
 def _leafy_corners(bays: Bays, hedges: Floats, district: District) -> Floats:
@@ -58,7 +62,7 @@ def _leafy_corners(bays: Bays, hedges: Floats, district: District) -> Floats:
     along = outline.along[outline.turns > np.radians(28)]
     along = along[is_within(along, hedges)]
     outward = np.insert(outline.facing(along, 0.02), 1, 0, axis=1)[:, None]
-    roots = np.insert(np.repeat(outline.at(along)[:, None], 2, axis=1), 1, (0, bays.site.height + 0.1), axis=2)
+    roots = np.insert(np.repeat(outline.at(along)[:, None], 2, axis=1), 1, (0, bays.site.height), axis=2)
     leaves = mouldings.ribbons(roots - 0.36 * outward, 0.58 * outward, atlas.FOLIAGE, district.wall_tint)
     return shapes.two_sided(leaves)
 

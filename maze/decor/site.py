@@ -16,7 +16,8 @@ class Site(NamedTuple):
     surroundings: Floats  # the same, uncut and from farther afield
     square: Floats  # its least and greatest corner
     height: float  # of the walls
-    ceiling: float | None
+    ceiling: float | None  # if there is sure to be one
+    is_open: bool  # if there is sure to be none
     reserved: Floats  # discs as (x, z, radius) that stay bare: signs, doors, stairs and the like
     marked: Floats  # the same, where the floor already shows something: a hazard, a plate, a goal
     lamps: Floats  # where they hang

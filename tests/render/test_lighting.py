@@ -13,7 +13,6 @@ from maze.meshing.geometry import MeshGeometry, Surface
 from maze.render import themes
 from maze.render.frame import Frame
 from maze.render.world.lamps import Lamp, Lamps
-from maze.render.world.mounts import Mounts
 from tests.support.mazes import block, perfect
 from tests.support.solids import floor, join, prism
 
@@ -22,7 +21,7 @@ EYE, NORMAL, ON_WALL = np.array([3.5, 1.6, 5.2]), np.array([0.6, 0, 0.8]), np.ar
 ALBEDO, BUMP, ROUGHNESS = np.array([200, 150, 90]), np.array([150, 110, 250]), 90
 LAMP = Lamp((2.9, 2.0, 4.2), 4.0, (1.5, 1.0, 0.4), 0, fitted=False)
 THEME = dataclasses.replace(
-    themes.THEMES["dungeon"], variety=0, flicker=0, vignette=0, far=12.0, fog=(0.1, 0.2, 0.3), lamp=LAMP.colour
+    themes.THEMES["dungeon"], flicker=0, vignette=0, far=12.0, fog=(0.1, 0.2, 0.3), lamp=LAMP.colour
 )
 LUMA = np.array([0.2126, 0.7152, 0.0722])
 
@@ -31,7 +30,6 @@ LUMA = np.array([0.2126, 0.7152, 0.0722])
 def scene(file, monkeypatch):
     """One wall, far from any other, so that nothing shades it but itself."""
     monkeypatch.setitem(themes.THEMES, "dungeon", THEME)
-    monkeypatch.setattr(Mounts, "near", lambda *_: None)
     along = np.array([0.8, -0.6])
     wall = prism(
         shapely.LineString([ON_WALL[::2] - 30 * along, ON_WALL[::2] + 30 * along]).buffer(-2, single_sided=True), 0, 6
@@ -132,7 +130,6 @@ def test_low_agrees_with_numpy(lamp, scene, monkeypatch):
 @pytest.mark.parametrize("quality", ["low", "medium"])
 def test_light_does_not_pass_through_a_thin_wall(quality, file, monkeypatch):
     level = maze.load(file("+--+--+\n|S    |\n+--+--+\n|E    |\n+--+--+\n"))
-    monkeypatch.setattr(Mounts, "near", lambda *_: None)
 
     def views(lamps):
         monkeypatch.setattr(Lamps, "around", lambda *_: lamps)

@@ -19,7 +19,7 @@ LEVEL = 'version = 1\nmap = """\n#######\n#S  a #\n# # #A#\n#   #E#\n#######\n""
 
 
 @pytest.mark.parametrize("quality", ["low", "medium", "high"])
-@pytest.mark.parametrize("theme", ["dungeon", "garden", "hall"])
+@pytest.mark.parametrize("theme", ["dungeon", "garden", "hall", "paper"])
 def test_reference_pictures(theme, quality, file, tmp_path):
     with maze.OffscreenView(maze.load(file(LEVEL)), (640, 360), quality, theme=theme) as view:
         assert "llvmpipe" in view.driver

@@ -125,6 +125,7 @@ class Districts:
             square=square,
             height=height,
             ceiling=None if ceiling is None else ceiling - floor,
+            is_open=ceiling is None and storey + 1 == len(terrain.level.storeys),
             reserved=self._reserved(x, z, storey),
             marked=self._marked(storey),
             lamps=np.reshape(lamps, (-1, 2)),
