@@ -17,7 +17,8 @@ from maze.render import chart
 from maze.runs.analysis import best_walk, trails
 from maze.runs.recording import Recording
 
-TAKEN, BEST, HEAT = (150, 20, 30), (140, 185, 245), (255, 140, 0)
+TAKEN, BEST, HEAT, ZONE = (150, 20, 30), (140, 185, 245), (255, 140, 0), (120, 170, 130)
+CIRCLE = np.array([(math.cos(turn), 0, math.sin(turn)) for turn in np.linspace(0, math.tau, 65)])
 KEPT_EVERY = 4  # ticks, of a run that is drawn among others
 MOST_PLANS, MOST_ACROSS = 36, 4
 PLAN_PIXELS, TITLE_PIXELS = 640, 40
@@ -59,7 +60,8 @@ class Overlay:
             _shade(panel, sheet, stays[storey_of(self.level, stays[:, 1]) == storey, XZ], seconds / most)
 
         width = 0.12 / self.count**0.5
-        paths = [chart.Trail(line, BEST, 0.3) for line in self.best.values()]
+        paths = [chart.Trail(zone.position + CIRCLE * zone.radius, ZONE, 0.06) for zone in self.level.zones]
+        paths += [chart.Trail(line, BEST, 0.3) for line in self.best.values()]
         paths += [chart.Trail(line, TAKEN, width) for line in self.taken]
         return chart.chart(self.level, size, paths, underlay=shade), most
 
@@ -94,7 +96,7 @@ def side_by_side(overlays: Sequence[tuple[str, Overlay]]) -> Image.Image:
         note += f"; the deepest orange is {most:.2g} s a square metre a trial" * (len(overlay.stays) > 1)
         _write(image, title, (left + width / 2, top + 0.9 * TITLE_PIXELS), 22, width)
         _write(image, note, (left + width / 2, top + 1.6 * TITLE_PIXELS), 15, width)
-    key = "red: paths taken, or ways pointed    blue: shortest walks, or true directions    orange: time spent"
+    key = "red: paths, or answers    blue: shortest walks, or true directions    orange: time spent    green: zones"
     _write(image, key, (image.width / 2, image.height - TITLE_PIXELS / 2), 17, image.width)
     return image
 

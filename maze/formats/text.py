@@ -3,9 +3,6 @@
 import json
 import re
 
-import chardet
-from striprtf.striprtf import rtf_to_text
-
 from maze.errors import MazeError
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp437", "cp1252")
@@ -20,10 +17,12 @@ _SWATCHES = "⬛🟥🟩🟨🟦🟪🟧⬜"  # for the eight terminal colours
 
 def decode(data: bytes, has_prose: bool = False) -> str:
     """Prose keeps the joiners that Persian, Indic scripts and emoji are spelt with."""
+    if data.isascii() and not any(control in data for control in b"\0\r\x1a\x0c"):  # there is nothing to undo
+        return data.decode()
+    import chardet  # slow to import
+
     encoding = chardet.detect(data, include_encodings=_ENCODINGS)["encoding"]  # None for what looks binary
     text = data.decode(encoding or json.detect_encoding(data), errors="replace")
-    if text.isascii() and not any(control in text for control in "\r\x1a\x0c"):  # the patterns are slow on long files
-        return text
     return (_INVISIBLE_IN_PROSE if has_prose else _INVISIBLE).sub("", _SPACES.sub(" ", _NEWLINES.sub("\n", text)))
 
 
@@ -38,6 +37,8 @@ def unwrap(text: str) -> str:
 
 
 def from_rtf(text: str) -> str:
+    from striprtf.striprtf import rtf_to_text
+
     try:
         return rtf_to_text(text, errors="replace")
     except (LookupError, ValueError, TypeError, OverflowError):

@@ -1,20 +1,23 @@
 """A level seen from above, as a bitmap of where its floor is."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
 import scipy
 from PIL import Image, ImageDraw
 
 from maze.arrays import XZ, Bools, Floats, Ints, Point, as_point
-from maze.layout.drawing import Tower
+from maze.layout.drawing import Floor, Tower
 from maze.level.level import Level
 from maze.level.space import storey_at
 from maze.meshing.geometry import section
 from maze.meshing.measures import CORRIDOR, WALKWAY
 from maze.navigation.layered import NO_SIDE, LayeredGraph
 from maze.navigation.lifts import plate_offset
+
+if TYPE_CHECKING:
+    import shapely
 
 THICKEST_WALL = 3.0
 
@@ -65,7 +68,9 @@ def extent(level: Level) -> tuple[Floats, Floats]:
 
 def floor_plan(level: Level, storey: int, sheet: Sheet) -> FloorPlan:
     if isinstance(level.layout, Tower):
-        return _tower_plan(level.layout, storey, sheet)
+        return _exact_plan(level.layout.outline, level.layout.plans[storey], sheet)
+    if isinstance(level.layout, Floor):
+        return _exact_plan(level.layout.floor.union(level.layout.walls), level.layout.walls, sheet)
     return tile_plan(level, sheet, storey) if level.is_grid else _cut_plan(level, storey, sheet)
 
 
@@ -80,12 +85,12 @@ def tile_plan(level: Level, sheet: Sheet, storey: int) -> FloorPlan:
     return FloorPlan(on_level & ~solid, on_level & solid)
 
 
-def _tower_plan(tower: Tower, storey: int, sheet: Sheet) -> FloorPlan:
+def _exact_plan(outline: "shapely.Geometry", built: "shapely.Geometry", sheet: Sheet) -> FloorPlan:
     import shapely  # slow to import
 
     xs, zs = (sheet.corner[axis] + (np.arange(sheet.size[axis]) + 0.5) * sheet.pixel for axis in (0, 1))
-    shapely.prepare([tower.outline, tower.plans[storey]])
-    inside, walls = (shapely.contains_xy(area, xs, zs[:, None]) for area in (tower.outline, tower.plans[storey]))
+    shapely.prepare([outline, built])
+    inside, walls = (shapely.contains_xy(area, xs, zs[:, None]) for area in (outline, built))
     return FloorPlan(inside & ~walls, walls)
 
 

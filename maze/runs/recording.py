@@ -100,7 +100,7 @@ def read_recording(path: Path, text: str, replayable: bool = True) -> Recording:
 
 def read_about(path: Path, lines: list[str]) -> About:
     about: dict[str, Any] = {}
-    for line in lines[:60]:
+    for line in (line for line in lines[:60] if "#" in line):
         if match := _ABOUT_LINE.fullmatch(_unquoted(line).rstrip(",; \t\r")):
             try:
                 about[match[1]] = json.loads(match[2])

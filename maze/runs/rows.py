@@ -18,10 +18,10 @@ class Rows:
 
     def __init__(self, path: Path, lines: list[str]) -> None:
         self._path, self._lines = path, lines
-        kept = [
+        kept = [  # nearly all begin with a digit, which is the quickest test
             index
             for index, line in enumerate(lines)
-            if line[:1].isdigit() or (line.strip(" ,;\t") and not _COMMENT.match(line))
+            if "0" <= line < ":" or (line.strip(" ,;\t") and not _COMMENT.match(line))
         ]
         first = next((at for at, index in enumerate(kept) if "yaw" in lines[index].lower()), len(kept))
         header = lines[kept[first]] if first < len(kept) else ""

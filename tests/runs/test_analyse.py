@@ -1,6 +1,7 @@
 import csv
 import math
 import shutil
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 
@@ -16,7 +17,9 @@ from maze.generate.recipe import Recipe
 from maze.layout.grid import Grid
 from maze.level.build import build
 from maze.navigation.dead_ends import DeadEnds
+from maze.runs.recorder import Recorder
 from maze.runs.view import View
+from maze.study import pointing
 from tests.support.mazes import corner_route, perfect, run, shortest
 from tests.support.walks import record
 
@@ -84,12 +87,12 @@ def test_a_study_gives_a_row_a_trial_in_order_and_a_plot(t_maze, file, tmp_path,
     study = file(f'version = 1\n[[blocks]]\nname = "Übung"\nsteps = {steps}\n', "study.toml")
     for participant in ("P9", "P1"):
         assert run("study", study, "--participant", participant, "-o", tmp_path / "data", "--dry-run")[0] == 0
-    first = tmp_path / "data/P1/001-Übung.csv"
-    shutil.copy(first, first.with_name("001-Übung.attempt-2.csv"))
+    (first,) = tmp_path.glob("data/P1/001-*.csv")
+    shutil.copy(first, first.with_suffix(".attempt-2.csv"))
     first.write_text("".join(first.read_text().splitlines(keepends=True)[:60]))
     (tmp_path / "t.toml").unlink()
     table, err = analysed(tmp_path / "data", "--plot", tmp_path / "plot.png")
-    assert "001-Übung.csv: this attempt at trial 1 was broken off" in err
+    assert f"{first.name}: this attempt at trial 1 was broken off" in err
     assert list(zip(table.participant, table.trial, strict=True)) == [
         (who, n + 1) for who in ("P9", "P1") for n in range(12)
     ]
@@ -104,6 +107,17 @@ def test_a_study_gives_a_row_a_trial_in_order_and_a_plot(t_maze, file, tmp_path,
     with Image.open(tmp_path / "plot.png") as plot:
         for half in np.split(np.asarray(plot, int), 2, axis=1):
             assert all(np.abs(half - colour).sum(axis=2).min() < 40 for colour in (TAKEN, BEST))
+
+
+def test_an_answer_to_the_left_is_positive_and_drawn_to_the_left(t_maze, tmp_path, analysed):
+    game, target, quarter_left = maze.Game(t_maze), (9, 0, 3), maze.Command(turn=math.pi / 2)
+    with closing(Recorder(tmp_path / "point.csv", game, print, target=target)) as recorder:
+        recorder.note(pointing.answer(game, quarter_left, target))
+        game.step(quarter_left)
+        recorder.write(quarter_left)
+    assert analysed(tmp_path, "--plot", tmp_path / "plot.png")[0].pointing_error.tolist() == [90]
+    with Image.open(tmp_path / "plot.png") as plot:
+        assert np.nonzero((np.asarray(plot) == TAKEN).all(axis=2))[1].max() < plot.width / 2
 
 
 def test_runs_of_earlier_releases(analysed):
