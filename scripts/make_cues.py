@@ -22,7 +22,7 @@ def tower(pen):
 def mountain(pen):
     shape(pen.polygon, "#56608a", 40, 100, 74, 42, 100, 100)
     shape(pen.polygon, "#3d4668", 0, 100, 42, 14, 86, 100)
-    shape(pen.polygon, "#ffffff", 42, 14, 56, 41, 48, 36, 42, 45, 36, 36, 28, 43)
+    shape(pen.polygon, "#c4daf2", 42, 14, 56, 41, 48, 36, 42, 45, 36, 36, 28, 43)
 
 
 def tree(pen):

@@ -45,7 +45,7 @@ class Conductor:
         self._script = self._modes()
         self._shown: Level | None = None
         # A player's settings on this computer must not make the study differ from that on the next.
-        app.settings.override(fov=folder.study.fov, minimap=True, head_bob=False, steady=False)
+        app.settings.override(fov=folder.study.fov, minimap=True, head_bob=False)
 
     def run(self) -> int:
         with closing(self._speaker):

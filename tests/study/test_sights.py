@@ -1,0 +1,77 @@
+"""What a study shows and hides, in real pictures."""
+
+import math
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import maze
+from maze.choices import THEMES
+from maze.game.autopilot import autopilot
+from maze.runs.recorder import Recorder
+from maze.runs.view import View
+from tests.support.mazes import run
+
+SIZE = 160, 120
+FOCAL = SIZE[1] / 2 / math.tan(math.radians(65 / 2))
+ROOM = 'version = 1\nfloor = "POLYGON ((-9 -9, 9 -9, 9 9, -9 9, -9 -9))"\nstart = [0, 0]\n'
+
+
+def middle_of(mask):
+    rows, columns = np.nonzero(mask)
+    return columns.mean() + 0.5 - SIZE[0] / 2, SIZE[1] / 2 - rows.mean() - 0.5
+
+
+def cue_and_corner(pixels):
+    red, green, blue = pixels.astype(int).transpose(2, 0, 1)
+    is_cue = (red > 170) & (green < 70)
+    return is_cue, is_cue & (blue < 70)
+
+
+@pytest.mark.parametrize(("theme", "quality"), [("dungeon", "low"), ("hall", "low"), ("garden", "high")])
+def test_a_cue_is_at_its_bearing_from_everywhere_unfogged_and_behind_the_walls(theme, quality, file, tmp_path):
+    picture = Image.new("RGB", (64, 64), "magenta")
+    picture.paste("red", (0, 0, 32, 32))
+    picture.save(tmp_path / "cue.png")
+    level = maze.load(file(ROOM + 'goal = [-8, 8]\ncues = [{ picture = "cue.png", bearing = 90, size = 10 }]'))
+    with maze.OffscreenView(level, SIZE, quality, theme=theme) as view:
+        for position in [(0, 0, 0), (-7, 0, -6)]:
+            cue, corner = cue_and_corner(view.render(position, math.radians(-70)))
+            expected = math.tan(math.radians(20)), math.tan(math.radians(21)) / math.cos(math.radians(20))
+            assert middle_of(cue) == pytest.approx(np.multiply(expected, FOCAL), abs=1)
+            assert middle_of(corner)[0] < middle_of(cue)[0] - 3 and middle_of(corner)[1] > middle_of(cue)[1] + 3
+        cue, _ = cue_and_corner(view.render((0, 0, 0), math.radians(-90), math.radians(21)))
+        assert math.sqrt(cue.sum()) == pytest.approx(2 * FOCAL * math.tan(math.radians(5)), abs=1.5)
+        assert not cue_and_corner(view.render((0, 0, 0), math.radians(90)))[0].any()
+        assert cue_and_corner(view.render((8.4, 0, 0), math.radians(-90)))[0].sum() < 20
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("decor", ["true", "false"])
+def test_no_pixel_tells_where_a_hidden_goal_is(theme, decor, file):
+    def seen(goal, visible):
+        rows = ["#########", "#       #", "#       #", "#### ####", "#  #S#  #", "#       #", "#########"]
+        text = f"version = 1\ndecor = {decor}\nmap = {rows}\ngoal = {goal}\nrules = {{ goal_visible = {visible} }}"
+        with maze.OffscreenView(level := maze.load(file(text)), (80, 60), "low", theme=theme) as view:
+            x, _, _ = level.start
+            return np.array([view.render((x, 0, 4), yaw) for yaw in np.arange(4) * math.pi / 2])
+
+    hidden = seen([1, 1], "false")
+    assert np.array_equal(hidden, seen([7, 2], "false"))
+    assert not np.array_equal(hidden, seen([1, 1], "true"))
+
+
+def test_a_run_is_filmed_in_the_theme_that_it_was_seen_in(file, tmp_path):
+    game = maze.Game(maze.load(file("####\n#SE#\n####")))
+    recorder = Recorder(tmp_path / "run.csv", game, print, View("hall"))
+    for command in autopilot(game):
+        game.step(command)
+        recorder.write(command)
+    recorder.close()
+
+    def film(*flags):
+        assert run("replay", tmp_path / "run.csv", "-o", tmp_path / "run.gif", "--size", "32x18", *flags)[0] == 0
+        return (tmp_path / "run.gif").read_bytes()
+
+    assert film() == film("--theme", "hall") != film("--theme", "dungeon")
