@@ -33,7 +33,7 @@ class Session:
         """One tick. `mouse` is the part of the command that it made."""
         game, start = self.game, self.game.position
         if command != Command():
-            self._began = min(self._began, game.time)
+            self.start_clock()
         self._advance(game, command)
         self._before, self.latest, self._mouse = self.latest, game.snapshot(), mouse
         if is_hurt := self.latest.progress.hurts > self._before.progress.hurts:
@@ -51,6 +51,9 @@ class Session:
 
     def _mark(self) -> None:
         self._trail.extend((self.game.ticks, self.game.progress.hurts, *self.game.position))
+
+    def start_clock(self) -> None:
+        self._began = min(self._began, self.game.time)
 
     def timed(self, time: float) -> float:
         """What the clock shows at a time of the game."""

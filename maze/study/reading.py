@@ -15,6 +15,7 @@ from maze.formats.source import Source
 from maze.formats.toml_file import check_keys, parse_versioned
 from maze.game.game import is_within_reach
 from maze.layout.rules import Rules
+from maze.lettering.faces import system_faces
 from maze.level.level import Level
 from maze.level.placing import in_world, starting_at
 from maze.loading import load
@@ -61,6 +62,8 @@ class _Reader:
         if twice := [name for name in names if names.count(name) > 1]:
             raise MazeError(f"two blocks are called {twice[0]!r}; the table could not tell them apart")
         files = [self._source.path, *(file for level in self._levels.values() for file in level.provenance.files)]
+        if lacking := _without_a_font(blocks, words):
+            self._warnings.append(f"this computer has no font for {lacking[:20]}, which would be shown as boxes")
         return Study(files, blocks, order, words, fov, list(dict.fromkeys(self._warnings)))
 
     def _words(self, document: Table) -> Words:
@@ -146,6 +149,12 @@ def _target(level: Level, place: Spot) -> Point:
     if apart_on_plan(target, level.start) < NEAREST_TARGET:
         raise MazeError("its target is where one stands, so it has no direction")
     return target
+
+
+def _without_a_font(blocks: list[Block], words: Words) -> str:
+    texts = [step.text if isinstance(step, Text) else step.prompt for block in blocks for step in block.steps]
+    letters = dict.fromkeys("".join([*texts, *msgspec.structs.astuple(words)]))
+    return "".join(letter for letter in letters if letter.isprintable() and not system_faces().first_with(letter))
 
 
 def _repeats(table: Table) -> int:

@@ -134,6 +134,11 @@ def test_random_orders_are_even_and_the_same_in_every_release():
     assert permutation("random", 6, "P01") == [1, 4, 3, 2, 0, 5]
 
 
+def test_letters_that_no_font_has_are_warned_of(study):
+    unknown = "\U00013379\U00018b7f\U0001b2fb"  # of three scripts so rare that few computers have them all
+    assert "has no font for" in study(STUDY.replace("Point to", unknown))[2]
+
+
 def test_a_fixed_block_keeps_its_place():
     study = read_study(EXAMPLES / "route-learning" / "study.toml")
     assert schedule(study, "P1").blocks == ["welcome", "with map", "without map"]

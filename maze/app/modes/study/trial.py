@@ -36,6 +36,7 @@ class TrialMode(WalkMode):
         self._is_on_screen = False
         app.controls.forget()
         self.begin(Game(app.level))
+        self.session.start_clock()
 
     def on_input(self, event: Input) -> None:
         if is_experimenters(event):
