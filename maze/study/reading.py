@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated, Any, cast, get_args
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from maze.arrays import XZ, Point, Spot, apart_on_plan
 from maze.errors import MazeError, located
@@ -153,7 +153,7 @@ def _target(level: Level, place: Spot) -> Point:
 
 def _without_a_font(blocks: list[Block], words: Words) -> str:
     texts = [step.text if isinstance(step, Text) else step.prompt for block in blocks for step in block.steps]
-    letters = dict.fromkeys("".join([*texts, *msgspec.structs.astuple(words)]))
+    letters = dict.fromkeys("".join([*texts, *astuple(words)]))
     return "".join(letter for letter in letters if letter.isprintable() and not system_faces().first_with(letter))
 
 

@@ -9,6 +9,7 @@ from PIL import Image
 import maze
 from maze.choices import THEMES
 from maze.game.autopilot import autopilot
+from maze.level.placing import starting_at
 from maze.runs.recorder import Recorder
 from maze.runs.view import View
 from tests.support.mazes import run
@@ -34,7 +35,9 @@ def test_a_cue_is_at_its_bearing_from_everywhere_unfogged_and_behind_the_walls(t
     picture = Image.new("RGB", (64, 64), "magenta")
     picture.paste("red", (0, 0, 32, 32))
     picture.save(tmp_path / "cue.png")
-    level = maze.load(file(ROOM + 'goal = [-8, 8]\ncues = [{ picture = "cue.png", bearing = 90, size = 10 }]'))
+    level = maze.load(
+        file(ROOM + 'decor = false\ngoal = [-8, 8]\ncues = [{ picture = "cue.png", bearing = 90, size = 10 }]')
+    )
     with maze.OffscreenView(level, SIZE, quality, theme=theme) as view:
         for position in [(0, 0, 0), (-7, 0, -6)]:
             cue, corner = cue_and_corner(view.render(position, math.radians(-70)))
@@ -48,18 +51,19 @@ def test_a_cue_is_at_its_bearing_from_everywhere_unfogged_and_behind_the_walls(t
 
 
 @pytest.mark.parametrize("theme", THEMES)
-@pytest.mark.parametrize("decor", ["true", "false"])
-def test_no_pixel_tells_where_a_hidden_goal_is(theme, decor, file):
-    def seen(goal, visible):
-        rows = ["#########", "#       #", "#       #", "#### ####", "#  #S#  #", "#       #", "#########"]
-        text = f"version = 1\ndecor = {decor}\nmap = {rows}\ngoal = {goal}\nrules = {{ goal_visible = {visible} }}"
-        with maze.OffscreenView(level := maze.load(file(text)), (80, 60), "low", theme=theme) as view:
-            x, _, _ = level.start
-            return np.array([view.render((x, 0, 4), yaw) for yaw in np.arange(4) * math.pi / 2])
+def test_no_pixel_tells_where_a_hidden_goal_is_or_where_a_trial_started(theme, file):
+    rows = ["#########", "#       #", "#       #", "#### ####", "#  #S#  #", "#       #", "#########"]
 
-    hidden = seen([1, 1], "false")
-    assert np.array_equal(hidden, seen([7, 2], "false"))
-    assert not np.array_equal(hidden, seen([1, 1], "true"))
+    def level(goal, visible):
+        return maze.load(file(f"version = 1\nmap = {rows}\ngoal = {goal}\nrules = {{ goal_visible = {visible} }}"))
+
+    def seen(level):
+        with maze.OffscreenView(level, (80, 60), "low", theme=theme) as view:
+            return np.array([view.render((9, 0, 4), yaw) for yaw in np.arange(4) * math.pi / 2])
+
+    hidden = seen(level([1, 1], "false"))
+    assert np.array_equal(hidden, seen(starting_at(level([7, 2], "false"), (2, 2))))
+    assert not np.array_equal(hidden, seen(level([1, 1], "true")))
 
 
 def test_a_run_is_filmed_in_the_theme_that_it_was_seen_in(file, tmp_path):

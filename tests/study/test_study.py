@@ -135,7 +135,7 @@ def test_random_orders_are_even_and_the_same_in_every_release():
 
 
 def test_letters_that_no_font_has_are_warned_of(study):
-    unknown = "\U00013379\U00018b7f\U0001b2fb"  # of three scripts so rare that few computers have them all
+    unknown = "\U00030001"  # a Chinese character too rare for the usual fonts
     assert "has no font for" in study(STUDY.replace("Point to", unknown))[2]
 
 
