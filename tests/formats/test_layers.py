@@ -162,6 +162,9 @@ STAIRS = {
     "angles the other way": text(house(">", "<", "B")),
     "top first": text(house("D", "U")),
     "ladders": text(house("H", "H", "H")),
+    "Z": text(house("Z", "Z", "Z")),
+    "codes": text(spelled(house(2, 3, 4), wall=1, floor=0), between=","),
+    "codes in an array": npy(np.array(spelled(house(4, 5, 6), wall=1, floor=0, start=2, goal=3))),
     "only up": text(house("U", " ", "U")),
     "daedalus": written(zip(*ROWS, strict=True), " "),
     "daedalus in two rows": written(zip(*ROWS[:2], strict=True), " ") + "\n" + written(ROWS[2]),
@@ -255,6 +258,26 @@ def test_two_plans_that_also_make_one_flat_maze_are_doubted(file):
         check(file(json.dumps(plans))),
     ):
         assert (settled["storeys"], settled["sure"]) == (2, True)
+
+
+def test_a_goal_code_above_the_start_code_is_no_staircase(file):
+    plans = house(*"   ")[:2]
+    plans[1][1][1] = "E"
+    report = check(file(npy(np.array(spelled(plans, wall=1, floor=0, start=2, goal=3)))))
+    assert report["route"] == [[1, 1, 0], [1, 1, 1]]
+
+
+def test_end_codes_above_one_another_are_not_among_the_codes_for_stairs(file):
+    plans = house(4, 5, feet=(feet := {(7, 1, 0), (3, 3, 0)}))[:2]
+    plans[1][1][1] = "E"
+    report = check(file(npy(np.array(spelled(plans, wall=1, floor=0, start=2, goal=3)))))
+    assert (report["moves"], report["warnings"]) == (moves(plans, feet), ["took '4', '5' as stairs"])
+
+
+def test_a_lone_ladder_is_not_the_other_end_of_each_plan(file):
+    plans = house(*"HHH", feet={(5, 3, 0)})[:2]
+    plans[1][5][7] = "E"
+    assert check(file(text(plans)))["moves"] == moves(plans, {(5, 3, 0)})
 
 
 def test_an_end_may_hide_a_mark(file):

@@ -45,7 +45,9 @@ def read_layers(
     if is_forced or marks.mostly_pair:
         verdict = Verdict.STOREYS
     else:
-        alone = _each_alone(layers[:MOST_COMPARED], _reserving(options, _in_two_kinds(counts)))
+        has_one_of_each_end = all(len(places) == 1 for places in plain.ends["marked"])
+        no_ends = [*_in_two_kinds(counts), *(marks.both_ways if has_one_of_each_end else ())]
+        alone = _each_alone(layers[:MOST_COMPARED], _reserving(options, no_ends))
         verdict = weigh(complete(plain), alone, is_stated)
     if verdict is Verdict.FLAT:
         return None
@@ -91,7 +93,7 @@ def _find_marks(layers: Sequence[Layer], counts: Counter[str], options: Options)
     with suppress(MazeError):  # as when one of them is the wall
         if candidates:
             spots = read_together(layers, _reserving(options, candidates)).spots
-            return stairs.paired_marks({name: spots[name] for name in candidates if spots.get(name)})
+            return stairs.paired_marks({name: spots[name] for name in candidates if spots.get(name)}, "S" in counts)
     return stairs.Marks()
 
 

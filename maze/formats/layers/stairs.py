@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import permutations
 
 from maze.errors import MazeError
 from maze.layout.grid import Grid
@@ -11,7 +12,8 @@ from maze.layout.ways import Place, Way
 
 UP_AND_DOWN = (("U", "D"), ("UP", "DOWN"), ("<", ">"), ("/", "\\"), ("^", "V"), ("↑", "↓"), ("▲", "▼"))
 BELIEVED_UNPAIRED = UP_AND_DOWN[:3]  # the others more often draw arrows or walls
-BOTH_WAYS = {*"XBHL*%=&↕⇅🪜23456789", "UD", "U/D", "<>", "STAIRS", "LADDER"}
+BOTH_WAYS = {*"XBHLZ@*%=&↕⇅🪜23456789", "UD", "U/D", "<>", "STAIRS", "LADDER"}
+CODES = {*"23456789"}  # any two of which may stand for up and down
 SYMBOLS = BOTH_WAYS | {symbol for pair in UP_AND_DOWN for symbol in pair}
 LARGEST_SHARE = 0.25  # of all tiles; a commoner symbol is wall or floor
 
@@ -57,13 +59,19 @@ def candidates(counts: Counter[str]) -> frozenset[str]:
     return frozenset(name for name, count in counts.items() if name.upper() in SYMBOLS and count <= most)
 
 
-def paired_marks(spots: Mapping[str, list[Place]]) -> Marks:
+def paired_marks(spots: Mapping[str, list[Place]], has_lettered_ends: bool) -> Marks:
     """The symbols that stand above one another. Some files list the top storey first."""
     places: dict[str, set[Place]] = {}
     for name, own in spots.items():
         places.setdefault(name.upper(), set()).update(own)
     pairs = [order for pair in UP_AND_DOWN for order in (pair, pair[::-1]) if places.keys() & {*pair}]
     choices = [_with_both_ways(Marks(places, *pair)) for pair in [("", ""), *pairs]]
+    # One code above another may be the start and the goal, unless something else is left to be those.
+    codes = sorted(CODES & places.keys())
+    for marks in (Marks(places, *pair) for pair in permutations(codes, 2)):
+        if len(marks.at(marks.onward)) > 1 or len(codes) > 3 or has_lettered_ends:
+            coded = _with_both_ways(marks)
+            choices += [] if coded.strays else [coded]
     return max(choices, key=lambda marks: len(marks.feet))
 
 
@@ -72,9 +80,11 @@ def _with_both_ways(marks: Marks) -> Marks:
 
     def always_pairs(symbol: str) -> bool:
         below, above = marks.at(symbol, marks.onward), marks.at(symbol, marks.back)
-        return all(_moved(at, -1) in below or _moved(at, 1) in above for at in marks.at(symbol))
+        sides = all if marks.onward and symbol in CODES else any  # or an end's code above stairs would pass
+        return all(sides((_moved(at, -1) in below, _moved(at, 1) in above)) for at in marks.at(symbol))
 
-    return replace(marks, both_ways=frozenset(filter(always_pairs, BOTH_WAYS & marks.places.keys())))
+    others = (BOTH_WAYS & marks.places.keys()) - {marks.onward, marks.back}
+    return replace(marks, both_ways=frozenset(filter(always_pairs, others)))
 
 
 def with_unpaired(marks: Marks, plain: Grid) -> Marks:
@@ -108,8 +118,8 @@ def joined(grid: Grid, marks: Marks) -> Grid:
             doubts.append(Doubt(f"{_unpaired(grid, marks, symbol, at, to)}; {outcome}"))
     if (marks.back, marks.onward) in UP_AND_DOWN and "<" not in (marks.back, marks.onward):
         warnings.append("it lists the top storey first; the first is built lowest, so its stairs down lead up")
-    if marks.both_ways and not marks.onward:
-        warnings.append(f"took {', '.join(map(repr, sorted(marks.both_ways)))} as stairs")
+    if not marks.onward or marks.onward in CODES:
+        warnings.append(f"took {', '.join(map(repr, sorted(marks.symbols)))} as stairs")
     return replace(with_stairs(grid, feet), warnings=grid.warnings + warnings, doubts=(*grid.doubts, *doubts))
 
 
