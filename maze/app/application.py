@@ -145,7 +145,7 @@ class Application:
         if frame := bottom.frame():
             frame = frame._replace(fov=self.settings["fov"], steady=self.settings["steady"])
             self._govern(seconds)
-            self.draw_level(frame)
+            self._draw_level(frame)
         else:
             screen.clear(*(part / 255 for part in DESK), 1, viewport=(0, 0, *size))
         if top is not self._drawn:  # a click belongs to the mode that was showing when it began
@@ -164,8 +164,14 @@ class Application:
         if self._quality == "auto" and not self.modes[-1].is_idle and not self.window.may_be_hidden:
             self._governor.note(seconds)
 
-    def draw_level(self, frame: Frame) -> None:
-        """It is seen only if the window presents it."""
+    def draw_unseen(self, mode: Mode, frame: Frame) -> None:
+        """So that whatever it needs has been built and compiled by the time that it is shown."""
+        if not self.window.is_minimised:
+            self._draw_level(frame)
+            with self._canvas.drawing(self.window.screen, self.window.size):
+                mode.draw(self._canvas, frame)
+
+    def _draw_level(self, frame: Frame) -> None:
         renderer = self.renderer
         renderer.scale, renderer.effect = self._governor.scale, self.settings["effect"]
         renderer.scene.build_ahead()

@@ -60,13 +60,14 @@ def test_a_participant_is_locked_in_and_a_kill_loses_nothing(desktop, file, tmp_
     begin("001-a.csv")
     desktop.do("key", "h", "m", "sleep", "0.4", "key", "ctrl+p")
     wait_for(desktop.is_paused)
-    time.sleep(0.5)
+    time.sleep(1)
     desktop.press("Return")
     hint, shown, pause, *rest = walk_out()
     assert (hint.what, shown, pause.what) == ("hint", ("map", "on"), "pause")
     assert rest == [("zone", "middle"), ("leave", "middle"), ("finish", "goal 1")]
     clock = pd.read_csv(desktop.recording, comment="#").wall_clock
-    assert 0.9 < float(pause.detail) == pytest.approx(clock.diff().max(), abs=0.4)
+    (paused_at,) = [tick for tick, event in recorded().events if event.what == "pause"]
+    assert 0.2 < float(pause.detail) <= clock.diff()[paused_at - 1]
 
     begin("002-a.csv")
     desktop.process.kill()

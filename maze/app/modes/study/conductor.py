@@ -17,13 +17,11 @@ from maze.app.ui.canvas import Canvas
 from maze.app.ui.menu import Entry, Menu
 from maze.app.ui.style import PANEL
 from maze.arrays import as_point
-from maze.game.game import Game
 from maze.game.snapshot import Pose, Snapshot
 from maze.level.level import Level
 from maze.render.frame import Frame
-from maze.render.hints import Hint
 from maze.study.folder import Folder
-from maze.study.steps import Turn
+from maze.study.steps import Trial, Turn
 
 TITLE = "Study"  # a maze's name might give a condition away
 GLANCES = 12  # along the route, to have it built before the trial
@@ -43,15 +41,15 @@ class Conductor:
         self._turns = deque(folder.remaining())
         self._speaker = Speaker()
         self._script = self._modes()
-        self._shown: Level | None = None
+        self._shown: Trial | None = None
         # A player's settings on this computer must not make the study differ from that on the next.
         app.settings.override(fov=folder.study.fov, minimap=True, head_bob=False)
 
     def run(self) -> int:
         with closing(self._speaker):
-            mazes = {turn.trial.maze: turn.trial.level for turn in reversed(self._turns)}
-            for level in mazes.values():  # whatever the driver cannot do, it must say now
-                _exhaust(self._prepared(level))
+            mazes = {turn.trial.maze: turn.trial for turn in reversed(self._turns)}
+            for trial in mazes.values():  # whatever the driver cannot do, it must say now
+                _exhaust(self._prepared(trial))
             self._app.replace_modes(next(self._script))
             return self._app.run(self._on_window_event)
 
@@ -62,11 +60,11 @@ class Conductor:
         before: list[str] = []
         while self._turns:
             turn = self._turns[0]
-            chores = self._prepared(turn.trial.level)
+            chores = self._prepared(turn.trial)
             for text in [*before, *turn.texts] if before else turn.reminder or [words.ready]:
                 yield PageMode(text, words.next, self._go_on, self._interrupt, chores)
             _exhaust(chores)
-            before = [feedback[(yield self._trial(turn))]]
+            before = [feedback[(yield self._recorded(turn))]]
             self._turns.popleft()
         for text in [*(text for text in before if text != words.ready), *self._folder.schedule.closing]:
             yield PageMode(text, words.next, self._go_on, self._interrupt)
@@ -77,28 +75,31 @@ class Conductor:
         self._app.messages.clear()
         self._app.modes.append(self._script.send(ending))
 
-    def _trial(self, turn: Turn) -> TrialMode:
-        app, trial, hooks = self._app, turn.trial, Hooks(self._go_on, self._interrupt, self._hold)
+    def _mode_for(self, trial: Trial) -> TrialMode:
+        app, hooks = self._app, Hooks(self._go_on, self._interrupt, self._hold)
         if trial.target:
-            mode: TrialMode = PointingMode(app, self._speaker, hooks, trial.target, (trial.prompt, self._words.aim))
-        else:
-            mode = TrialMode(app, self._speaker, hooks)
-        path, about = self._folder.next_attempt(turn)
+            return PointingMode(app, self._speaker, hooks, trial.target, (trial.prompt, self._words.aim))
+        return TrialMode(app, self._speaker, hooks)
+
+    def _recorded(self, turn: Turn) -> TrialMode:
+        mode, (path, about) = self._mode_for(turn.trial), self._folder.next_attempt(turn)
         mode.record(path, **about)
         return mode
 
-    def _prepared(self, level: Level) -> Iterator[None]:
-        """Draws views of a level that nobody sees, so that its first frames are no slower than the rest."""
-        if level is self._shown:
+    def _prepared(self, trial: Trial) -> Iterator[None]:
+        """Draws views that nobody sees, with every aid, so that a trial's first frames are no slower than the rest."""
+        if trial is self._shown:
             return
-        app, self._shown = self._app, level
-        app.show(level)
+        app, self._shown = self._app, trial
+        app.show(trial.level)
         app.window.set_title(TITLE)
-        glows = Hint(Game(level)).glows(0) if "hint" in level.rules.aids else []
-        for pose in _glances(level):
+        stand_in = self._mode_for(trial)
+        stand_in.on_action("hint")
+        app.messages.clear()
+        for pose in _glances(trial.level):
             yield
-            if not app.window.is_minimised:
-                app.draw_level(Frame(Snapshot(pose), app.settings["fov"], glows=glows))
+            stand_in.on_action("map")
+            app.draw_unseen(stand_in, stand_in.frame()._replace(snapshot=Snapshot(pose), fov=app.settings["fov"]))
 
     def _hold(self) -> None:
         """For a participant whose window has lost the keyboard."""
