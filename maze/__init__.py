@@ -14,11 +14,24 @@ if TYPE_CHECKING:
     from maze.errors import MazeError
     from maze.game.command import Command
     from maze.game.game import Game
+    from maze.generating import generate_level
     from maze.level.level import Level
     from maze.loading import load
     from maze.render.offscreen import OffscreenView
 
-__all__ = ["Collider", "Collision", "Command", "Game", "Level", "Mask", "MazeError", "OffscreenView", "Walker", "load"]
+__all__ = [
+    "Collider",
+    "Collision",
+    "Command",
+    "Game",
+    "Level",
+    "Mask",
+    "MazeError",
+    "OffscreenView",
+    "Walker",
+    "generate_level",
+    "load",
+]
 
 # Loaded on first use, so that a command pays only for the libraries it needs.
 _HOMES = {
@@ -31,11 +44,14 @@ _HOMES = {
     "MazeError": "errors",
     "OffscreenView": "render.offscreen",
     "Walker": "collision.walker",
+    "generate_level": "generating",
     "load": "loading",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "env":
+        return import_module("maze.env")
     if name not in _HOMES:
         raise AttributeError(f"module 'maze' has no attribute {name!r}")
     return getattr(import_module(f"maze.{_HOMES[name]}"), name)

@@ -11,7 +11,7 @@ from cachetools import LRUCache
 from maze.errors import MazeError, located
 from maze.formats.options import FLAGS
 from maze.level.level import Level
-from maze.level.placing import starting_at
+from maze.level.placing import with_ends
 from maze.loading import load_with
 from maze.runs.packing import unpacked_array
 from maze.runs.recording import Recording
@@ -25,9 +25,8 @@ def level_of(recording: Recording, moved_to: Path | None = None) -> Level:
     """Under the rules that held then. It needs none of the rows."""
     about = recording.about
     level = _read(recording, moved_to) if about.recipe is None else _generated(recording.path, about.recipe)
-    if about.start_at:
-        with located(f"{recording.path}: its start_at line is damaged"):
-            level = starting_at(level, about.start_at)
+    with located(f"{recording.path}: its start_at or goal_at line is damaged"):
+        level = with_ends(level, about.start_at, about.goal_at)
     return level.with_rules(about.rules or level.rules)
 
 
@@ -44,7 +43,7 @@ class LevelCache:
         about, path = recording.about, recording.path
         radius = about.rules and about.rules.goal_radius
         key = msgspec.json.encode(
-            [about.sha256, about.options, about.recipe, about.version < 2, about.start_at, radius]
+            [about.sha256, about.options, about.recipe, about.version < 2, about.start_at, about.goal_at, radius]
         )
         tried = key, path.parent, about.level
         if key not in self._levels and tried not in self._failures:

@@ -15,7 +15,7 @@ found = Analysis(
     pathex=[root],
     binaries=collect_dynamic_libs("glfw"),
     datas=data,
-    hiddenimports=[*(name for name in modules if name != "maze.env"), "_cffi_backend", "glcontext.wgl", "glcontext.egl", "glcontext.x11"],
+    hiddenimports=[*(name for name in modules if not name.startswith("maze.env")), "_cffi_backend", "glcontext.wgl", "glcontext.egl", "glcontext.x11"],
     excludes=["_wmi", "gymnasium", "matplotlib", "mypy", "pandas", "pyglet", "pytest", "setuptools", "tkinter"],
 )
 # The system's graphics driver needs the system's own copies of these, which may be newer than the builder's.

@@ -1,30 +1,21 @@
 """maze generate"""
 
 import argparse
-import secrets
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from maze import console
-from maze.arrays import Floats
 from maze.cli import shared, writing
 from maze.cli.progress import waiting
 from maze.errors import MazeError
 from maze.export import writer
 from maze.export.options import WritingOptions
-from maze.formats.picture import bitmap
-from maze.formats.source import Source
 from maze.generate.algorithms import ALGORITHMS
-from maze.generate.apparatus import APPARATUS
 from maze.generate.recipe import Recipe
-from maze.layout.regions import border
+from maze.generating import SHAPE_NAMES, recipe_of
 from maze.level.level import Level
 
 MOST_IN_A_BOOKLET = 500
-SHAPE_NAMES = {"square": "square", "hexagonal": "hexagonal", "hex": "hexagonal", "round": "round", "circle": "round"}
-SHAPE_NAMES |= {name: name for name in APPARATUS} | {"T": "t"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -61,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if args.count > MOST_IN_A_BOOKLET:
         raise MazeError(f"a booklet has at most {MOST_IN_A_BOOKLET} mazes, not {args.count}")
     picture = None if args.shape in SHAPE_NAMES else Path(args.shape)
-    recipe, options = _recipe(args, picture), writing.options(args)
+    recipe, options = _recipe(args), writing.options(args)
     with waiting("generating"):
         seeds = range(recipe.seed, recipe.seed + args.count)
         levels = [
@@ -84,33 +75,12 @@ def run(args: argparse.Namespace) -> int:
     return home.run()
 
 
-def _recipe(args: argparse.Namespace, picture: Path | None) -> Recipe:
-    seed = secrets.randbelow(10**6) if args.seed is None else args.seed
-    shape, silhouette = SHAPE_NAMES.get(args.shape, "square"), _silhouette(picture) if picture else None
-    flat = Recipe(args.cells, args.algorithm, shape, seed, args.braid, args.keys, args.hazards, silhouette, args.theme)
-    return replace(flat, weave=args.weave, storeys=args.storeys)
+def _recipe(args: argparse.Namespace) -> Recipe:
+    names = ("cells", "algorithm", "shape", "seed", "braid", "weave", "storeys", "keys", "hazards", "theme")
+    return recipe_of(**{name: getattr(args, name) for name in names})
 
 
 def _write(levels: list[Level], path: Path, options: WritingOptions, inputs: list[Path]) -> list[str]:
     if len(levels) > 1:
         return writer.write_booklet(levels, path, options, inputs)
     return writer.write(levels[0], path, options, inputs=inputs)
-
-
-def _silhouette(path: Path) -> Floats:
-    from maze.formats.picture import svg  # slow to import
-
-    try:
-        source = Source(path)
-        image = svg.picture_of(source) if "<svg" in source.head else bitmap.decode(source.data)
-    except MazeError as error:
-        raise MazeError(
-            f"{path}: {error} (--shape is square, hexagonal, round, arena, radial, t or a picture)"
-        ) from None
-    image.thumbnail((2500, 2500))
-    if image.mode == "RGBA" and (alpha := np.asarray(image)[..., 3]).min() < 128:
-        return alpha / 255
-    grey = np.asarray(image.convert("L"))
-    dark = grey <= bitmap.otsu(grey)
-    on_dark = border(dark).mean() > 0.9 and not dark.all()
-    return (dark ^ on_dark).astype(float)

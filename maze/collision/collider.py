@@ -23,6 +23,7 @@ class Collider:
     def __init__(self, mesh: trimesh.Trimesh | None = None, world: ArrayLike | None = None) -> None:
         self._parts: dict[Hashable, Part] = {}
         self._previous = Collision.NONE
+        self.cast_ahead: tuple[Sequence[Point], float, list[Contact]] | None = None  # the next probe: see batch.py
         if mesh is not None:
             self.add("mesh", mesh, world)
 
@@ -47,12 +48,20 @@ class Collider:
 
     def probe(self, positions: Sequence[Point], step: float = 0.0) -> list[Contact]:
         """Cast the body's rays at several positions in one batch: a call costs far more than a ray."""
+        ahead, self.cast_ahead = self.cast_ahead, None
+        if ahead and ahead[:2] == (positions, step):
+            return ahead[2]
         bundle = rays.bundle(step)
         origins = (np.array(positions)[:, None] + bundle.origins).reshape(-1, 3)
         directions = np.concatenate([bundle.directions] * len(positions))
         distances, normals = self._cast(origins, directions, _around(positions))
         distances, normals = distances.reshape(len(positions), -1), normals.reshape(len(positions), -1, 3)
         return [Contact(position, bundle, distances[i], normals[i]) for i, position in enumerate(positions)]
+
+    def parts_at(self, positions: Sequence[Point]) -> list[Part]:
+        """Those that `probe` would cast at."""
+        region = _around(positions)
+        return [part for part in self._parts.values() if part.overlaps(region)]
 
     def sees(self, start: Point, end: Point, leaving: bool = False) -> bool:
         """Whether the way between two places is open at every ray height, perhaps after `leaving` one solid."""

@@ -1,5 +1,8 @@
 """The two ways in which trimesh finds the first face that a ray meets."""
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 import trimesh
 from trimesh.ray import ray_triangle
@@ -16,6 +19,14 @@ class Embree:
     def first_faces(self, origins: Floats, directions: Floats, region: Box) -> Ints:
         """The face that each model-space ray meets first, or -1. Faces outside the region may be ignored."""
         return self._intersector.intersects_first(origins, directions)
+
+    @cached_property
+    def scene(self) -> Any:
+        """The Embree scene that trimesh has built: its `scene`, and the `origin` and `scale` that rays need for it."""
+        return self._intersector._scene  # noqa: SLF001 (trimesh's checks of each call take longer than its rays)
+
+    def __reduce__(self) -> tuple[type, tuple[trimesh.Trimesh]]:
+        return Embree, (soup(np.array(self._intersector.mesh.triangles)),)
 
 
 class NearbyTriangles:

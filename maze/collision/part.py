@@ -21,14 +21,14 @@ class Part:
 
         # Embree works in float32, so the model is measured from its own middle.
         middle = triangles.mean(axis=(0, 1))
-        self._engine = best_engine(soup(triangles - middle), placed)
+        self.engine = best_engine(soup(triangles - middle), placed)
         inverse = matrix44.inverse(matrix44.create_from_translation(middle) @ world)
-        self._turn, self._shift = inverse[:3, :3].copy(), inverse[3, :3].copy()
+        self.turn, self.shift = inverse[:3, :3].copy(), inverse[3, :3].copy()
 
         # Each face's plane in the world, where distances are metres at any scale. Face -1, a miss, is the last row.
         normals = unit(area_vectors(placed)) * np.sign(np.linalg.det(world))  # a mirror turns faces inside out
-        self._normals = np.vstack([normals, np.zeros(3)])
-        self._offsets = np.append(np.vecdot(normals, placed[:, 0]), np.inf)
+        self.normals = np.vstack([normals, np.zeros(3)])
+        self.offsets = np.append(np.vecdot(normals, placed[:, 0]), np.inf)
 
     def overlaps(self, region: Box) -> bool:
         x0, z0, x1, z1 = self._bounds
@@ -36,10 +36,14 @@ class Part:
 
     def cast(self, origins: Floats, directions: Floats, region: Box) -> tuple[Floats, Floats]:
         """For world-space rays: the metres to the first face (infinite for a miss), and its normal."""
-        model_origins = origins @ self._turn + self._shift  # points are translated
-        model_directions = directions @ self._turn  # vectors are not
-        faces = self._engine.first_faces(model_origins, model_directions, region)
+        model_origins = origins @ self.turn + self.shift  # points are translated
+        model_directions = directions @ self.turn  # vectors are not
+        faces = self.engine.first_faces(model_origins, model_directions, region)
 
-        normals = self._normals.take(faces, axis=0)
-        gaps = self._offsets.take(faces) - np.vecdot(normals, origins)
-        return np.abs(gaps) / (np.abs(np.vecdot(normals, directions)) + 1e-15), normals
+        normals = self.normals.take(faces, axis=0)
+        return to_planes(origins, directions, normals, self.offsets.take(faces)), normals
+
+
+def to_planes(origins: Floats, directions: Floats, normals: Floats, offsets: Floats) -> Floats:
+    """How far each ray goes before it meets its plane."""
+    return np.abs(offsets - np.vecdot(normals, origins)) / (np.abs(np.vecdot(normals, directions)) + 1e-15)

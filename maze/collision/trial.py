@@ -22,6 +22,11 @@ class Drift(NamedTuple):
     moved: Move
 
 
+def first_moves(move: Move, last_wall: Move | None) -> list[Move]:
+    """The last step's wall is nearly always this step's, so its slide rides along in the same batch."""
+    return [move, sliding.slide(move, last_wall)] if last_wall else [move]
+
+
 @dataclass
 class Trial:
     collider: Collider
@@ -41,8 +46,7 @@ class Trial:
         self.guard = ""  # the name of the one that moved the body, if one did
         self.wall: Move | None = None  # which that guard slid along
         self.failed_walls: list[Move] = []
-        # The last step's wall is nearly always this step's, so its slide rides along in the same batch.
-        self.cast([self.move, sliding.slide(self.move, self.last_wall)] if self.last_wall else [self.move])
+        self.cast(first_moves(self.move, self.last_wall))
         self.tentative = self.contacts[self.move]
 
     @cached_property

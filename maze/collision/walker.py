@@ -5,8 +5,9 @@ import math
 from maze.arrays import Coordinates, Point, as_point
 from maze.collision import guards, rays, sliding
 from maze.collision import verdict as four_rays
+from maze.collision.batch import Probe
 from maze.collision.collider import Collider
-from maze.collision.trial import Trial
+from maze.collision.trial import Trial, first_moves
 from maze.collision.verdict import Collision, Move
 
 
@@ -33,20 +34,25 @@ class Walker:
 
     def move(self, dx: float, dz: float, *, fall: float = math.inf) -> Collision:
         """Move by any distance, sliding along walls and dropping by at most `fall`. Returns what was in the way."""
-        length = math.hypot(dx, dz)
-        if not math.isfinite(length):
-            raise ValueError("a move must be finite")
-        steps = max(1, math.ceil(length / rays.LONGEST_STEP))
-        move, lowest = (float(dx) / steps, float(dz) / steps), self.position[1] - fall
-        met = Collision.NONE
+        steps, move, stride = _in_steps(dx, dz)
+        met, lowest = Collision.NONE, self.position[1] - fall
         for _ in range(steps):
-            self.trial = self._try(move, length / steps, lowest)
+            self.trial = self._try(move, stride, lowest)
             self._verdict = self.step(self.trial)
             if self._verdict is not Collision.NONE:
                 met = self._verdict
             if self.trial.end == self.trial.start:
                 break
         return met
+
+    def first_probe(self, dx: float, dz: float) -> Probe:
+        """What such a move would ask of the collider first, which is mostly all that it asks."""
+        (x, y, z), (_, move, stride) = self.position, _in_steps(dx, dz)
+        return Probe(self._collider, [(x + a, y, z + b) for a, b in first_moves(move, self._last_wall)], stride)
+
+    @property
+    def _last_wall(self) -> Move | None:
+        return self.trial.wall or sliding.AXIS_WALLS.get(self._verdict)
 
     def step(self, trial: Trial) -> Collision:
         """The four-ray method. `keep` moves the body, but only to where its rays have been cast and are clear."""
@@ -60,7 +66,15 @@ class Walker:
 
     def _try(self, move: Move, stride: float, lowest: float) -> Trial:
         """Make the move tentatively, and cast the rays there."""
-        last = self.trial
-        wall = last.wall or sliding.AXIS_WALLS.get(self._verdict)
+        last, wall = self.trial, self._last_wall
         drift = None if self._first_release else guards.drift_after(last, move)
         return Trial(self._collider, last.end, move, stride, lowest, self._floor, wall, drift, self._first_release)
+
+
+def _in_steps(dx: float, dz: float) -> tuple[int, Move, float]:
+    """How many steps a move takes, each one's move, and its length."""
+    length = math.hypot(dx, dz)
+    if not math.isfinite(length):
+        raise ValueError("a move must be finite")
+    steps = max(1, math.ceil(length / rays.LONGEST_STEP))
+    return steps, (float(dx) / steps, float(dz) / steps), length / steps

@@ -6,6 +6,7 @@ from bisect import bisect
 
 from maze import body
 from maze.arrays import Point, apart_on_plan, as_point
+from maze.collision.batch import Probe
 from maze.collision.verdict import Collision
 from maze.collision.walker import Walker
 from maze.game.command import TICK, Command
@@ -108,16 +109,32 @@ class Game:
 
     def step(self, command: Command) -> None:
         """Advance one tick. Once the run is over, nothing changes."""
-        if self.is_over:
-            return
+        if not self.is_over:
+            self.begin_tick(command)
+            self.end_tick(command)
+
+    def begin_tick(self, command: Command) -> bool:
+        """The part of a tick that casts no rays. Returns whether the body is going to move on foot."""
         self.ticks += 1
         self.yaw = wrapped_angle(self.yaw + command.turn)
         self.pitch = min(max(self.pitch + command.look, -STEEPEST_LOOK), STEEPEST_LOOK)
+        if self.ride.is_moving:
+            return False
+        self._accelerate(command)
+        if self._stands_still:
+            return False
+        self.surroundings.follow(self.position, self._is_closed)
+        return True
+
+    def first_probe(self) -> Probe:
+        """The rays that the rest of the tick will cast first."""
+        return self.walker.first_probe(self._velocity[0] * TICK, self._velocity[1] * TICK)
+
+    def end_tick(self, command: Command) -> None:
         before = self.position
         if self.ride.is_moving:
             self._be_carried()
         else:
-            self._accelerate(command)
             self._move()
             self._wait_for_lift(command)
         earlier = self.progress
@@ -149,8 +166,8 @@ class Game:
         return self.progress.door_drop(door, self.time) < 0.9
 
     @property
-    def _resting(self) -> bool:
-        return not self._fall_speed and abs(self._step_lag) < 1e-3
+    def _stands_still(self) -> bool:
+        return self._velocity == (0, 0) and not self._fall_speed and abs(self._step_lag) < 1e-3
 
     def _accelerate(self, command: Command) -> None:
         speed = self.level.rules.speed or (RUN_SPEED if command.run else WALK_SPEED)
@@ -163,10 +180,9 @@ class Game:
         self._velocity = (x, z) if math.hypot(x - wish_x, z - wish_z) > 0.02 else (wish_x, wish_z)
 
     def _move(self) -> None:
-        if self._velocity == (0, 0) and self._resting:
+        if self._stands_still:
             self.collision = Collision.NONE
             return
-        self.surroundings.follow(self.position, self._is_closed)
         before = self.position[1]
         airborne = self._fall_speed > 0
         # On the ground, the feet follow it down by as much as a step. Beyond that, gravity takes over.

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from maze.arrays import XZ, Bools, Coordinates, Floats, Point, as_point
-from maze.errors import MazeError
 from maze.generate.random import SeededRandom
 from maze.layout.items import COLOURS, Door, Hazard, Item, Key, Placement
 from maze.level.level import Level
@@ -21,12 +20,10 @@ APART = 2.3  # metres between items
 
 def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Level:
     """Each key lies where one can walk with the keys before it. Hazards can be timed, and sit in straight corridors."""
-    if not 0 <= keys <= len(COLOURS) or not 0 <= hazards <= 1000:
-        raise MazeError(f"a maze can have up to {len(COLOURS)} keys and 1000 hazards")
     graph = level.graph
     path = graph.path(level.ends.start, level.ends.goals)
     span = math.ceil(1.5 / graph.pitch)
-    is_plain = _plain_places(graph)
+    is_plain = plain_places(graph)
     taken = [level.start, *level.goals]
 
     def is_free(point: Point) -> bool:
@@ -77,7 +74,7 @@ def furnish(level: Level, keys: int, hazards: int, random: SeededRandom) -> Leve
     return furnished(level, items)
 
 
-def _plain_places(graph: WalkGraph) -> Bools:
+def plain_places(graph: WalkGraph) -> Bools:
     """Those that are neither on a bridge nor beside stairs."""
     if isinstance(graph, LayeredGraph):
         return ~graph.rooms.is_hall & (graph.rooms.deck_sides == NO_SIDE)

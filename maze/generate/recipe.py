@@ -1,25 +1,31 @@
 """Everything that decides a generated maze."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
-from maze.arrays import Bools, Floats
+from maze.arrays import Bools, Floats, Spot
 from maze.errors import MazeError
 from maze.generate import layering, shapes
 from maze.generate.algorithms import ALGORITHMS, SQUARE_ONLY, Cells, braid
 from maze.generate.apparatus import APPARATUS, apparatus, tiled
 from maze.generate.furnishing import furnish
 from maze.generate.random import SeededRandom
+from maze.generate.scattering import random_ends, with_targets
 from maze.layout.drawing import Floor
+from maze.layout.items import COLOURS
 from maze.layout.layout import Layout, Look, Provenance
 from maze.level.build import build
 from maze.level.level import Level
+from maze.level.placing import with_ends
 
 MOST_SQUARE_ROOMS = 2499**2
 MOST_OTHER_ROOMS = 300**2
 MOST_LAYERED_ROOMS = {"square": 1_000_000, "hexagonal": 40_000, "round": 40_000}  # on all storeys together
 MOST_STOREYS = 100
+MOST_FURNISHINGS = 20
+ENDS = ("fixed", "random")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +41,10 @@ class Recipe:
     theme: str | None = None
     weave: float = 0.0  # the share of the inner rooms in which one passage crosses another
     storeys: int = 1
+    ends: str = "fixed"  # where the shape has them, or "random"
+    start: Spot | None = None  # in place of either
+    goal: Spot | None = None
+    targets: int = 0  # coloured zones, which take the place of the goal
 
     def carve(self) -> tuple[shapes.Shape, Bools, SeededRandom]:
         """Of a flat maze: the floor, which of its links are open, and the random for whatever comes next."""
@@ -86,14 +96,41 @@ class Recipe:
         layers = f", {self.storeys} storeys" * (self.storeys > 1) + f", weave {self.weave:g}" * (self.weave > 0)
         name = f"{self.shape} {self.cells[0]}x{self.cells[1]}{layers}, seed {self.seed}"
         digest = f"{name} {self.algorithm} {self.braid} {self.keys} {self.hazards} {links}"
+        if self._moves_ends or self.targets:
+            digest += f" {self.ends} {self.start} {self.goal} {self.targets}"
         look = Look(self.theme, decor=self.shape not in APPARATUS)
         provenance = Provenance(digest=digest, recipe=vars(self) | {"gates": gates, "as_tiles": as_tiles})
         level = build(replace(layout, name=name, look=look, provenance=provenance))
-        if self.keys or self.hazards:
-            return furnish(level, self.keys, self.hazards, random)
-        return level
+        level = self._with_moved_ends(level, random) if self._moves_ends else self._furnished(level, random)
+        return with_targets(level, self.targets, random) if self.targets else level
+
+    @property
+    def _moves_ends(self) -> bool:
+        return self.ends == "random" or bool(self.start or self.goal)
+
+    def _furnished(self, level: Level, random: SeededRandom) -> Level:
+        return furnish(level, self.keys, self.hazards, random) if self.keys or self.hazards else level
+
+    def _with_moved_ends(self, level: Level, random: SeededRandom) -> Level:
+        """Random ends are chosen again, a few times, while their route is too short for the doors and hazards."""
+        if self.ends != "random":
+            return self._furnished(with_ends(level, self.start, self.goal), random)
+        tried = []
+        for start, goal in islice(random_ends(level, random, self.start, self.goal), MOST_FURNISHINGS):
+            tried.append(self._furnished(with_ends(level, start, goal), random))
+            if not tried[-1].guesses:
+                break
+        if not tried:
+            raise MazeError("there is no room for a random start and goal; give more cells")
+        return max(tried, key=lambda level: len(level.items))
 
     def check(self) -> None:
+        if self.ends not in ENDS:
+            raise MazeError(f"ends are {' or '.join(ENDS)}, not {self.ends!r}")
+        if not 0 <= self.keys <= len(COLOURS) or not 0 <= self.hazards <= 1000:
+            raise MazeError(f"a maze can have up to {len(COLOURS)} keys and 1000 hazards")
+        if self.targets and not 2 <= self.targets <= len(COLOURS):
+            raise MazeError(f"a maze can have from 2 to {len(COLOURS)} targets, not {self.targets}")
         if self.algorithm not in ALGORITHMS:
             raise MazeError(f"there is no algorithm {self.algorithm!r}; there are {', '.join(ALGORITHMS)}")
         if self.shape in APPARATUS:

@@ -36,6 +36,7 @@ class Look:
     texture_files: dict[str, dict[str, Path]] = field(default_factory=dict)
     decor: bool = True  # without it there are no lamps or sun either, so that no direction stands out
     trim: bool = True  # without it the lamps stay, on bare walls
+    variation: int | None = None  # a seed by which textures and light are varied
 
 
 class Doubt(NamedTuple):

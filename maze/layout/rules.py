@@ -36,6 +36,7 @@ class Zone(NamedTuple):
     name: str
     position: Point
     radius: float
+    colour: tuple[int, int, int] | None = None  # of the beacon that marks it, if one does
 
     def contains(self, point: Point) -> bool:
         return apart_on_plan(point, self.position) <= self.radius and abs(point[1] - self.position[1]) < ZONE_HEIGHT

@@ -9,13 +9,14 @@ from dataclasses import replace
 import numpy as np
 
 from maze.arrays import XZ, Floats, Point, Spot, as_point
-from maze.errors import MazeError
+from maze.errors import MazeError, located
 from maze.layout.drawing import Floor
 from maze.layout.items import Door, Hazard, Item, Placement, Sign
 from maze.level.hanging import Hanger
 from maze.level.level import Level
 from maze.level.space import check_storey, storey_at
 from maze.meshing.geometry import sight
+from maze.navigation.graph import WalkGraph
 from maze.navigation.layered import NO_SIDE, LayeredGraph
 
 WIDEST_DOOR = 9.0
@@ -48,14 +49,31 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
 
 def starting_at(level: Level, spot: Spot) -> Level:
     """All else stays as it is. Reading the maze with another start might choose another goal, or turn its signs."""
+    graph, place = _place_at(level, spot, level.ends.goals)
+    return replace(level, graph=graph, ends=level.ends._replace(start=place))
+
+
+def with_ends(level: Level, start: Spot | None, goal: Spot | None) -> Level:
+    """Likewise, with either end or both moved. The goal takes the place of all its own."""
+    if start:
+        with located("the start"):
+            level = starting_at(level, start)
+    if goal:
+        with located("the goal"):
+            graph, place = _place_at(level, goal, [level.ends.start])
+        level = replace(level, graph=graph, ends=level.ends._replace(goals=[place]), goal_names=())
+    return level
+
+
+def _place_at(level: Level, spot: Spot, taken: list[int]) -> tuple[WalkGraph, int]:
     point, graph = _on_floor(level, spot), level.graph
     place = graph.nearest(point)
     is_clear_of_walls = math.dist(graph.positions[place], point) <= graph.pitch / math.sqrt(2)
-    if isinstance(level.layout, Floor) and is_clear_of_walls and place not in level.ends.goals:
+    if isinstance(level.layout, Floor) and is_clear_of_walls and place not in taken:
         graph = copy.copy(graph)
         graph.positions = graph.positions.copy()
         graph.pin(point)
-    return replace(level, graph=graph, ends=level.ends._replace(start=place))
+    return graph, place
 
 
 @contextmanager

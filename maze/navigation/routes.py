@@ -25,7 +25,7 @@ class Routes:
             self.graph,
             np.array(goals),
             [(item.colour, graph.nearest(item.position)) for item in items if isinstance(item, Key)],
-            [(door.colour, _under(self.graph, door)) for door in self.doors],
+            [(door.colour, places_under(self.graph, door)) for door in self.doors],
             np.flatnonzero(self._clearance < max(0.02, 0.75 * graph.pitch - body.FOOT_RADIUS)),
         )
 
@@ -52,7 +52,7 @@ class Routes:
         return self.graph.explore(self.start, self.puzzle.closed(()))[0]
 
 
-def _under(graph: WalkGraph, door: Door) -> Ints:
+def places_under(graph: WalkGraph, door: Door) -> Ints:
     margin = body.HALF_WIDTH if graph.weighted else 0.0
     places = hazards.places_near(graph, door, margin + graph.pitch)
     right, down = door.local(graph.positions[places, 0], graph.positions[places, 2], 0)

@@ -54,6 +54,11 @@ class Camera(NamedTuple):
         return math.atan2(wide, ahead) if ahead > 0 else math.pi
 
 
+def metres_ahead(stored: Floats, far: float | Floats) -> Floats:
+    """From what a depth buffer holds."""
+    return (NEAR * far / (far - stored * (far - NEAR))).clip(0, far)
+
+
 def _view(axes: tuple[Point, Point, Point], eye: Point) -> bytes:
     """The inverse of the camera's own world matrix. numpy would take several times as long over so few values."""
     (x, y, z), (right, up, back) = eye, axes

@@ -5,15 +5,15 @@ import math
 import numpy as np
 
 from maze.arrays import Coordinates, Floats, Pixels, as_point
-from maze.errors import MazeError
 from maze.game.snapshot import Pose, Snapshot
 from maze.level.level import Level
-from maze.render.camera import NEAR
+from maze.render.camera import metres_ahead
 from maze.render.frame import Frame
-from maze.render.gl import Target, describe, headless_context
+from maze.render.gl import Target, describe
+from maze.render.headless import Headless
 from maze.render.renderer import Renderer
 
-TINY, LARGE = 12_000, 100_000  # pixels
+LARGE = 100_000  # pixels
 
 
 class OffscreenView:
@@ -31,19 +31,13 @@ class OffscreenView:
         self.size = int(size[0]), int(size[1])
         if min(self.size) < 1:
             raise ValueError(f"size must be two positive numbers, not {size!r}")
-        self._context = headless_context(tiny=self.size[0] * self.size[1] <= TINY)
-        self._closed = False
+        self._headless = Headless(self.size[0] * self.size[1])
+        self._headless.check_fits(self.size)
         self._last_eye = (math.inf, 0.0, 0.0)
-        try:
-            with self._context:
-                if max(self.size) > (largest := self._context.info["GL_MAX_TEXTURE_SIZE"]):
-                    raise MazeError(f"this graphics driver draws at most {largest} pixels a side")
-                self.driver = describe(self._context)
-                self.renderer = Renderer(self._context, level, quality, theme, effect)
-                self._target = Target(self._context, self.size, depth=True)
-        except BaseException:
-            self._context.release()
-            raise
+        with self._headless as context:
+            self.driver = describe(context)
+            self.renderer = Renderer(context, level, quality, theme, effect)
+            self._target = Target(context, self.size, depth=True)
 
     def render(self, position: Coordinates, yaw: float, pitch: float = 0.0) -> Pixels:
         """The view of someone whose feet are at this position, as (height, width, 3) RGB."""
@@ -52,12 +46,10 @@ class OffscreenView:
         return self.draw(Frame(Snapshot(Pose(as_point(position), float(yaw), float(pitch)))))
 
     def draw(self, frame: Frame) -> Pixels:
-        if self._closed:
-            raise ValueError("this view is closed")
         # Drivers hand over four channels several times faster than three, so a large picture is a view of those.
         large = self.size[0] * self.size[1] > LARGE
         pixels = np.empty((self.size[1], self.size[0], 4 if large else 3), np.uint8)
-        with self._context:
+        with self._headless:
             if 0 < math.dist(frame.camera.eye, self._last_eye) < 0.5 and large:
                 self.renderer.scene.build_ahead()
             self._depth_holder = self.renderer.draw(self._target.framebuffer, self.size, frame)
@@ -68,22 +60,16 @@ class OffscreenView:
     def depth(self) -> Floats:
         """For the last frame: metres ahead of the eye, up to where the fog ends."""
         stored = np.empty(self.size[::-1], np.float32)
-        with self._context:
+        with self._headless:
             self._depth_holder.read_into(stored, components=1, attachment=-1, dtype="f4")
-        far = self.renderer.theme.far
-        return (NEAR * far / (far - stored[::-1] * (far - NEAR))).clip(0, far)
+        return metres_ahead(stored[::-1], self.renderer.theme.far)
 
     def show(self, level: Level) -> None:
-        with self._context:
+        with self._headless:
             self.renderer.show(level)
 
     def close(self) -> None:
-        if not self._closed:
-            self._closed = True
-            with self._context:
-                self.renderer.release()
-                self._target.release()
-            self._context.release()
+        self._headless.close()
 
     def __enter__(self) -> "OffscreenView":
         return self

@@ -20,6 +20,7 @@ class Resources:
         self.quality = quality if quality != "auto" else "low" if is_software(context) else "high"
         self._context = context
         self._painters: dict[Theme, Painters] = {}
+        self._painters_of: dict[Scene, Painters] = {}
         self._post = PostChain(context)
 
     def scene(self, level: Level, theme: str | None = None, instead_of: Scene | None = None) -> Scene:
@@ -28,18 +29,18 @@ class Resources:
         if (look := theme_for(level, theme)) not in self._painters:
             self._painters[look] = Painters(self._context, look, self.quality)
         scene = self._painters[look].scene(level)
+        self._painters_of[scene] = self._painters[look]
         if instead_of:
-            self._painters[instead_of.theme].drop(instead_of)
+            self._painters_of.pop(instead_of).drop(instead_of)
         return scene
 
     def draw(self, target: moderngl.Framebuffer, shots: Sequence[Shot]) -> None:
         """With no post-processing, which only `low` can do without."""
-        by_theme: dict[Theme, list[Shot]] = {}
+        by_theme: dict[Painters, list[Shot]] = {}
         for shot in shots:
-            by_theme.setdefault(shot.scene.theme, []).append(shot)
+            by_theme.setdefault(self._painters_of[shot.scene], []).append(shot)
         target.use()
-        for index, (theme, own) in enumerate(by_theme.items()):
-            painters = self._painters[theme]
+        for index, (painters, own) in enumerate(by_theme.items()):
             for viewport in [shot.viewport for shot in own] if index else [None]:  # all at once is far cheaper
                 target.clear(color=painters.backdrop, viewport=viewport)
             painters.draw(target, own)

@@ -7,6 +7,7 @@ so this opens another kind of display than glcontext's.
 
 import ctypes
 import os
+import threading
 from typing import Any
 
 import moderngl
@@ -15,6 +16,7 @@ from maze.errors import MazeError
 
 _SURFACELESS, _OPENGL_API, _END = 0x31DD, 0x30A2, 0x3038
 _VERSION_3_3_CORE = (0x3098, 3, 0x30FB, 3, 0x30FD, 1, _END)
+_ENVIRONMENT = threading.Lock()
 
 
 class _Surfaceless:
@@ -47,10 +49,11 @@ class _Surfaceless:
 
 
 def unthreaded_context() -> moderngl.Context:
-    before = os.environ.get("LP_NUM_THREADS")
-    os.environ["LP_NUM_THREADS"] = "0"  # read once, as the display is opened
-    try:
-        return moderngl.create_context(require=330, standalone=True, context=_Surfaceless())  # type: ignore[arg-type]
-    finally:
-        del os.environ["LP_NUM_THREADS"]
-        os.environ.update({} if before is None else {"LP_NUM_THREADS": before})
+    with _ENVIRONMENT:
+        before = os.environ.get("LP_NUM_THREADS")
+        os.environ["LP_NUM_THREADS"] = "0"  # read once, as the display is opened
+        try:
+            return moderngl.create_context(require=330, standalone=True, context=_Surfaceless())  # type: ignore[arg-type]
+        finally:
+            del os.environ["LP_NUM_THREADS"]
+            os.environ.update({} if before is None else {"LP_NUM_THREADS": before})

@@ -53,6 +53,7 @@ class About(msgspec.Struct):
     attempt: int = 1
     maze: str | None = None  # as the study file names it
     start_at: Annotated[Spot, msgspec.Meta(min_length=2, max_length=3)] | None = None  # in place of the maze's own
+    goal_at: Annotated[Spot, msgspec.Meta(min_length=2, max_length=3)] | None = None
     target: Point | None = None  # of a pointing task
     dry_run: bool = False
 

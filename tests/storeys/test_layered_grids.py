@@ -10,7 +10,7 @@ from maze.layout.items import Door, Gem, Hazard, Key, Placement
 from maze.layout.ways import Way
 from maze.level.build import build
 from maze.level.plan import Sheet, extent, floor_plan, landmarks
-from maze.navigation.distances import goal_distances
+from maze.navigation.distances import GoalDistances
 from tests.support.layered import CROSSING, grid_of, layered, route_cells
 from tests.support.mazes import piloted
 
@@ -122,7 +122,7 @@ def test_a_hazard_that_bars_a_corridor_sends_the_route_another_way():
 @pytest.mark.parametrize("kind", ["dense weave", "square storeys", "round storeys", "tiles with lifts"])
 def test_distances_fall_and_hints_lead_on_all_along_the_route(kind):
     level = build(replace(layered(kind, 2, side=5).layout, items=()))
-    distances = goal_distances(level.graph, level.ends.goals)
+    distances = GoalDistances(level.graph, level.ends.start, level.ends.goals)
     metres = np.array([distances.at(point) for point in level.route])
     assert metres[0] == pytest.approx(level.route_length, rel=0.35)
     assert metres[-1] < 0.1

@@ -20,8 +20,8 @@ SHOT = "16f 3f 1f 4f", "in_view in_eye in_time in_tile"
 class GlowPainter:
     """Each shape has a program of its own, compiled when first needed: software renderers run every branch."""
 
-    def __init__(self, context: Context, constants: dict[str, Any], fragment: str = "glow.frag") -> None:
-        self._context, self._constants, self._fragment = context, constants, fragment
+    def __init__(self, context: Context, constants: dict[str, Any], as_labels: bool = False) -> None:
+        self._context, self._constants, self._as_labels = context, constants, as_labels
         self._painters: dict[str, tuple[Program, moderngl.Buffer, moderngl.VertexArray]] = {}
 
     def draw(self, target: moderngl.Framebuffer, shots: Sequence[Shot], tables: Sequence[Floats]) -> None:
@@ -34,7 +34,7 @@ class GlowPainter:
         per_shot = np.concatenate([cameras, others], axis=1, dtype="f4")
         rows = np.concatenate([np.concatenate(tables), per_shot.repeat([*map(len, tables)], axis=0)], axis=1)
 
-        self._context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        self._context.enable_only(moderngl.DEPTH_TEST | (0 if self._as_labels else moderngl.BLEND))
         self._context.blend_func = moderngl.ONE, moderngl.ONE
         for plane in GL_CLIP_DISTANCES:
             self._context.enable_direct(plane)
@@ -52,7 +52,9 @@ class GlowPainter:
 
     def _painter(self, shape: str) -> tuple[Program, moderngl.Buffer, moderngl.VertexArray]:
         if shape not in self._painters:
-            program = Program(self._context, "glow.vert", self._fragment, SHAPE=shape, **self._constants)
+            program = Program(
+                self._context, "glow.vert", "glow.frag", SHAPE=shape, AS_LABEL=self._as_labels, **self._constants
+            )
             buffer = self._context.buffer(reserve=256, dynamic=True)
             array = program.array(buffer, f"{QUAD[0]} {SHOT[0]}/i", f"{QUAD[1]} {SHOT[1]}")
             self._painters[shape] = program, buffer, array

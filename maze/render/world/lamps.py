@@ -67,7 +67,7 @@ def filed_by_patch(level: Level, kind: type[Item] | UnionType) -> dict[Key, list
 
 class Lamps:
     def __init__(self, terrain: Terrain, theme: Theme) -> None:
-        self._theme, self._level = theme, terrain.level
+        self._theme, self._level, self._variation = theme, terrain.level, terrain.variation
         self._goals = {
             (*patch_at(x + PATCH / 2, z + PATCH / 2), int(storey_of(self._level, y))): (x, y + 1.3, z)
             for x, y, z in self._level.shown_goals
@@ -85,7 +85,8 @@ class Lamps:
 
         def lamp(position: Point, mount: Mount | None = None) -> Lamp:
             reach = PATCH - max(abs(position[0] - x), abs(position[2] - z))
-            return Lamp(position, reach, self._theme.lamp, seed_of(key), mount)
+            strength = self._variation.lamp_strength(seed_of(key)) if self._variation else 1.0
+            return Lamp(position, reach, as_point([strength * part for part in self._theme.lamp]), seed_of(key), mount)
 
         if key in self._goals:
             dimming = min(1.0, 0.25 + self._theme.lamp[0] / 5)

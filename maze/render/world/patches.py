@@ -124,6 +124,8 @@ class Patches:
             ceiling[:, :, NORMAL] = 0, -1, 0
             lay_theme(ceiling, ceiling[:, 0, NORMAL], level, layer=atlas.CEILING)
             corners = np.concatenate([corners, ceiling])
+        if terrain.variation and not self.districts.drawing:
+            terrain.variation.repaint(corners)
         corners[:, :, UV] -= np.floor(corners[:, :1, UV])  # small numbers keep their precision in float32
         return corners
 

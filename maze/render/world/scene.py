@@ -13,6 +13,7 @@ from maze.render.frame import Frame, Glow
 from maze.render.gl import Context, Viewport, release
 from maze.render.themes import Theme
 from maze.render.world import glows
+from maze.render.world.beacons import beacons
 from maze.render.world.cues import Cues
 from maze.render.world.lamps import Key, crossing, patch_at
 from maze.render.world.light_field import Baker, LightField
@@ -94,7 +95,7 @@ class Scene:
 
     @cached_property
     def _ends(self) -> list[tuple[set[Key], list[Glow]]]:
-        ends = glows.at_ends(self.level, self.terrain.ceilings, self.theme.sky is not None)
+        ends = beacons(self.terrain, self.theme.sky is not None)
         return [(_patches_round(self.level, at), own) for at, own in ends]
 
     def build_ahead(self) -> None:

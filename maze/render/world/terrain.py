@@ -13,6 +13,7 @@ from maze.level.level import Heights, Level
 from maze.level.plan import Landmark, landmarks
 from maze.render.world.ceilings import ceilings_of, top_of
 from maze.render.world.chunk import Chunk, touching
+from maze.render.world.variation import Variation
 
 CUT_HEIGHT = 1.5  # above a storey's floor: walls here cast the lamps' shadows
 BLOCK = 32.0  # metres of a level whose landmarks are listed together
@@ -26,6 +27,7 @@ class Terrain:
         self.top = top = top_of(level, roofed)  # of the walls, or of the roof
         self.skyline = top + crest  # nothing is drawn above this
         self.ceilings = ceilings_of(level, top, roofed)
+        self.variation = None if level.look.variation is None else Variation(level.look.variation)
         self._occluders: LRUCache[tuple[int, int, float, int], np.ndarray] = LRUCache(80)
         self._landmarks: LRUCache[tuple[int, int, int], list[Landmark]] = LRUCache(200)
         self.chunk = lru_cache(maxsize=120 + 60 * level.is_layered)(lambda index: Chunk(level, index, top, roofed))

@@ -1,0 +1,93 @@
+"""What an environment is made with, checked once. docs/gymnasium.md describes each."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from maze import choices
+from maze.app.display import has_display
+from maze.env.actions import Actions
+from maze.game.command import TICK
+from maze.level.level import Level
+from maze.render.camera import DEFAULT_FOV
+from maze.render.themes import THEMES
+from maze.values import number, pair, whole
+
+EXTRAS = ("map", "goal", "events", "expert_action")
+File = str | os.PathLike[str] | Level
+
+
+@dataclass(kw_only=True)
+class Arguments:
+    file: File | Sequence[File] | None = None
+    cells: tuple[int, int] = (8, 8)
+    algorithm: str = "backtracker"
+    shape: str = "square"
+    braid: float = 0.0
+    weave: float = 0.0
+    storeys: int = 1
+    keys: int = 0
+    hazards: int = 0
+    targets: int = 0
+    ends: str = "fixed"
+    size: tuple[int, int] = (80, 60)
+    fov: float = DEFAULT_FOV
+    depth: bool = False
+    theme: str | Sequence[str] | None = None
+    quality: str = "low"
+    decor: bool | None = None
+    vary: bool = False
+    continuous: bool = False
+    ticks_per_step: int = 1
+    max_steps: int | None = None
+    shaping: float = 0.0
+    extras: Sequence[str] = ()
+    record: str | os.PathLike[str] | None = None
+    render_mode: str | None = None
+
+    @classmethod
+    def of(cls, given: dict[str, Any]) -> "Arguments":
+        names = [field.name for field in fields(cls)]
+        if unknown := [name for name in given if name not in names]:
+            raise TypeError(f"there is no argument {unknown[0]!r}; there are {', '.join(names)}")
+        return cls(**given)
+
+    def __post_init__(self) -> None:
+        self.size, self.extras = pair("size", self.size), names("an extra", self.extras, EXTRAS)
+        self.fov, self.shaping = number("fov", self.fov), number("shaping", self.shaping)
+        self.ticks_per_step = whole("ticks_per_step", self.ticks_per_step, least=1)
+        if self.max_steps is not None:
+            self.max_steps = whole("max_steps", self.max_steps, least=1)
+        if min(self.size) < 1:
+            raise ValueError(f"size must be positive, not {self.size}")
+        if not 10 <= self.fov <= 130:
+            raise ValueError(
+                f"fov is in degrees from the bottom of the picture to its top, 10 to 130, not {self.fov:g}"
+            )
+        choices.check("quality", self.quality, choices.QUALITIES)
+        choices.check("render_mode", self.render_mode or "human", ("rgb_array", "human"))
+        self.themes = names("theme", self.theme, choices.THEMES)
+        self.actions = Actions(self.continuous, self.ticks_per_step)
+
+    def metadata(self) -> dict[str, Any]:
+        """Gymnasium's checks try each mode that is listed, so `human` is only where a window can be opened."""
+        modes = ["rgb_array", "human"] if has_display() or self.render_mode == "human" else ["rgb_array"]
+        return {"render_modes": modes, "render_fps": max(1, round(1 / (TICK * self.ticks_per_step)))}
+
+    def observation_space(self) -> spaces.Space[Any]:
+        width, height = self.size
+        rgb = spaces.Box(0, 255, (height, width, 3), np.uint8)
+        farthest = max(theme.far for theme in THEMES.values())
+        return spaces.Dict(rgb=rgb, depth=spaces.Box(0, farthest, (height, width), np.float32)) if self.depth else rgb
+
+
+def names(what: str, given: str | Sequence[str] | None, allowed: tuple[str, ...]) -> tuple[str, ...]:
+    """None, one or several."""
+    chosen = () if not given else tuple(given) if isinstance(given, list | tuple | set | frozenset) else (given,)
+    for name in chosen:
+        choices.check(what, name, allowed)
+    return tuple(sorted(chosen))

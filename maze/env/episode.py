@@ -1,0 +1,129 @@
+"""One episode: a game, what its agent is to reach, and the reward."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from maze.arrays import Point
+from maze.env.arguments import Arguments
+from maze.env.expert import Expert
+from maze.env.levels import Choice
+from maze.env.recording import EpisodeRecorder
+from maze.env.top_view import TopView
+from maze.game.command import TICK, Command
+from maze.game.crowd import step_together
+from maze.game.game import Game, top_speed
+from maze.game.progress import Event
+from maze.layout.items import Sign
+from maze.level.level import Level
+from maze.navigation.distances import GoalDistances
+
+SPARE_SECONDS, SECONDS_A_METRE = 60, 3
+
+
+class Episode:
+    def __init__(self, arguments: Arguments, choice: Choice, random: np.random.Generator) -> None:
+        self._arguments, self.level, self.theme = arguments, choice.level, choice.theme
+        self.game = Game(self.level)
+        self.steps, self.reward = 0, 0.0
+        self.events: list[Event] = []  # of the last step
+        self._recorder = EpisodeRecorder(arguments, choice) if arguments.record is not None else None
+        self._targets = [zone for zone in self.level.zones if zone.colour]
+        self._target: int | None = None  # the number of the one that is asked for
+        if self._targets:
+            self._random = np.random.default_rng(random.integers(2**62))
+            self._ask_for(int(self._random.integers(len(self._targets))))
+        else:
+            self._aim_at(self.level)
+        self._limit = arguments.max_steps or self._usual_limit()
+
+    def _aim_at(self, level: Level) -> None:
+        """At the goals of this level, which has the same walls."""
+        self._aim = level
+        self._distances = GoalDistances(level.graph, level.ends.start, level.ends.goals, level.items)
+        self.distance = self._distances.at(self.game.position, self.game.keys)
+        self.expert = Expert(level, self._arguments.actions)
+
+    def _ask_for(self, target: int) -> None:
+        self._target, zone = target, self._targets[target]
+        goals = [self.level.graph.nearest(zone.position)]
+        self._aim_at(replace(self.level, ends=self.level.ends._replace(goals=goals)))
+        self.events.append(Event("target", zone.name))
+        if self._recorder:
+            self._recorder.note(self.events[-1])
+
+    def _usual_limit(self) -> float:
+        level = self.level
+        if level.rules.time_limit is not None:
+            return math.inf
+        has_obstacles = any(not isinstance(item, Sign) for item in level.items)
+        metres = self._aim.route_length if has_obstacles else self._distances.at(level.start)
+        pace = max(SECONDS_A_METRE, 2 / top_speed(level))
+        seconds = SPARE_SECONDS + pace * (metres if math.isfinite(metres) else 100)
+        return math.ceil(seconds / (TICK * self._arguments.ticks_per_step))
+
+    @property
+    def terminated(self) -> bool:
+        return self.game.finished
+
+    @property
+    def truncated(self) -> bool:
+        return not self.game.finished and (self.steps >= self._limit or self.game.timed_out)
+
+    @property
+    def colour_asked_for(self) -> tuple[int, int, int] | None:
+        return None if self._target is None else self._targets[self._target].colour
+
+    @property
+    def goal(self) -> Point:
+        """Of several, the one that the shortest route from the start leads to."""
+        aim = self._aim
+        if len(aim.ends.goals) > 1 and len(aim.route_line):
+            return min(aim.goals, key=lambda goal: math.dist(goal, aim.route_line[-1]))
+        return aim.goals[0]
+
+    @cached_property
+    def top_view(self) -> TopView:
+        return TopView(self.level)
+
+    def begin_step(self) -> None:
+        self.steps += 1
+        self.reward, self.events = 0.0, []
+        if self._recorder:
+            self._recorder.begin(self.game)
+
+    def after_tick(self, command: Command) -> None:
+        game = self.game
+        self.events += game.events
+        self.reward += game.finished
+        if self._recorder:
+            is_last = game.ticks == self._limit * self._arguments.ticks_per_step
+            self._recorder.write(command, game, is_last)
+
+    def end_step(self) -> None:
+        before, self.distance = self.distance, self._distances.at(self.game.position, self.game.keys)
+        if math.isfinite(before + self.distance):
+            self.reward += self._arguments.shaping * (before - self.distance)
+        if self._target is not None and Event("zone", self._targets[self._target].name) in self.events:
+            self.reward += 1
+            others = int(self._random.integers(1, len(self._targets)))
+            self._ask_for((self._target + others) % len(self._targets))
+
+    def close(self) -> None:
+        if self._recorder:
+            self._recorder.close()
+
+
+def step_all(episodes: Sequence[Episode], commands: Sequence[Command], ticks: int) -> None:
+    for episode in episodes:
+        episode.begin_step()
+    for _ in range(ticks):
+        going = [pair for pair in zip(episodes, commands, strict=True) if not pair[0].game.is_over]
+        step_together([episode.game for episode, _ in going], [command for _, command in going])
+        for episode, command in going:
+            episode.after_tick(command)
+    for episode in episodes:
+        episode.end_step()

@@ -1,0 +1,139 @@
+"""An agent that knows the route, and keeps to it with the actions that any agent has, from wherever it is put."""
+
+import heapq
+import math
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from maze.arrays import Floats, Point, length_of, points_along
+from maze.env.actions import DISCRETE, FORWARD, LEFT, RIGHT, TURN_A_STEP, Actions, Wish
+from maze.game.command import TICK
+from maze.game.game import Game, top_speed
+from maze.game.snapshot import wrapped_angle
+from maze.layout.items import Hazard
+from maze.level.level import Level
+
+SPACING = 0.1  # metres between the points of the line that it follows
+LOOK_AHEAD, STRAYED = 0.8, 1.3  # metres
+WARY = 0.6  # metres from a hazard's extent, beyond one step's reach, at which it stops to think
+MOST_REHEARSED = 12_000  # ticks
+STILL = (0, 0, 0)
+State = tuple[int, Point, float]  # a game's tick, position and yaw
+
+
+class Trial(NamedTuple):
+    """A copy of the game after some steps, and how far along the line it has come."""
+
+    game: Game
+    along: int  # the number of the nearest point
+    steps: tuple[tuple[State, Wish], ...] = ()
+
+
+class Expert:
+    def __init__(self, level: Level, actions: Actions) -> None:
+        self._level, self._actions = level, actions
+        self._stride = top_speed(level) * TICK * actions.ticks
+        self._line: Floats = np.empty((0, 3))
+        self._index = 0
+        self._keys: frozenset[str] | None = None  # that were held when the line was found
+        self._plan: dict[State, Wish] = {}
+
+    def action(self, game: Game) -> Any:
+        self._follow(game)
+        if len(self._line) and _state(game) not in self._plan and self._is_in_danger(game):
+            self._plan = self._way_past(game)
+        wish = self._plan.get(_state(game)) or self._steer(game, self._index)
+        return self._actions.action_for(wish)
+
+    def _follow(self, game: Game) -> None:
+        """Find its place on the line, or a new line if it has strayed or has fetched a key."""
+        if game.keys == self._keys and len(self._line):
+            self._index, apart = self._nearest(game.position, self._index)
+            if apart < STRAYED:
+                return
+        leg = self._level.routes.next_leg(game.position, game.keys)
+        self._keys, self._index = game.keys, 0
+        self._line = points_along(leg, np.arange(0, length_of(leg) + SPACING, SPACING)) if len(leg) else leg
+        if len(leg):
+            self._index, _ = self._nearest(game.position, 0, reach=3 * self._level.graph.pitch)
+
+    def _nearest(self, position: Point, index: int, reach: float = 0.0) -> tuple[int, float]:
+        points = round(max(reach, 1 + self._stride) / SPACING)
+        first = max(index - points, 0)
+        apart = np.linalg.norm(self._line[first : index + points] - position, axis=1)
+        return first + int(apart.argmin()), float(apart.min())
+
+    def _steer(self, game: Game, index: int) -> Wish:
+        """Towards a point a little way along the line."""
+        if not len(self._line) or self._waits_for_lift(game, index):
+            return STILL if self._actions.continuous else LEFT
+        ahead = index + round(max(LOOK_AHEAD, self._stride) / SPACING)
+        x, _, z = (self._line[min(ahead, len(self._line) - 1)] - game.position).tolist()
+        off = wrapped_angle(math.atan2(-x, -z) - game.yaw)
+        if not self._actions.continuous:
+            return FORWARD if abs(off) < 0.75 * TURN_A_STEP else LEFT if off > 0 else RIGHT
+        turn = min(max(off / TURN_A_STEP, -1), 1)
+        off, pace = off - turn * TURN_A_STEP / 2, min(math.hypot(x, z) / self._stride, 1)
+        forward, strafe, turn = np.array([pace * math.cos(off), -pace * math.sin(off), turn], np.float32).tolist()
+        return forward, strafe, turn
+
+    def _waits_for_lift(self, game: Game, index: int) -> bool:
+        if game.ride.to is None:
+            return False
+        return game.ride.is_moving or self._nearest(game.ride.to, index + 50, reach=5)[1] < 0.6
+
+    def _is_in_danger(self, game: Game) -> bool:
+        near = game.surroundings.items.near(game.position, WARY + self._stride)
+        return any(isinstance(item, Hazard) and abs(item.position[1] - game.position[1]) < 1 for _, item in near)
+
+    def _way_past(self, game: Game) -> dict[State, Wish]:
+        """A best-first search, on copies of the game, for steps that lead on and do not hurt."""
+        order, seen = count(), set()
+        queue, best = [(0.0, next(order), Trial(game, self._index))], Trial(game, -1)
+        repeats = math.ceil(4 / self._actions.ticks)  # single ticks move too little to tell apart
+        for _ in range(MOST_REHEARSED // (len(DISCRETE) * repeats * self._actions.ticks)):
+            if not queue:
+                break
+            trial = heapq.heappop(queue)[2]
+            if self._is_past(trial, game):
+                return dict(trial.steps)
+            best = max(best, trial, key=lambda trial: trial.along if trial.steps else -1)
+            for wish in dict.fromkeys([self._steer(trial.game, trial.along), *DISCRETE]):
+                after = self._rehearsed(trial, wish, repeats if wish[:2] != (0, 0) else 1)
+                if after.game.progress.hurts == game.progress.hurts and (key := _roughly(after.game)) not in seen:
+                    seen.add(key)
+                    heapq.heappush(queue, (self._cost(after), next(order), after))
+        return dict(best.steps)
+
+    def _is_past(self, trial: Trial, game: Game) -> bool:
+        has_arrived = trial.game.is_over or trial.game.keys != game.keys or trial.along >= len(self._line) - 3
+        has_gone_on = trial.along > self._index + 10 and not self._is_in_danger(trial.game)
+        return bool(trial.steps) and (has_arrived or has_gone_on or trial.along > self._index + 80)
+
+    def _rehearsed(self, trial: Trial, wish: Wish, repeats: int) -> Trial:
+        game, steps, command = trial.game.copy(), trial.steps, self._actions.command_for(wish)
+        for _ in range(repeats):
+            steps = (*steps, (_state(game), wish))
+            for _ in range(self._actions.ticks):
+                game.step(command)
+        return Trial(game, self._nearest(game.position, trial.along)[0], steps)
+
+    def _cost(self, trial: Trial) -> float:
+        """In metres: less for each one gained, and more for straying, for facing away and for time."""
+        game = trial.game
+        x, _, z = (self._line[min(trial.along + 8, len(self._line) - 1)] - game.position).tolist()
+        facing = abs(wrapped_angle(math.atan2(-x, -z) - game.yaw))
+        return (
+            math.dist(game.position, self._line[trial.along]) - trial.along * SPACING + 0.2 * facing + 0.5 * game.time
+        )
+
+
+def _state(game: Game) -> State:
+    return game.ticks, game.position, game.yaw
+
+
+def _roughly(game: Game) -> tuple[int, ...]:
+    x, _, z = game.position
+    return round(x / 0.1), round(z / 0.1), round(game.yaw / TURN_A_STEP), game.ticks // 12

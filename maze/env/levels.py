@@ -1,0 +1,135 @@
+"""Chooses each episode's maze, from the arguments, the options of `reset` and the seed."""
+
+import os
+import warnings
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+from cachetools import LRUCache
+
+from maze import choices
+from maze.arrays import Spot
+from maze.env.arguments import Arguments, File, names
+from maze.errors import MazeError
+from maze.generate.random import SeededRandom
+from maze.generate.scattering import random_ends
+from maze.generating import recipe_of
+from maze.level.level import Level
+from maze.level.placing import with_ends
+from maze.loading import load
+from maze.values import number, pair, whole
+
+OPTIONS = ("cells", "file", "maze_seed", "start", "heading", "goal", "theme")
+
+
+class Choice(NamedTuple):
+    level: Level
+    theme: str | None
+    start_at: Spot | None = None  # with the goal: where a level was changed, which a recording must say
+    goal_at: Spot | None = None
+
+
+def known_options(options: dict[str, Any] | None) -> dict[str, Any]:
+    """Without those that are None, and with a warning for each that is unknown."""
+    for name in options or ():
+        if name not in OPTIONS:
+            warnings.warn(
+                f"reset has no option {name!r}, so it is ignored; there are {', '.join(OPTIONS)}", stacklevel=3
+            )
+    return {name: value for name, value in (options or {}).items() if name in OPTIONS and value is not None}
+
+
+class Levels:
+    def __init__(self, arguments: Arguments) -> None:
+        self._arguments = given = arguments
+        wanted = ("cells", "algorithm", "shape", "braid", "weave", "ends", "storeys", "keys", "hazards", "targets")
+        self._recipe = recipe_of(**{name: getattr(given, name) for name in wanted})
+        self._recent: LRUCache[Any, Level] = LRUCache(16)
+        self._files = [] if given.file is None else [*map(self._opened, _several(given.file))]
+        if self._files and any((given.keys, given.hazards, given.targets, given.weave, given.storeys != 1)):
+            raise ValueError("keys, hazards, targets, weave and storeys are for generated mazes, not for a file")
+
+    def choose(self, random: np.random.Generator, options: dict[str, Any]) -> Choice:
+        """The maze's seed is drawn first, and nothing that is not needed: Maze-v0's seeded episodes rest on that."""
+        start, goal = (_spot(name, options.get(name)) for name in ("start", "goal"))
+        if "file" in options and "cells" in options:
+            raise ValueError("the options file and cells do not go together")
+        if "file" in options or (self._files and "cells" not in options):
+            choice = self._from_file(random, options, start, goal)
+        else:
+            cells = pair("cells", options.get("cells", self._recipe.cells))
+            recipe = replace(self._recipe, cells=cells, seed=_maze_seed(random, options), start=start, goal=goal)
+            choice = Choice(self._dressed(recipe.level()), None)
+        level = choice.level
+        if "heading" in options:
+            heading = number("heading", options["heading"]) % 360
+            level = level.with_rules(msgspec.structs.replace(level.rules, heading=heading))
+        themes = names("theme", options.get("theme"), choices.THEMES) or self._arguments.themes
+        theme = themes[random.integers(len(themes))] if themes else None
+        if self._arguments.vary:
+            level = _with_look(level, variation=int(random.integers(2**62)))
+        return choice._replace(level=level, theme=theme)
+
+    def _from_file(
+        self, random: np.random.Generator, options: dict[str, Any], start: Spot | None, goal: Spot | None
+    ) -> Choice:
+        files = [*map(self._opened, _several(options["file"]))] if "file" in options else self._files
+        if len(files) > 1 or self._recipe.ends == "random":
+            chance = SeededRandom(_maze_seed(random, options))
+            level = files[chance.below(len(files))]
+        else:
+            (level,) = files
+        if self._recipe.ends != "random" or (start and goal):
+            return Choice(with_ends(level, start, goal), None, start, goal)
+        for ends in islice(random_ends(level, chance, start, goal), 50):
+            moved = with_ends(level, *ends)
+            if not moved.items or len(moved.route_line):  # a door may stand between the start and its key
+                return Choice(moved, None, *ends)
+        raise MazeError(f"{level.name}: no random start and goal were found with a way between them")
+
+    def _opened(self, file: File) -> Level:
+        """A path is read again only if its file has changed."""
+        key = file if isinstance(file, Level) else (os.path.realpath(file), _changed_at(file))
+        if key not in self._recent:
+            self._recent[key] = self._dressed(file if isinstance(file, Level) else load(file))
+        return self._recent[key]
+
+    def _dressed(self, level: Level) -> Level:
+        match self._arguments.decor:
+            case None:
+                return _with_look(level, trim=False)
+            case decor:
+                return _with_look(level, decor=bool(decor))
+
+
+def _with_look(level: Level, **changes: Any) -> Level:
+    return replace(level, layout=replace(level.layout, look=replace(level.look, **changes)))
+
+
+def _several(files: Any) -> list[File]:
+    several = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
+    if not several or not all(isinstance(file, str | os.PathLike | Level) for file in several):
+        raise ValueError(f"file must be a path, a Level or a list of those, not {files!r}")
+    return several
+
+
+def _changed_at(file: str | os.PathLike[str]) -> int | None:
+    return Path(file).stat().st_mtime_ns if Path(file).is_file() else None
+
+
+def _maze_seed(random: np.random.Generator, options: dict[str, Any]) -> int:
+    return whole("maze_seed", options["maze_seed"]) if "maze_seed" in options else int(random.integers(2**62))
+
+
+def _spot(what: str, value: Any) -> Spot | None:
+    if value is None:
+        return None
+    parts = np.ravel(np.asarray(value, object)).tolist()
+    if len(parts) not in (2, 3):
+        raise ValueError(f"{what} must be a place in the maze's own coordinates, such as (column, row), not {value!r}")
+    return tuple(number(what, part) for part in parts)

@@ -1,0 +1,167 @@
+"""Many agents, each in a maze of its own, stepped and drawn together in one process."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from gymnasium.utils import seeding
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from maze.arrays import Bools, Pixels
+from maze.env.arguments import Arguments
+from maze.env.episode import Episode, step_all
+from maze.env.levels import Levels, known_options
+from maze.env.observer import Observer, rgb_of, row_of
+from maze.game.command import Command
+from maze.level.level import Level
+from maze.values import whole
+
+Seeds = int | Sequence[int | None] | None
+
+
+class MazeVectorEnv(VectorEnv[Any, Any, Any]):
+    """Gives what a SyncVectorEnv of MazeEnvs with these arguments would."""
+
+    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+        "render_modes": ["rgb_array", "human"],
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
+        **arguments: Any,
+    ) -> None:
+        """`max_episode_steps` is `make_vec`'s name for `max_steps`."""
+        self.num_envs = whole("num_envs", num_envs, least=1)
+        self._arguments = given = Arguments.of(
+            arguments | ({"max_steps": max_episode_steps} if max_episode_steps else {})
+        )
+        self._levels, self._observer = Levels(given), Observer(given, self.num_envs)
+        self._episodes: dict[int, Episode] = {}
+        self._randoms = [seeding.np_random()[0] for _ in range(self.num_envs)]
+        self._ended = np.zeros(self.num_envs, bool)
+        self.autoreset_mode, self.render_mode = AutoresetMode(autoreset_mode), given.render_mode
+        self.metadata = given.metadata() | {"autoreset_mode": self.autoreset_mode}  # type: ignore[misc]
+        self.single_action_space, self.single_observation_space = given.actions.space(), given.observation_space()
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+
+    @property
+    def levels(self) -> list[Level]:
+        """Of each environment's episode."""
+        self._check_begun("levels")
+        return [episode.level for episode in self._episodes.values()]
+
+    def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        """Environment i is seeded with seed + i. The options are for all, or for those in the option `reset_mask`."""
+        options, seeds = dict(options or {}), self._each(seed)
+        chosen = np.asarray(options.pop("reset_mask", np.ones(self.num_envs, bool)))
+        if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
+            raise ValueError(f"reset_mask must be an array of {self.num_envs} booleans")
+        if not chosen.all():
+            self._check_begun("a reset with a mask")
+        options = known_options(options)
+        for index in np.flatnonzero(chosen).tolist():
+            if seeds[index] is not None:
+                self._randoms[index] = seeding.np_random(seeds[index])[0]
+            self._begin(index, options)
+        if seeds[0] is not None:
+            super().reset(seed=seeds[0])
+        return self._observe(chosen)
+
+    def _each(self, seed: Seeds) -> list[int | None]:
+        if seed is None:
+            return [None] * self.num_envs
+        if np.ndim(seed) == 0:  # type: ignore[arg-type]
+            return [whole("seed", seed) + index for index in range(self.num_envs)]
+        seeds = [None if one is None else whole("seed", one) for one in seed]  # type: ignore[union-attr]
+        if len(seeds) != self.num_envs:
+            raise ValueError(f"there are {self.num_envs} environments, but {len(seeds)} seeds")
+        return seeds
+
+    def _begin(self, index: int, options: dict[str, Any]) -> None:
+        random = self._randoms[index]
+        episode = Episode(self._arguments, self._levels.choose(random, options), random)
+        if index in self._episodes:
+            self._episodes[index].close()
+        self._episodes[index], self._ended[index] = episode, False
+
+    def step(self, actions: Any) -> tuple[Any, np.ndarray, Bools, Bools, dict[str, Any]]:
+        self._check_begun("step")
+        commands, episodes = self._commands(actions), list(self._episodes.values())
+        going = np.flatnonzero(~self._ended).tolist()
+        if len(going) < self.num_envs and self.autoreset_mode is AutoresetMode.DISABLED:
+            raise gymnasium.error.ResetNeeded("an episode has ended, and autoreset is disabled")
+        step_all([episodes[i] for i in going], [commands[i] for i in going], self._arguments.ticks_per_step)
+        self._begin_again()
+
+        outcomes = [(episode.reward, episode.terminated, episode.truncated) for episode in self._episodes.values()]
+        rewards, terminated, truncated = map(np.array, zip(*outcomes, strict=True))
+        self._ended = terminated | truncated
+        finals = self._finals() if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any() else {}
+        observations, infos = self._observe(np.ones(self.num_envs, bool))
+        return observations, rewards, terminated, truncated, infos | finals
+
+    def _commands(self, actions: Any) -> list[Command]:
+        each = actions.tolist() if hasattr(actions, "tolist") else actions
+        if not isinstance(each, Sequence) or len(each) != self.num_envs:
+            raise ValueError(f"step takes an action for each of the {self.num_envs} environments, not {actions!r}")
+        return [*map(self._arguments.actions.command, each)]
+
+    def _begin_again(self) -> None:
+        for index in np.flatnonzero(self._ended).tolist():
+            self._begin(index, {})
+
+    def _finals(self) -> dict[str, Any]:
+        """The last observations and infos of the episodes that have ended, which are then begun again."""
+        ended = np.flatnonzero(self._ended).tolist()
+        observations, infos = self._observer.observe({index: self._episodes[index] for index in ended})
+        finals: dict[str, Any] = {}
+        for row, index in enumerate(ended):
+            last = {"final_obs": row_of(observations, row), "final_info": row_of(infos, row)}
+            finals = self._add_info(finals, last, index)
+        self._begin_again()
+        return finals
+
+    def _observe(self, told: Bools) -> tuple[Any, dict[str, Any]]:
+        observations, infos = self._observer.observe(self._episodes)
+        self._rgb = rgb_of(observations)
+        if self.render_mode == "human":
+            self.render()
+        return observations, infos | {f"_{name}": told.copy() for name in infos}
+
+    def _check_begun(self, what: str) -> None:
+        if len(self._episodes) < self.num_envs:
+            raise gymnasium.error.ResetNeeded(f"call reset before {what}")
+
+    def render(self) -> tuple[Pixels, ...] | None:
+        self._check_begun("render")
+        if self.render_mode == "human":
+            self._observer.show(_mosaic(self._rgb))
+        return tuple(self._rgb.copy()) if self.render_mode == "rgb_array" else None
+
+    def close_extras(self, **_: Any) -> None:
+        for episode in self._episodes.values():
+            episode.close()
+        self._observer.close()
+        self._episodes = {}
+
+    def __enter__(self) -> "MazeVectorEnv":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _mosaic(pictures: Pixels) -> Pixels:
+    count, height, width, _ = pictures.shape
+    across = math.ceil(math.sqrt(count))
+    padded = np.pad(pictures, ((0, -count % across), (0, 0), (0, 0), (0, 0)))
+    return padded.reshape(-1, across, height, width, 3).swapaxes(1, 2).reshape(-1, across * width, 3)

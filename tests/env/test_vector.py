@@ -1,0 +1,109 @@
+import copy
+
+import gymnasium
+import numpy as np
+import pytest
+import trimesh
+from gymnasium.vector import AutoresetMode, SyncVectorEnv
+
+import maze
+from maze.collision.collider import Collider
+from maze.env import HELD_OUT_SEEDS, MazeEnv, MazeVectorEnv
+from maze.game.crowd import step_together
+from maze.render.headless import Headless
+
+EXTRAS = ("map", "goal", "events", "expert_action")
+
+
+def assert_alike(ours, theirs, name=""):
+    if isinstance(ours, dict):
+        assert ours.keys() == theirs.keys()
+        for key in ours:
+            assert_alike(ours[key], theirs[key], key)
+    elif isinstance(ours, tuple) or name == "final_obs":
+        for one, other in zip(ours, theirs, strict=True):
+            assert_alike(one, other)
+    elif ours is not None or theirs is not None:
+        assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), name
+        if ours.ndim < 2 or name in ("position", "goal", "map", "expert_action"):
+            assert ours.tolist() == theirs.tolist(), name
+        else:  # a picture: rounding may move an edge, or a texel, by a pixel
+            tolerance = 2 if name in ("", "rgb") else 0.01
+            assert (np.abs(ours.astype(float) - theirs) > tolerance).mean() < 0.01, name
+
+
+@pytest.mark.parametrize(
+    ("mode", "settings"),
+    [
+        (AutoresetMode.NEXT_STEP, {"keys": 1, "depth": True, "extras": EXTRAS, "vary": True, "theme": ["garden", "dungeon"]}),
+        (AutoresetMode.SAME_STEP, {"continuous": True, "depth": True, "quality": "medium", "size": (33, 21)}),
+    ],
+)  # fmt: skip
+def test_it_gives_what_separate_environments_do(mode, settings):
+    settings |= {"cells": 3, "ends": "random", "ticks_per_step": 6, "max_steps": 7, "shaping": 0.1}
+    separate = SyncVectorEnv([lambda: MazeEnv(**settings)] * 3, autoreset_mode=mode)
+    with MazeVectorEnv(3, autoreset_mode=mode, **settings) as envs:
+        assert (envs.observation_space, envs.action_space) == (separate.observation_space, separate.action_space)
+        assert_alike(envs.reset(seed=5), separate.reset(seed=5))
+        envs.action_space.seed(0)
+        truncations = 0
+        for _ in range(17):
+            actions = envs.action_space.sample()
+            assert_alike(outcome := envs.step(actions), separate.step(actions))
+            truncations += outcome[3].sum()
+        assert truncations >= 4
+    separate.close()
+
+
+@pytest.mark.parametrize("settings", [{"cells": 9}, {"shape": "round"}, {"storeys": 2}, {"keys": 2, "hazards": 2}])
+def test_rays_cast_together_move_bodies_exactly_as_rays_cast_alone(settings, monkeypatch):
+    levels = [maze.generate_level(**{"cells": 4} | settings, seed=seed, ends="random") for seed in range(8)]
+    together, alone = ([maze.Game(level) for level in levels] for _ in range(2))
+    random, casts, cast = np.random.default_rng(0), [], Collider._cast  # noqa: SLF001
+    monkeypatch.setattr(Collider, "_cast", lambda self, *rays: casts.append(self) or cast(self, *rays))
+    for _ in range(4):
+        commands = [maze.Command(1, *random.uniform(-1, 1, 2) * (1, 0.05), run=True) for _ in levels]
+        for _ in range(30):
+            going = [index for index, game in enumerate(together) if not game.is_over]
+            step_together([together[index] for index in going], [commands[index] for index in going])
+            for game, command in zip(alone, commands, strict=True):
+                game.step(command)
+            assert [(game.position, game.collision) for game in together] == [
+                (game.position, game.collision) for game in alone
+            ]
+    own_casts = [sum(casts.count(game.surroundings.collider) for game in games) for games in (together, alone)]
+    assert own_casts[0] < 0.75 * own_casts[1] or not trimesh.ray.has_embree
+
+
+def test_tiles_in_several_columns_masks_and_copies(monkeypatch):
+    monkeypatch.setattr(Headless, "largest_side", property(lambda _: 70, lambda *_: None), raising=False)
+    with MazeVectorEnv(5, cells=3, ends="random", size=(20, 30), max_steps=1, autoreset_mode="Disabled") as envs:
+        first, _ = envs.reset(seed=[1, 2, 3, 2, 1])
+        assert_alike(first[:2], first[:2:-1])
+        assert np.abs(first[0].astype(int) - first[1]).mean() > 3
+        turned = envs.step([0] * 5)[0]
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            envs.step([0] * 5)
+        with copy.deepcopy(envs) as copied:
+            mask = np.array([False, False, False, True, False])
+            observations, infos = copied.reset(seed=[None, None, None, 2, None], options={"reset_mask": mask})
+        assert np.array_equal(observations, np.where(mask[:, None, None, None], first, turned))
+        assert infos["_position"].tolist() == mask.tolist()
+        envs.reset()
+        for actions in ([0] * 4, 0, [0, 0, 0, 0, 2.5]):
+            with pytest.raises(ValueError, match="action"):
+                envs.step(actions)
+
+
+@pytest.mark.parametrize(("task", "least"), [("MazeExitSmall", 1), ("MazeExit", 1), ("MazeKeys", 1), ("MazeMemory", 2)])
+def test_the_expert_scores_in_each_named_task(task, least):
+    with gymnasium.make_vec(f"maze.env:{task}-v0", 2, extras=["expert_action"], size=8) as envs:
+        assert isinstance(envs, MazeVectorEnv)
+        infos, scores = envs.reset(seed=HELD_OUT_SEEDS[0])[1], np.zeros(2)
+        for _ in range(500):
+            _, rewards, _, truncated, infos = envs.step(infos["expert_action"])
+            scores += rewards
+            assert not truncated.any()
+            if scores.min() >= least:
+                break
+    assert scores.min() >= least
