@@ -48,7 +48,10 @@ float lettering() {
 
 void main() {
     float strength = SHAPE() * clarity(dot(from_eye, from_eye));
-#if LOW
+#if AS_LABEL
+    if (strength < 0.1) discard;
+    fragment = vec4(colour, 1.0);
+#elif LOW
     fragment = vec4(colour * strength / (0.6 + 0.7 * colour * strength), 1.0);  // added to a picture that is already tone-mapped
 #else
     fragment = vec4(colour * strength, 1.0);

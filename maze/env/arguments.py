@@ -17,7 +17,7 @@ from maze.render.camera import DEFAULT_FOV
 from maze.render.themes import THEMES
 from maze.values import number, pair, whole
 
-EXTRAS = ("map", "goal", "events", "expert_action")
+EXTRAS = ("map", "goal", "labels", "events", "expert_action")
 File = str | os.PathLike[str] | Level
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import maze
-from maze.env import MazeEnv
+from maze.env import LABELS, MazeEnv
 from maze.env.arguments import Arguments
 from maze.env.episode import Episode, step_all
 from maze.env.levels import Levels
@@ -125,6 +125,32 @@ def test_rules_are_honoured(file):
     assert len(play(episode, actions, lambda _: FORWARD)) == math.ceil(120 / 7)
     assert (episode.terminated, episode.truncated) == (False, True)
     assert episode.game.position[0] == pytest.approx(7 + 2, abs=0.1)
+    with MazeEnv(file=level_file(file, rules + "goal_visible = false\n"), extras=["labels", "map"]) as env:
+        info = env.reset()[1]
+    assert LABELS.index("goal") not in info["labels"]
+    assert not (info["map"] == (220, 40, 40)).all(axis=2).any()
+
+
+def test_labels_events_and_the_map(file):
+    def shown(info):
+        return {LABELS[label] for label in np.unique(info["labels"])} - {"prop", "start"}
+
+    def agent_column(info):
+        return np.argwhere((info["map"] == (255, 0, 255)).all(axis=2))[:, 1].mean()
+
+    with MazeEnv(file=locked(file), extras=["labels", "events", "map"], depth=True, ticks_per_step=6, fov=90) as env:
+        observation, info = env.reset(options={"heading": -90})
+        assert shown(info) == {"wall", "floor", "ceiling", "door"}
+        # From the depth alone: how far below the eye, and how far to its side, each pixel's point lies.
+        down, aside = (np.indices((60, 80)) + 0.5 - np.array([30, 40])[:, None, None]) / 30 * observation["depth"]
+        assert down[info["labels"] == LABELS.index("floor")] == pytest.approx(1.6, abs=0.02)
+        assert np.abs(aside[info["labels"] == LABELS.index("wall")]) == pytest.approx(1, abs=0.02)
+        first = env.reset(options={"heading": 90})[1]
+        assert shown(first) == {"wall", "floor", "ceiling", "key"}
+        infos = [env.step(action)[4] for action in [FORWARD] * 8 + [BACK] * 30]
+    assert [event for info in infos for event in info["events"]] == ["key:red", "door:red", "finish:goal 1"]
+    assert "key" not in shown(infos[12])
+    assert agent_column(infos[7]) < agent_column(first) - 15 < agent_column(infos[-1]) - 50
 
 
 def test_variation_changes_the_look_by_the_seed_and_nothing_else():

@@ -12,7 +12,7 @@ from maze.env import HELD_OUT_SEEDS, MazeEnv, MazeVectorEnv
 from maze.game.crowd import step_together
 from maze.render.headless import Headless
 
-EXTRAS = ("map", "goal", "events", "expert_action")
+EXTRAS = ("map", "goal", "labels", "events", "expert_action")
 
 
 def assert_alike(ours, theirs, name=""):

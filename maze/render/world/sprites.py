@@ -11,6 +11,7 @@ from maze.layout.items import COLOURS, Checkpoint, Decal, Hazard, Key, Pickup, S
 from maze.level.level import Level
 from maze.render.frame import Frame, Glow
 from maze.render.gl import Context, Program, bind, release
+from maze.render.labels import label_of, shade
 from maze.render.world import glows, lamps
 
 ICON_METRES = 0.55
@@ -31,6 +32,7 @@ class Sprites:
         shine, eye, time, progress = [], frame.camera.eye, frame.snapshot.time, frame.snapshot.progress
         for index in sorted({index for patch in patches for index in self._by_patch.get(patch, ())} - progress.taken):
             item = self._items[index]
+            program.set(label=shade(label_of(item)))
             world = item.placing(time)
             x, y, z = world[3, :3].tolist()
             world[3, :3] += (0, 0.012 + 0.002 * (index % 4) + 0.05 * item.moves, 0) - origin
