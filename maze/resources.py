@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds them inside the package, a checkout beside it.
@@ -27,7 +27,10 @@ def bundled_levels() -> list[Bundled]:
     """In the order of the numbers that their names begin with."""
     paths = sorted(LEVELS.glob("*.toml"), key=lambda path: int(path.name.partition("-")[0]))
     documents = {path: tomllib.loads(path.read_text("utf-8")) for path in paths}
-    return [
-        Bundled(path, level["name"], [level["source"]] if "source" in level else [])
-        for path, level in documents.items()
-    ]
+    return [Bundled(path, level["name"], _companions(level)) for path, level in documents.items()]
+
+
+def _companions(level: dict[str, Any]) -> list[str]:
+    """The files that it names, in the order in which they are read."""
+    names = [level.get("source", ""), *(item.get("hazard", "") for item in level.get("items", []))]
+    return [name for name in names if "." in name]

@@ -57,7 +57,14 @@ KEEP_SIGNS = [
     "The Lantern Room\nYou have reached the top.",
 ]
 # Thumbnails of what a level is about, where the route's best view would miss it: feet, yaw and pitch.
-VIEWS = {"Over and Under": ((13.6, 2.4, 11.2), -2.55, -0.27), "The Keep": ((-4.94, 9, 8.69), -0.5, -0.22)}
+VIEWS = {
+    "Over and Under": ((13.6, 2.4, 11.2), -2.55, -0.27),
+    "The Keep": ((-4.94, 9, 8.69), -0.5, -0.22),
+    "Caldera": ((15, 0, 35.5), 0.25, -0.25),
+    "Fire Dance": ((21, 0, 18.6), 0, -0.15),
+    "Mowing Day": ((21.3, 0, 7), -1.5, -0.25),
+    "The Orrery": ((0, 0, -15), 0, -0.22),
+}
 
 
 def box(x0, z0, x1, z1, bottom, top):

@@ -61,7 +61,7 @@ def test_settings_and_best_times():
     assert BestTimes(print).best(maze.load(STORED / "level-1.toml").provenance.identity) == Result(7.5)
 
 
-@pytest.mark.parametrize("hashes", ["bundled-1.json", "bundled-2.json"])
+@pytest.mark.parametrize("hashes", ["bundled-1.json", "bundled-2.json", "bundled-3.json"])
 def test_bundled_levels_keep_the_hashes_that_recordings_and_best_times_know_them_by(hashes):
     for name, digest in json.loads((STORED / hashes).read_text()).items():
         assert maze.load(LEVELS / name).provenance.digest == digest, "add the changed level under a new name instead"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from maze.arrays import Floats, apart_on_plan
+from maze.arrays import Floats, Point, apart_on_plan
 from maze.game.command import TICK, Command
 from maze.game.game import Game
 from maze.game.snapshot import wrapped_angle
@@ -38,7 +38,15 @@ def autopilot(game: Game, run: bool = True) -> Iterator[Command]:
 
 
 def _in_danger(game: Game) -> bool:
-    return any(isinstance(item, Hazard) and item.moves for _, item in game.surroundings.items.near(game.position, WARY))
+    near = (item for _, item in game.surroundings.items.near(game.position, WARY))
+    return any(isinstance(item, Hazard) and item.moves and not _is_in_hollow(item, game.position) for item in near)
+
+
+def _is_in_hollow(hazard: Hazard, position: Point) -> bool:
+    """Inside a ring that turns on the spot, or beside it, one can wait."""
+    inner, outer = hazard.sweep
+    apart = apart_on_plan(position, hazard.position)
+    return not hazard.patrol and inner > WARY and not inner - WARY < apart < outer + WARY
 
 
 def _rehearse(game: Game, driver: "_Driver") -> int:

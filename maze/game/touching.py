@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from maze import body
-from maze.arrays import Point
+from maze.arrays import Point, apart_on_plan
 from maze.collision.mask import Mask
 from maze.layout.items import Decal, Item
 
@@ -50,10 +50,13 @@ def meeting(item: Decal, position: Point, time: float) -> tuple[Mask, Mask, tupl
 
 def touches(item: Decal, start: Point, end: Point, began: float, ended: float) -> bool:
     """Tests often enough along the way that neither the player nor the sprite can skip over the other."""
-    if abs(end[1] - item.pose(ended)[0][1]) > body.TOUCH_HEIGHT:
-        return False
+    middle = item.pose(ended)[0]
     sweep = (abs(item.spin) * 0.71 * item.size + item.speed * bool(item.patrol)) * (ended - began)
-    steps = 1 + int((math.dist(start, end) + sweep) / (body.FOOT_RADIUS / 3))
+    moved = math.dist(start, end) + sweep
+    reach = 0.71 * item.size + 2 * body.FOOT_RADIUS + 2 * item.pixel + moved
+    if abs(end[1] - middle[1]) > body.TOUCH_HEIGHT or apart_on_plan(end, middle) > reach:
+        return False
+    steps = 1 + int(moved / (body.FOOT_RADIUS / 3))
     for step in range(1, steps + 1):
         share = step / steps
         position = (start[0] + (end[0] - start[0]) * share, end[1], start[2] + (end[2] - start[2]) * share)

@@ -185,6 +185,13 @@ class Hazard(Decal):
         size, spin = HAZARDS.get(name, OWN_HAZARD)
         return cls(own or bundled_sprite(name), name, size=size, spin=math.radians(spin))
 
+    @cached_property
+    def sweep(self) -> tuple[float, float]:
+        """The metres from its middle to the nearest of its pixels, and to the farthest."""
+        offsets = np.argwhere(self.sprite.solid) - np.divide(self.sprite.solid.shape, 2)
+        metres = np.linalg.norm(offsets, axis=1) * self.pixel
+        return float(metres.min()), float(metres.max())
+
 
 @dataclass(frozen=True, eq=False)
 class Pickup(Decal):

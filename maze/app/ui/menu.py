@@ -50,10 +50,11 @@ class Menu:
         """Each entry's rectangle and the size of the whole, in units."""
         width = CARDS_WIDTH + 2 * PAD if self._cards else self.width
         top: float = TITLE + 16 * len(self.notes) + 6 * bool(self.notes)
-        card = (card_width := CARDS_WIDTH / self._across), (card_width - 10) * 9 / 16 + CAPTION
+        card_width, card_rows = CARDS_WIDTH / self._across, -(-self._cards // self._across)
+        card = card_width, min((card_width - 10) * 9 / 16 + CAPTION, (TALLEST - PAD - ROW - top) / max(card_rows, 1))
         places = [divmod(index, self._across) for index in range(self._cards)]
         boxes: list[Area] = [(PAD + x * card[0], top + y * card[1], *card) for y, x in places]
-        top += -(-self._cards // self._across) * card[1]
+        top += card_rows * card[1]
         row = min(ROW, (TALLEST - PAD - top) / (rows := len(self.entries) - self._cards))
         boxes += [(PAD, top + index * row, width - 2 * PAD, row) for index in range(rows)]
         height = boxes[-1][1] + boxes[-1][3] + PAD
@@ -135,7 +136,8 @@ def _draw_card(canvas: Canvas, entry: Entry, value: str, area: Area, colour: Col
     assert entry.thumbnail is not None
     (left, top, across, down), unit = area, unit_of(canvas.size)
     width, bottom = across - 10 * unit, top + down
-    canvas.picture(entry.thumbnail, (left + 5 * unit, top + 5 * unit, width, width * 9 / 16))
+    height = down - CAPTION * unit
+    canvas.picture(entry.thumbnail, (left + 5 * unit, top + 5 * unit, height * 16 / 9, height))
     canvas.text((left + 6 * unit, bottom - 23 * unit), canvas.fitted(entry.label, 12 * unit, width), 12 * unit, colour)
     canvas.text((left + 6 * unit, bottom - 10 * unit), canvas.fitted(value, 10 * unit, width), 10 * unit, FAINT)
 
