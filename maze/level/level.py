@@ -46,6 +46,7 @@ class Level:
     lifts: Lifts | None = None
     zones: tuple[Zone, ...] = ()
     goal_names: tuple[str, ...] = ()  # in the order of the goals, if any of them is named
+    own_start: Point | None = None  # if a trial starts elsewhere, which must not move the dressing
 
     @property
     def name(self) -> str:

@@ -50,7 +50,7 @@ def furnished(level: Level, placements: Sequence[Placement]) -> Level:
 def starting_at(level: Level, spot: Spot) -> Level:
     """All else stays as it is. Reading the maze with another start might choose another goal, or turn its signs."""
     graph, place = _place_at(level, spot, level.ends.goals)
-    return replace(level, graph=graph, ends=level.ends._replace(start=place))
+    return replace(level, graph=graph, ends=level.ends._replace(start=place), own_start=level.own_start or level.start)
 
 
 def with_ends(level: Level, start: Spot | None, goal: Spot | None) -> Level:

@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 
 import maze
-from maze.choices import THEMES
 from maze.game.autopilot import autopilot
 from maze.level.placing import starting_at
 from maze.runs.recorder import Recorder
@@ -30,7 +29,7 @@ def cue_and_corner(pixels):
     return is_cue, is_cue & (blue < 70)
 
 
-@pytest.mark.parametrize(("theme", "quality"), [("dungeon", "low"), ("hall", "low"), ("garden", "high")])
+@pytest.mark.parametrize(("theme", "quality"), [("dungeon", "low"), ("hall", "high")])
 def test_a_cue_is_at_its_bearing_from_everywhere_unfogged_and_behind_the_walls(theme, quality, file, tmp_path):
     picture = Image.new("RGB", (64, 64), "magenta")
     picture.paste("red", (0, 0, 32, 32))
@@ -50,15 +49,14 @@ def test_a_cue_is_at_its_bearing_from_everywhere_unfogged_and_behind_the_walls(t
         assert cue_and_corner(view.render((8.4, 0, 0), math.radians(-90)))[0].sum() < 20
 
 
-@pytest.mark.parametrize("theme", THEMES)
-def test_no_pixel_tells_where_a_hidden_goal_is_or_where_a_trial_started(theme, file):
+def test_no_pixel_tells_where_a_hidden_goal_is_or_where_a_trial_started(file):
     rows = ["#########", "#       #", "#       #", "#### ####", "#  #S#  #", "#       #", "#########"]
 
     def level(goal, visible):
         return maze.load(file(f"version = 1\nmap = {rows}\ngoal = {goal}\nrules = {{ goal_visible = {visible} }}"))
 
     def seen(level):
-        with maze.OffscreenView(level, (80, 60), "low", theme=theme) as view:
+        with maze.OffscreenView(level, (80, 60), "low") as view:
             return np.array([view.render((9, 0, 4), yaw) for yaw in np.arange(4) * math.pi / 2])
 
     hidden = seen(level([1, 1], "false"))

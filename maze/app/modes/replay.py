@@ -25,7 +25,7 @@ SEEKS = {
 }
 GLANCE_EVERY = 10  # ticks
 BAR = 22  # units
-HELP = "Space: pause  |  arrows: 5 s  |  , and .: one tick  |  click the bar: seek  |  M: map  |  Esc: quit"
+HELP = "Space: pause  |  arrows: 5 s  |  , and .: one tick  |  click the bar: seek{}  |  Esc: quit"
 
 
 class ReplayMode(RunMode):
@@ -39,7 +39,7 @@ class ReplayMode(RunMode):
         self._playback, self._length = playback, len(playback.commands)
         self._paused = False
         self.follow(Session(playback.at(0), playback.step))
-        app.messages.say(HELP, 6)
+        app.messages.say(HELP.format("  |  M: map" * ("map" in level.rules.aids)), 6)
 
     def on_input(self, event: Input) -> None:
         super().on_input(event)

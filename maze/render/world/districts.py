@@ -160,7 +160,8 @@ class Districts:
 
     def _marked(self, storey: int) -> Floats:
         level = self._terrain.level
-        ends = [(*end[::2], 1.0) for end in (level.start, *level.shown_goals) if storey_of(level, end[1]) == storey]
+        places = level.own_start or level.start, *level.shown_goals
+        ends = [(*end[::2], 1.0) for end in places if storey_of(level, end[1]) == storey]
         return np.concatenate([np.reshape(ends, (-1, 3)), self._discs(Decal, storey)])
 
     def _discs(self, kind: type[Item] | UnionType, storey: int) -> Floats:
