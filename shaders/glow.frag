@@ -24,7 +24,26 @@ float flame() {
     return core * core * (1.2 - up) * 3.0;
 }
 
-float panel() { return 1.0 - smoothstep(0.92, 1.0, max(abs(at.x), abs(at.y))); }
+// Sparks or bubbles: one rises in each of several columns, at a pace of its own.
+float motes() {
+    float column = floor(at.x * 6.0);
+    float chance = fract(sin(column * 12.9 + variant * 7.3) * 43.7);
+    float risen = fract(time * (0.22 + 0.3 * chance) + chance * 9.0);
+    vec2 off = vec2(fract(at.x * 6.0) - 0.5 + 0.25 * sin(risen * 9.0 + column), (at.y * 0.5 + 0.5 - risen) * 14.0);
+    return max(1.0 - dot(off, off) * 45.0, 0.0) * (1.0 - risen) * 2.0;
+}
+
+// The light that hangs over something hot.
+float haze() {
+    float side = 1.0 - at.x * at.x, low = 0.5 - at.y * 0.5;
+    return side * side * low * low * (1.0 - smoothstep(0.8, 1.0, low)) * (0.85 + 0.15 * sin(time * 2.3 + at.x * 5.0 + variant));
+}
+
+// A round light in a ceiling, with a little of its glow on the plaster around it.
+float panel() {
+    float radius = length(at), spill = max(1.0 - radius, 0.0);
+    return 1.0 - smoothstep(0.36, 0.4, radius) + 0.5 * spill * spill;
+}
 
 float ring() {
     float radius = length(at);

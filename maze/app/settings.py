@@ -29,7 +29,7 @@ SETTINGS = {
     "invert": Setting("Invert look", False, SWITCH),
     "fov": Setting("Field of view", 65, tuple(range(45, 101, 5))),
     "head_bob": Setting("Head bob", False, SWITCH),
-    "steady": Setting("Reduced flicker", False, SWITCH),
+    "steady": Setting("Reduced motion", False, SWITCH),
     "minimap": Setting("Minimap", True, SWITCH),
     "ghost": Setting("Ghost of your best run", True, SWITCH),
     "quality": Setting("Quality", "auto", choices.QUALITIES),

@@ -107,7 +107,7 @@ class Bays:
         to_sides = sight(site.surroundings, points + 0.9 * normals, ways)
         is_dead_end = (to_sides.sum(axis=0) < LONGEST_SPAN) & (np.abs(np.subtract(*to_sides.clip(0, 9))) < 0.8)
         spots = Spots(points, normals)
-        return spots.where(good & is_dead_end), spots.where(good & ~is_dead_end)
+        return spots.where(good & is_dead_end & site.is_unmarked(points, 0.3)), spots.where(good & ~is_dead_end)
 
 
 def _evenly(stretches: Floats, spacing: float, between: bool) -> Floats:

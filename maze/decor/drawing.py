@@ -8,6 +8,7 @@ from PIL import Image, ImageFilter
 from maze.arrays import XZ, Floats, Pixels
 from maze.layout.layout import Backdrop
 from maze.level.level import Level
+from maze.level.plan import Sheet
 
 LARGEST, SMALLEST = 2048, 512  # pixels along the longer side
 PAPER = 246
@@ -44,6 +45,13 @@ class Drawing:
             fillcolor=(PAPER,) * 3,
         )
         return _evenly_lit(straight) if self._backdrop.is_photo else straight
+
+    def on_sheet(self, sheet: Sheet) -> Image.Image:
+        low, high = (self.uvs(sheet.corner + sheet.pixel * np.multiply(sheet.size, share)) for share in (0, 1))
+        extent = (np.array([low, high]) * self.image.size).ravel().tolist()
+        return self.image.transform(
+            sheet.size, Image.Transform.EXTENT, extent, Image.Resampling.BILINEAR, fillcolor=(PAPER,) * 3
+        )
 
     def ink_at(self, points: Floats) -> Floats:
         """The pen's colour near (x, z) points, as linear light."""

@@ -17,7 +17,7 @@ LIGHTEST_PEN = 0.75  # or an outline would not show against its wall
 def shading(ink: Floats) -> Floats:
     """A whole wall in black would be gloomy, so the pen's hue is kept and its darkness is not."""
     hue = (ink + 0.03) / (ink + 0.03).max(axis=-1, keepdims=True)
-    return hue**1.3 * (0.95 - 0.42 * hue.min(axis=-1, keepdims=True))
+    return hue**1.3 * (0.62 - 0.2 * hue.min(axis=-1, keepdims=True) + 0.35 * ink.max(axis=-1, keepdims=True))
 
 
 def outlining(ink: Floats) -> Floats:

@@ -15,6 +15,7 @@ class Frame(NamedTuple):
     flashlight: bool = False
     steady: bool = False  # lamps do not flicker
     glows: Sequence[Glow] = ()
+    iris: float | None = None  # from the air: the metres round the start within which the plan gives way to the level
 
     @property
     def camera(self) -> Camera:

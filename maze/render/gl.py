@@ -111,9 +111,9 @@ class Program:
         """Run over the whole viewport. For programs that use screen.vert."""
         self._without_vertices().render(vertices=3)
 
-    def square(self) -> None:
+    def square(self, copies: int = 1) -> None:
         """For programs that work out a square's four corners from their numbers."""
-        self._without_vertices().render(moderngl.TRIANGLE_STRIP, vertices=4)
+        self._without_vertices().render(moderngl.TRIANGLE_STRIP, vertices=4, instances=copies)
 
     def _without_vertices(self) -> moderngl.VertexArray:
         self._screen = self._screen or self._context.vertex_array(self.gl, [])

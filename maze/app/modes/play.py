@@ -17,6 +17,7 @@ from maze.app.modes.walking import WalkMode
 from maze.app.race import Race
 from maze.app.records import BestTimes
 from maze.app.sound.speaker import Speaker
+from maze.app.ui.canvas import Canvas
 from maze.app.ui.messages import LOADING
 from maze.app.ui.style import clock
 from maze.arrays import Point
@@ -26,9 +27,13 @@ from maze.game.command import Command
 from maze.game.game import Game
 from maze.layout.rules import Rules
 from maze.level.level import Level
+from maze.render import flight
 from maze.render.frame import Frame
 
 AUTOPILOT_LINGERS = 4.0
+SKIPPING = ("key", "click", "side", "scroll", "button", "blur")
+NUDGE = 2.0  # pixels in a frame, by which a hand that rests on the mouse may move it
+LONGEST_FLIGHT_STEP = 0.1  # so that a slow frame does not leave half of it out
 
 
 class RunOptions(NamedTuple):
@@ -47,6 +52,7 @@ class PlayMode(WalkMode):
         super().__init__(app, Speaker())
         self._navigator, self._best_times, self._options = navigator, best_times, options
         self._recordings = _numbered(options.record)
+        self._flown: float | None = None  # seconds of the opening flight, while it lasts
 
     def enter(self, level: Level, opener: Opener, at: Point | None = None) -> None:
         """Raises MazeError if the run cannot be recorded, though it has then begun."""
@@ -59,6 +65,8 @@ class PlayMode(WalkMode):
         if at:
             game.put(at)
         self._begin(game, resumed=at is not None)
+        if at is None and not self.pilot and not app.settings["steady"] and "map" in level.rules.aids:
+            self._flown = 0.0
         self._welcome()
         if app.settings.first_start and level.rules == Rules():  # under others, some of it is untrue
             app.messages.say(app.controls.summary(), 14)
@@ -68,6 +76,8 @@ class PlayMode(WalkMode):
             self._record()
 
     def on_input(self, event: Input) -> None:
+        if event.kind in SKIPPING:
+            self._flown = None
         super().on_input(event)
         if (event.kind == "blur" and not self.pilot) or (event.kind == "side" and event.value):
             self.on_action("pause")
@@ -77,10 +87,29 @@ class PlayMode(WalkMode):
             self._on_reloaded(loaded)
         elif self._reloader.busy:
             self.app.messages.say(LOADING, 0.1)
+        if self._flown is not None:
+            self._flown += min(seconds, LONGEST_FLIGHT_STEP)
+            if self._flown < flight.SECONDS and not self._is_steered():
+                return
+            self._flown, seconds = None, 0.0
         super().update(seconds)
+
+    def _is_steered(self) -> bool:
+        """By the mouse or a stick, which send no events."""
+        pad = self.app.controls.gamepad
+        return math.hypot(*self.app.window.take_motion()) > NUDGE or any((*pad.move, *pad.look))
+
+    def draw(self, canvas: Canvas, frame: Frame | None) -> None:
+        if self._flown is None:  # or the map would take in all that is seen from the air
+            super().draw(canvas, frame)
 
     def frame(self) -> Frame:
         frame, ghost = super().frame(), self.race.ghost
+        if self._flown is not None:
+            width, height = self.app.window.size
+            return flight.in_flight(
+                self.app.level, frame._replace(fov=self.app.settings["fov"]), self._flown, width / height
+            )
         may_lead = "solution" in self.session.game.level.rules.aids and not self._options.record
         if ghost and may_lead and self.app.settings["ghost"]:
             glows = ghost.glows(self.session.timed(frame.snapshot.time), frame.snapshot.view.position)
@@ -140,6 +169,7 @@ class PlayMode(WalkMode):
             self.app.complain(str(error))
 
     def _begin(self, game: Game, resumed: bool = False) -> None:
+        self._flown = None
         self.begin(game, autopilot(game) if self._options.piloted and not resumed else None)
         self.race = Race(self.session, self._best_times, not resumed and not self.pilot, self.app.complain)
 

@@ -11,7 +11,8 @@ from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.frame import Glow
 
-SHAPES = HALO, FLAME, PANEL, RING, BEAM, SIGN = "halo", "flame", "panel", "ring", "beam", "lettering"
+SHAPES = "halo", "flame", "panel", "ring", "beam", "lettering", "motes", "haze"
+HALO, FLAME, PANEL, RING, BEAM, SIGN, MOTES, HAZE = SHAPES
 SHAPE, COLUMNS = 13, 14  # in a table of glows
 START_COLOUR, GOAL_COLOUR = (0.1, 1.3, 0.45), (2.6, 1.6, 0.25)
 
@@ -38,7 +39,8 @@ def at_ends(level: Level, ceilings: Sequence[float], open_sky: bool) -> list[tup
             beam = ceilings[storey] - y
         glows = [
             lying(RING, (x, y + 0.02, z), 1.7, GOAL_COLOUR),
-            standing(BEAM, (x, y + beam / 2, z), 1.5, beam, (1.1, 0.62, 0.1)),
+            standing(BEAM, (x, y + beam / 2, z), 1.5, beam, (0.7, 0.4, 0.07)),
+            standing(MOTES, (x, y + 1.1, z), 1.6, 2.2, GOAL_COLOUR),
             standing(SIGN, (x, y + 2.0, z), 1.1, 0.45, (3.0, 2.7, 1.8), atlas.EXIT_SIGN),
         ]
         ends.append(((x, y, z), glows))

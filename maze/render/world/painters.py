@@ -66,6 +66,9 @@ class Painters:
             if shot.scene.cues:
                 shot.scene.cues.draw(self._program("cue", target, shot))
         self._glows.draw(target, shots, shining)
+        for shot in shots:
+            if (iris := shot.scene.iris_in(shot.frame)) is not None:
+                shot.scene.lid.draw(self._program("lid", target, shot), shot.scene.space.origin, iris)
         target.depth_mask = True
 
     def _draw_sprites(self, target: moderngl.Framebuffer, shot: Shot) -> np.ndarray:

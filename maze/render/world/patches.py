@@ -8,7 +8,7 @@ from cachetools import LRUCache
 from maze.arrays import XZ, Floats
 from maze.decor import atlas
 from maze.decor.clipping import clipped
-from maze.decor.dressing import LAYER, NORMAL, POSITION, UV, WIDTH, lay_theme
+from maze.decor.dressing import LAYER, NORMAL, POSITION, TINT, UV, WIDTH, lay_theme
 from maze.game.snapshot import Snapshot
 from maze.layout.items import Door, Sign
 from maze.meshing.curves import TEXTURE_METRES
@@ -24,6 +24,7 @@ from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, filed_by_
 from maze.render.world.light_field import LightField, slot_corner
 from maze.render.world.terrain import Terrain
 
+PAPER_SHADE = 0.7  # or at `low` the sun would bleach the drawing
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
 
 
@@ -81,7 +82,7 @@ class Patches:
         if drawing := self.districts.drawing:
             is_ground = (corners[:, 0, LAYER] == atlas.FLOOR) & (corners[:, :, 1].max(axis=1) < 0.01)
             ground, corners = corners[is_ground], corners[~is_ground]
-            ground[:, :, UV] = drawing.uvs(ground[:, :, XZ])
+            ground[:, :, UV], ground[:, :, TINT] = drawing.uvs(ground[:, :, XZ]), PAPER_SHADE
 
         def uploaded(corners: Floats) -> Body:
             field = self._field.coordinates(corners, slot_corner(key, self._terrain), slot)

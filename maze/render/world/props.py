@@ -51,7 +51,7 @@ def fitting(lamp: Lamp, theme: Theme, ceiling: float | None) -> tuple[list[Float
     if theme.fitting == "panel":
         if ceiling is None or ceiling - y >= 3:
             return [], []
-        return [], [glows.lying(glows.PANEL, (x, ceiling - 0.01, z), 0.7, (1.6, 1.6, 1.55))]
+        return [], [glows.lying(glows.PANEL, (x, ceiling - 0.01, z), 1.2, (1.9, 1.6, 1.05))]
     if theme.fitting == "lantern" and lamp.mount is None:
         return [], []
     solid = placed(

@@ -24,6 +24,7 @@ from maze.render.world.terrain import Terrain
 from maze.render.world.visibility import Seen, Sight
 
 if TYPE_CHECKING:
+    from maze.render.world.lid import Lid
     from maze.render.world.plaques import Plaques
 
 BESIDE = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
@@ -47,7 +48,7 @@ class Scene:
     def __init__(
         self, context: Context, level: Level, theme: Theme, quality: str, baker: Baker, materials: Materials
     ) -> None:
-        self.level, self.theme, self.materials = level, theme, materials
+        self._context, self.level, self.theme, self.materials = context, level, theme, materials
         style = style_for(level, theme.name)
         self.terrain = Terrain(level, theme.sky is None and not level.cues, style.crest if style else 0.0)
         self._sight = Sight(self.terrain, theme.far)
@@ -68,13 +69,26 @@ class Scene:
     def shot(self, frame: Frame, size: tuple[int, int], viewport: Viewport) -> Shot:
         """Builds the patches that it shows, if they are new."""
         camera, aspect = frame.camera, size[0] / size[1]
-        keys = self._visible(camera, aspect)
+        keys = self._visible(camera, aspect) if self.iris_in(frame) is None else self._seen_from_the_air(frame)
         self.patches_drawn = len(keys)
         self._patches.follow_doors(frame.snapshot)
         patches = [self._patches[key] for key in keys]
         uniforms = camera.uniforms(self.space.origin_point, aspect, self.theme.far)
         uniforms["time"] = frame.snapshot.time % 5000  # small enough for float32
         return Shot(self, frame, camera, size, viewport, keys, patches, self._glows_of(keys, patches), uniforms)
+
+    @cached_property
+    def lid(self) -> "Lid":
+        from maze.render.world.lid import Lid  # and with it the charts, which only a flight needs
+
+        return Lid(self._context, self.terrain, self.theme, self._patches.districts.drawing)
+
+    def iris_in(self, frame: Frame) -> float | None:
+        """None unless the eye is above the lid."""
+        return None if frame.iris is None or frame.camera.eye[1] <= self.lid.height else frame.iris
+
+    def _seen_from_the_air(self, frame: Frame) -> list[Key]:
+        return [key for key in self.lid.patches_within(frame.iris or 0.0) if self._sight.has_patch(key)]
 
     def _visible(self, camera: Camera, aspect: float) -> list[Key]:
         eye = camera.eye
@@ -119,7 +133,7 @@ class Scene:
         return [(column + right, row + down, storey) for column, row, storey in keys for right, down in BESIDE]
 
     def release(self) -> None:
-        release(self._patches, self.field, self.sprites, self.plaques, self.cues, self.drawing)
+        release(self._patches, self.field, self.sprites, self.plaques, self.cues, self.drawing, vars(self).get("lid"))
 
 
 def _plaques_for(context: Context, level: Level, theme: Theme, quality: str) -> "Plaques | None":
