@@ -5,12 +5,13 @@ from collections.abc import Callable
 import moderngl
 import numpy as np
 
-from maze.arrays import Floats, Ints, Point, area_vectors, as_point, unit
+from maze.arrays import XZ, Floats, Ints, Point, area_vectors, as_point, unit
 from maze.decor import atlas
 from maze.decor.clipping import clipped
 from maze.decor.dressing import LAYER, NORMAL, POSITION, UV
 from maze.render.gl import Context, Program, packed, release
 from maze.render.world import materials
+from maze.render.world.horizon import Horizon
 from maze.render.world.terrain import Terrain
 
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
@@ -44,6 +45,9 @@ class Body:
         triangles = corners[:, :, POSITION]
         self._middles, self._fronts = triangles.mean(axis=1).astype("f4"), unit(area_vectors(triangles)).astype("f4")
         self._slack = np.abs(self._fronts).sum(axis=1) * RESORT_AFTER / 2 + 0.05  # for the rounding of the eye
+        self._middle = complex(*triangles[0, 0, ::2]) if len(triangles) else 0j
+        self._plans = (triangles[..., 0] + 1j * triangles[..., 2] - self._middle).T.astype("c8", order="C")
+        self._heights = np.array([triangles[..., 1].min(axis=1), triangles[..., 1].max(axis=1)], "f4")
         self._behind = _how_much_later(vertices, corners)
         shared, self._indices = _shared(vertices)
         self._buffers = (
@@ -51,18 +55,25 @@ class Body:
         )
         self._arrays: dict[Program, moderngl.VertexArray] = {}
         self._sorted_from: Point | None = None
-        self._count = 0
+        self._order = self._written = np.empty(0, int)
 
-    def draw(self, program: Program, viewpoint: Point) -> None:
-        """The viewpoint is what `viewpoint_of` gives."""
+    def draw(self, program: Program, viewpoint: Point, horizon: Horizon | None = None) -> None:
+        """The viewpoint is what `viewpoint_of` gives. With a horizon, what lies beyond it is left out."""
         if not self._buffers:
             return
         if viewpoint != self._sorted_from and (len(self._middles) < MOST_RESORTED or self._sorted_from is None):
             self._sort(viewpoint)
+        order = self._order
+        if horizon:
+            order = order[horizon.shows(self._plans, self._middle, self._heights)[order]]
+        if not len(order):
+            return
+        if order is not self._written:
+            self._buffers[1].write(self._indices[order])
+            self._written = order
         if program not in self._arrays:
             self._arrays[program] = program.array(self._buffers[0], *VERTEX, self._buffers[1])
-        if self._count:
-            self._arrays[program].render(vertices=self._count)
+        self._arrays[program].render(vertices=3 * len(order))
 
     def _sort(self, viewpoint: Point) -> None:
         """Near to far, so that the depth test spares the shader what is hidden, and without those that face away."""
@@ -70,8 +81,7 @@ class Body:
         order = np.argsort(np.vecdot(offsets, offsets) + self._behind)
         if len(order) < MOST_RESORTED:
             order = order[(np.vecdot(offsets, self._fronts) < self._slack)[order]]
-        self._buffers[1].write(self._indices[order])
-        self._sorted_from, self._count = viewpoint, 3 * len(order)
+        self._sorted_from, self._order = viewpoint, order
 
     def release(self) -> None:
         release(*self._arrays.values(), *self._buffers)
@@ -109,13 +119,14 @@ def viewpoint_of(eye: Point) -> Point:
 
 
 def _how_much_later(vertices: Floats, corners: Floats) -> Floats:
-    """Added to each triangle's squared distance. Floors and ceilings hide nothing, but steps do.
+    """Added to each triangle's squared distance, so that what stands in front is drawn first.
 
-    A wall is long, and would otherwise come before the parapet that stands just in front of it.
+    A wall is long, and would otherwise come before its own trim. Floors and ceilings hide nothing, but steps do.
     """
-    is_raised = (corners[:, 0, LAYER] == atlas.FLOOR) & (vertices[:, 0, -1] > 0.05)
-    is_wall = np.isin(corners[:, 0, LAYER], (atlas.WALL, atlas.OTHER_WALL))
-    return (np.abs(corners[:, 0, NORMAL][:, 1]) * 1e4 * ~is_raised + 8 * is_wall).astype("f4")
+    layers, lengths = corners[:, 0, LAYER], np.ptp(corners[:, :, XZ], axis=1).max(axis=1)
+    is_backing = np.isin(layers, (atlas.WALL, atlas.OTHER_WALL))
+    is_sheet = (layers == atlas.CEILING) | ((layers == atlas.FLOOR) & (vertices[:, 0, -1] <= 0.05))
+    return (1e4 * is_sheet + (10 + lengths**2) * is_backing + lengths**2).astype("f4")
 
 
 def _shared(vertices: Floats) -> tuple[Floats, Ints]:

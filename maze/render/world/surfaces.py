@@ -13,6 +13,7 @@ from maze.render.gl import Context, Program, bind, is_software, release
 from maze.render.themes import Theme
 from maze.render.world.bodies import Body, viewpoint_of
 from maze.render.world.flicker import lamp_uniforms, waver
+from maze.render.world.horizon import Horizon
 from maze.render.world.patches import Patch
 from maze.render.world.scene import Shot
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from maze.render.world.plaques import Plaques
 
 FLASHLIGHT = 3.0
+WORTH_A_HORIZON = 100_000  # pixels
 CLOSE_UP_METRES, CLOSE_UP_ROWS = 0.65, 300
 FADING, WOVEN_FADING = 0.105, 0.04  # at `low`; on a bridge one stands beside the upper part of a wall
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
@@ -43,32 +45,43 @@ class SurfacePainter:
             if self._low:
                 materials.blend_texels(not self._software or _is_close_up(shot))
             shot.scene.field.use()
-            self._draw_patches(shot)
-            self._draw_bodies(shot, "cutout", [(patch, patch.cutouts) for patch in shot.patches if patch.cutouts])
+            horizon = self._horizon(shot)
+            self._draw_doors(shot)
+            self._draw_bodies(shot, "solid", [patch.body for patch in shot.patches], horizon)
+            self._draw_bodies(shot, "cutout", [patch.cutouts for patch in shot.patches], horizon)
             if shot.scene.drawing:
                 bind(picture=shot.scene.drawing)
-                self._draw_bodies(shot, "drawing", [(patch, patch.ground) for patch in shot.patches if patch.ground])
+                self._draw_bodies(shot, "drawing", [patch.ground for patch in shot.patches], horizon)
             if shot.scene.plaques:
                 self._draw_signs(shot, shot.scene.plaques)
 
-    def _draw_patches(self, shot: Shot) -> None:
-        program, viewpoint = self._lit(shot, "solid"), viewpoint_of(shot.camera.eye)
-        time, progress = shot.frame.snapshot.time, shot.frame.snapshot.progress
-        for patch in shot.patches:
-            if not self._low:
-                self._set_lamps(program, patch, shot.frame)
-            patch.body.draw(program, viewpoint)
-            for index, door in patch.doors:
-                if (drop := progress.door_drop(index, time)) < 1:
-                    door.draw(program, viewpoint, drop)
+    def _horizon(self, shot: Shot) -> Horizon | None:
+        """Only where pixels cost more than the Python that would spare them."""
+        _, _, width, height = shot.viewport
+        if not (self._software and shot.scene.culling and width * height > WORTH_A_HORIZON):
+            return None
+        return Horizon.of(shot.scene.terrain, shot.camera, shot.size[0] / shot.size[1])
 
-    def _draw_bodies(self, shot: Shot, finish: str, bodies: list[tuple[Patch, Body]]) -> None:
-        if bodies:
-            program, viewpoint = self._lit(shot, finish), viewpoint_of(shot.camera.eye)
-            for patch, body in bodies:
+    def _draw_bodies(self, shot: Shot, finish: str, bodies: list[Body | None], horizon: Horizon | None) -> None:
+        """One for each patch that has one."""
+        if not any(bodies):
+            return
+        program, viewpoint = self._lit(shot, finish), viewpoint_of(shot.camera.eye)
+        for key, patch, body in zip(shot.keys, shot.patches, bodies, strict=True):
+            if body:
                 if not self._low:
                     self._set_lamps(program, patch, shot.frame)
-                body.draw(program, viewpoint)
+                body.draw(program, viewpoint, horizon if horizon and horizon.storey == key[2] else None)
+
+    def _draw_doors(self, shot: Shot) -> None:
+        time, progress = shot.frame.snapshot.time, shot.frame.snapshot.progress
+        for patch in shot.patches:
+            for index, door in patch.doors:
+                if (drop := progress.door_drop(index, time)) < 1:
+                    program = self._lit(shot, "solid")
+                    if not self._low:
+                        self._set_lamps(program, patch, shot.frame)
+                    door.draw(program, viewpoint_of(shot.camera.eye), drop)
 
     def _draw_signs(self, shot: Shot, plaques: "Plaques") -> None:
         program = self._lit(shot, "plaque")
