@@ -1,5 +1,6 @@
 // Per-pixel lighting at quality `low`. The carried light is computed here; fixed lights are read from the field.
-// On a processor every division and root shows in the frame rate, so this has one of each.
+// On a processor every operation shows in the frame rate, so the lights are added as they will show on the screen,
+// with no tone mapping to follow. That leaves one division and no root.
 #include "common/lighting.glsl"
 #include "common/fog.glsl"
 #include "common/mip_strip.glsl"
@@ -14,10 +15,9 @@ flat in float layer;
 flat in float texel_size;
 in vec2 field_at;
 flat in float eye_height;
-flat in vec3 tint;
 in float eye_above;
-flat in vec4 facing;
-flat in float sun_facing;
+flat in vec3 by_ambient, by_lamps, by_carried, by_sun;
+flat in vec3 exposure;
 
 out vec4 fragment;
 
@@ -41,42 +41,29 @@ void main() {
     if (texel.a < 0.5) discard;
 #endif
 
-    // The carried light is at the eye, so the one cosine, eye_above / distance, gives both diffuse and highlight.
-    float distance_squared = dot(from_eye, from_eye);
-    float nearness = 1.0 / (distance_squared + 0.3);
-    float diffuse = eye_above * nearness;
-    float highlight = diffuse * eye_above;
-    highlight *= highlight;
-    float carried = STRENGTHS.z * diffuse * (1.0 + 0.5 * highlight * highlight);
-
 #if SUN
     vec4 field = texture(light_field, field_at);
     float stored = field.g;
 #else
     float stored = blended_by_hand(field_at);
 #endif
-    // The fixed light is ambient light, dimmed in corners, plus lamplight. All up to the full ambient counts as ambient.
-    float fixed_light = stored * stored * facing.z;
+    // The fixed light is ambient light, dimmed in corners, plus lamplight. All up to one counts as ambient.
+    float height = eye_height + from_eye.y, below_lamp = height - 1.9;
+    float fixed_light = max(stored * (exposure.x - exposure.y * below_lamp * below_lamp), exposure.z);
     float open = min(fixed_light, 1.0);
-    float height = eye_height + from_eye.y;
-    float below_lamp = height - 1.9;
-    vec3 lights = vec3(facing.x * open, facing.y * (fixed_light - open), carried * open);
-    lights *= max(1.0 - facing.w * below_lamp * below_lamp, 0.21);
-    float total = lights.x + lights.y + lights.z;
-    vec3 light = mat3(HUES) * lights;
-#if FLASHLIGHT
-    float beam = diffuse * flashlight_cone(dot(from_eye, gaze) * sqrt(nearness), distance_squared) / sqrt(nearness);
-    total += beam;
-    light += beam;
-#endif
-#if SUN
-    float sun = sun_facing * sunlit(field, height);
-    total += sun;
-    light += HUES[3] * sun;
-#endif
 
-    // The lights were added in linear space. One factor both tone-maps their sum and gamma-encodes it.
-    float seen = clarity(distance_squared);
-    light *= tint * (seen * inversesqrt(total * (0.72 + 0.2 * total)));
-    fragment = vec4(albedo * light + FOG_DISPLAY * (1.0 - seen), 1.0);
+    // The carried light is at the eye, so its cosine is eye_above / distance, and it falls as 1 / distance besides.
+    float distance_squared = dot(from_eye, from_eye);
+    float carried = eye_above / (distance_squared + 0.6);
+
+    vec3 light = by_ambient * open + by_lamps * (fixed_light - open) + by_carried * carried;
+#if SUN
+    light += by_sun * sunlit(field, height);
+#endif
+#if FLASHLIGHT
+    float metres = sqrt(distance_squared);
+    float beam = eye_above / metres * flashlight_cone(dot(from_eye, gaze) / metres, distance_squared);
+    light += by_ambient / AMBIENT_SHOWN * 1.2 * beam / (0.6 + beam) * max(1.3 - light.g, 0.2);
+#endif
+    fragment = vec4(mix(FOG_DISPLAY, albedo * light, clarity(distance_squared)), 1.0);
 }

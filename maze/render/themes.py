@@ -1,5 +1,6 @@
 """The looks. Colours are linear light, and may be brighter than one."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +12,10 @@ from maze.layout.layout import Layout
 from maze.level.level import Level
 
 DEFAULT_THEME = "dungeon"
-LOW_SHARES = (1, 0.42, 0.85, 1)  # bring each light at `low`, with its simpler equation, to the same brightness
+LUMA = np.array([0.2126, 0.7152, 0.0722])
+LAMP_SHARE, CARRIED_SHARE = 0.5, 0.85  # bring `low`, with its simpler equation, to the same brightness
+USUAL_ALBEDO = 0.3
+USUAL = 0.5  # of a light's full strength
 
 
 class Board(NamedTuple):
@@ -52,9 +56,12 @@ class Theme:
 
     def constants(self, low: bool) -> dict[str, Any]:
         """For compiling into shaders: a software renderer would fetch a uniform anew for every few pixels."""
-        lights = np.array([self.ambient, self.lamp, self.carried, self.sun])
-        brightness = lights @ (0.2126, 0.7152, 0.0722)
-        strengths = brightness * LOW_SHARES
+        ambient, lamp = np.array(self.ambient), LAMP_SHARE * np.array(self.lamp)
+        lamp_over_ambient = float(lamp @ LUMA / (ambient @ LUMA))
+
+        def rise(light: Floats) -> Floats:
+            return _shown(ambient + light) - _shown(ambient)
+
         return {
             "LOW": low,
             "SUN": any(self.sun),
@@ -66,10 +73,12 @@ class Theme:
             "FOG_COLOUR": self.fog,
             "FOG_DISPLAY": self.backdrop(low=True),
             "FOG_REACH": self.far**-2,
-            # For `low`: the ambient light, lamps, carried light and sun, each as a brightness and a gamma-encoded hue.
-            "STRENGTHS": strengths,
-            "LAMP_OVER_AMBIENT": strengths[1] / strengths[0],
-            "HUES": np.sqrt(lights / np.maximum(brightness, 1e-6)[:, None]),
+            "LAMP_OVER_AMBIENT": lamp_over_ambient,
+            # For `low`: what each light adds on the screen, as a straight line that is right at a usual strength.
+            "USUAL_ALBEDO": USUAL_ALBEDO,
+            "AMBIENT_SHOWN": _shown(ambient),
+            "LAMP_SHOWN": rise(USUAL * lamp) / (math.sqrt(1 + USUAL * lamp_over_ambient) - 1),
+            "CARRIED_SHOWN": rise(USUAL * CARRIED_SHARE * np.array(self.carried)) / USUAL,
         }
 
     def backdrop(self, low: bool) -> list[float]:
@@ -80,6 +89,11 @@ class Theme:
 def displayed(linear: Floats) -> Floats:
     """As `tone_mapped` in common/colour.glsl."""
     return np.sqrt(linear / np.sqrt(0.6 + linear * linear))
+
+
+def _shown(light: Floats) -> Floats:
+    """As `shown` in surface.vert."""
+    return displayed(USUAL_ALBEDO * light) / math.sqrt(USUAL_ALBEDO)
 
 
 def theme_name(layout: Layout, chosen: str | None = None) -> str:

@@ -15,6 +15,7 @@ from maze.render.themes import THEMES
 from maze.resources import ASSETS
 
 SIZE = 1024
+STRIP_WIDTH = 2 * SIZE + 16
 _FLAT = {"normal": (128, 128, 255), "roughness": (170, 170, 170)}
 
 
@@ -110,11 +111,12 @@ def _filtered(context: Context, images: list[Image.Image], quality: str) -> mode
 
 def _strips(context: Context, images: list[Image.Image]) -> moderngl.TextureArray:
     """Mipmaps as common/mip_strip.glsl reads them: the one `n` wide fills columns n to 2n, repeated downwards."""
-    array = context.texture_array((2 * SIZE, SIZE, len(images)), 4)
-    strip = np.zeros((SIZE, 2 * SIZE, 4), np.uint8)
+    array = context.texture_array((STRIP_WIDTH, SIZE, len(images)), 4)
+    array.repeat_x = False
+    strip = np.zeros((SIZE, STRIP_WIDTH, 4), np.uint8)
     for layer, image in enumerate(images):
         for width in (SIZE >> level for level in range(SIZE.bit_length())):
-            strip.reshape(-1, width, 2 * SIZE, 4)[:, :, width : 2 * width] = np.asarray(image)
+            strip.reshape(-1, width, STRIP_WIDTH, 4)[:, :, width : 2 * width] = np.asarray(image)
             image = Image.frombytes("RGBX", image.size, image.tobytes()).reduce(2)  # alpha as a plain channel
-        array.write(strip, (0, 0, layer, 2 * SIZE, SIZE, 1))
+        array.write(strip, (0, 0, layer, STRIP_WIDTH, SIZE, 1))
     return array

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 FLASHLIGHT = 3.0
 WORTH_A_HORIZON = 100_000  # pixels
 CLOSE_UP_METRES, CLOSE_UP_ROWS = 0.65, 300
-FADING, WOVEN_FADING = 0.105, 0.04  # at `low`; on a bridge one stands beside the upper part of a wall
+FADING, WOVEN_FADING = 0.075, 0.028  # at `low`; on a bridge one stands beside the upper part of a wall
 CARRIED_AT = np.array([0.2, -0.18, 0.0])  # right, up and back from the eye: within the body, so never in a wall
 
 
