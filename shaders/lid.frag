@@ -8,6 +8,6 @@ in vec2 place;
 
 void main() {
     vec4 texel = texture(picture, (place - sheet.xy) / sheet.z);
-    float shut = smoothstep(iris.z - 3.0, iris.z, distance(place, iris.xy));
+    float shut = smoothstep(0.0, 3.0, distance(place, iris.xy) + 3.0 - iris.z);
     fragment = vec4(as_displayed(texel.rgb), max(shut, texel.a));
 }

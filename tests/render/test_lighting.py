@@ -110,21 +110,23 @@ def test_low_agrees_with_numpy(lamp, scene, monkeypatch):
     with maze.OffscreenView(scene, SIZE, "low") as view:
         drawn = view.render(EYE - (0, 1.6, 0), 0)
     points, judged = wall_points()
-    colours = np.array([THEME.ambient, THEME.lamp, THEME.carried])
-    ambient, lamplight, carried = colours @ LUMA * themes.LOW_SHARES[:3]
+    ambient, lamplight, carried = np.array([THEME.ambient, THEME.lamp, THEME.carried]) * [[1], [0.5], [0.85]]
+
+    def shown(light):
+        return tone_mapped(0.3 * light) / np.sqrt(0.3)
+
     from_lamp = (points + 0.27 * NORMAL - LAMP.position)[..., ::2]
     squared = dot(from_lamp, from_lamp) + 0.3
-    lamplight = lamplight * bool(lamp) * np.maximum(1 - squared / LAMP.reach**2, 0) ** 2 / (1 + 0.35 * squared)
-    fixed = OPENNESS * (ambient + lamplight)
-    openness = np.minimum(fixed / ambient, 1)
-    above, nearness = (EYE - ON_WALL) @ NORMAL, 1 / (dot(points - EYE, points - EYE) + 0.3)
-    carried = carried * above * nearness * (1 + 0.5 * (above**2 * nearness) ** 4)
-    lights = np.dstack([ambient * (0.86 + 0.08 * NORMAL[0]) * openness, fixed - ambient * openness, carried * openness])
-    lights *= np.maximum(1 - 0.105 * (points[..., 1:2] - 1.9) ** 2, 0.21)
-    total = lights.sum(axis=2, keepdims=True)
-    lit = ALBEDO / 255 * (lights @ np.sqrt(colours / (colours @ LUMA)[:, None])) / np.sqrt(total * (0.72 + 0.2 * total))
+    falloff = bool(lamp) * np.maximum(1 - squared / LAMP.reach**2, 0) ** 2 / (1 + 0.35 * squared)
+    ratio = lamplight @ LUMA / (ambient @ LUMA)
+    fixed = np.sqrt(OPENNESS * (1 + ratio * falloff)) * (1 - 0.075 * (points[..., 1:2] - 1.9) ** 2)
+    light = shown(ambient * (0.86 + 0.08 * NORMAL[0])) * fixed.clip(0.45, 1)
+    light += (shown(ambient + lamplight / 2) - shown(ambient)) * (fixed - 1).clip(0) / (np.sqrt(1 + ratio / 2) - 1)
+    above = (EYE - ON_WALL) @ NORMAL
+    light += 2 * (shown(ambient + carried / 2) - shown(ambient)) * above / (dot(points - EYE, points - EYE) + 0.6)
+    lit = ALBEDO / 255 * light
     fog = tone_mapped(np.array(THEME.fog))
-    assert np.abs(drawn - 255 * (fog + (lit - fog) * clarity(points)))[judged].max() <= 2
+    assert np.abs(drawn - 255 * (fog + (lit - fog) * clarity(points)).clip(0, 1))[judged].max() <= 2
 
 
 @pytest.mark.parametrize("quality", ["low", "medium"])

@@ -10,6 +10,7 @@ from PIL import Image
 
 import maze
 from maze.generate.recipe import Recipe
+from maze.render.world import surfaces
 from maze.resources import bundled_levels
 from tests.formats.test_models import exported, walls
 from tests.support.mazes import block, perfect, run
@@ -45,7 +46,8 @@ LEVELS = {
 
 @pytest.mark.parametrize("theme", ["dungeon", "garden"])
 @pytest.mark.parametrize("name", LEVELS)
-def test_culling_never_changes_the_picture(name, theme, file):
+def test_culling_never_changes_the_picture(name, theme, file, monkeypatch):
+    monkeypatch.setattr(surfaces, "WORTH_A_HORIZON", 0)
     level, random = LEVELS[name](file), np.random.default_rng(1)
     places, _ = level.graph.explore(level.ends.start)
     with maze.OffscreenView(level, (192, 108), "low", theme=theme) as view:

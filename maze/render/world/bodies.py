@@ -1,6 +1,7 @@
 """Triangles on the GPU, and the space that they are stored in."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import moderngl
 import numpy as np
@@ -11,7 +12,7 @@ from maze.decor.clipping import clipped
 from maze.decor.dressing import LAYER, NORMAL, POSITION, UV
 from maze.render.gl import Context, Program, packed, release
 from maze.render.world import materials
-from maze.render.world.horizon import Horizon
+from maze.render.world.horizon import Horizon, Outlines
 from maze.render.world.terrain import Terrain
 
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
@@ -45,9 +46,7 @@ class Body:
         triangles = corners[:, :, POSITION]
         self._middles, self._fronts = triangles.mean(axis=1).astype("f4"), unit(area_vectors(triangles)).astype("f4")
         self._slack = np.abs(self._fronts).sum(axis=1) * RESORT_AFTER / 2 + 0.05  # for the rounding of the eye
-        self._middle = complex(*triangles[0, 0, ::2]) if len(triangles) else 0j
-        self._plans = (triangles[..., 0] + 1j * triangles[..., 2] - self._middle).T.astype("c8", order="C")
-        self._heights = np.array([triangles[..., 1].min(axis=1), triangles[..., 1].max(axis=1)], "f4")
+        self._triangles = triangles.copy()
         self._behind = _how_much_later(vertices, corners)
         shared, self._indices = _shared(vertices)
         self._buffers = (
@@ -57,6 +56,17 @@ class Body:
         self._sorted_from: Point | None = None
         self._order = self._written = np.empty(0, int)
 
+    @cached_property
+    def _outlines(self) -> Outlines:
+        return Outlines.of(self._triangles)
+
+    @cached_property
+    def box(self) -> Floats:
+        """Four corners that enclose it, both on the plan and in height."""
+        points = self._triangles.reshape(-1, 3) if len(self._triangles) else np.zeros((1, 3))
+        (x0, y0, z0), (x1, y1, z1) = points.min(axis=0), points.max(axis=0)
+        return np.array([(x0, y0, z0), (x1, y1, z0), (x1, y0, z1), (x0, y1, z1)])
+
     def draw(self, program: Program, viewpoint: Point, horizon: Horizon | None = None) -> None:
         """The viewpoint is what `viewpoint_of` gives. With a horizon, what lies beyond it is left out."""
         if not self._buffers:
@@ -65,7 +75,7 @@ class Body:
             self._sort(viewpoint)
         order = self._order
         if horizon:
-            order = order[horizon.shows(self._plans, self._middle, self._heights)[order]]
+            order = order[horizon.shows(self._outlines)[order]]
         if not len(order):
             return
         if order is not self._written:

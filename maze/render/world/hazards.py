@@ -31,16 +31,20 @@ BUILDS = {
     "ember": Build(8, (1.0, 0.25, 0.03), flames=3, flame_metres=1.25, motes=FIRE),
 }
 OWN = Build(14, (0.5, 0.05, 0.03))
+SPRAWLING = Build(3, OWN.light)  # each slice of one that fills the view costs as much as the whole floor
+WIDEST_LIT = 3.5  # metres; the middle of a larger one may well be safe ground
 AXLE = Sprite(np.array([[(shade, shade, shade + 8, 255) for shade in (40, 110, 190, 130, 80, 50, 30)]] * 84, np.uint8))
 
 
 def build_of(hazard: Hazard) -> Build:
-    return BUILDS.get(hazard.name, OWN)
+    return BUILDS.get(hazard.name, OWN if hazard.size <= WIDEST_LIT else SPRAWLING)
 
 
 def glows_over(hazard: Hazard, placing: Floats, seed: int) -> list[Glow]:
     build, (x, y, z) = build_of(hazard), placing[3, :3].tolist()
-    shine = [glows.standing(glows.HAZE, (x, y + 0.6, z), 1.05 * hazard.size, 1.2, build.light, seed)]
+    shine = []
+    if hazard.size <= WIDEST_LIT:
+        shine.append(glows.standing(glows.HAZE, (x, y + 0.6, z), 1.05 * hazard.size, 1.2, build.light, seed))
     if build.motes:
         shine.append(glows.standing(glows.MOTES, (x, y + 0.8, z), 0.7 * hazard.size, 1.6, build.motes, seed))
     for number, foot in enumerate(transform(_solid_spots(hazard, build.flames), placing)):

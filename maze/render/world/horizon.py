@@ -6,10 +6,11 @@ Points are complex numbers. Seen from the eye, the real part is the depth and th
 
 import cmath
 import math
+from typing import NamedTuple
 
 import numpy as np
 
-from maze.arrays import Bools, Floats
+from maze.arrays import Bools, Floats, Ints
 from maze.level.plan import storey_of
 from maze.render.camera import Camera
 from maze.render.world.terrain import Terrain
@@ -19,6 +20,22 @@ REACH = 18.0  # of the walls that are taken into account
 WIDEST = math.radians(80)  # to each side
 MARGIN = 0.05
 _FROM_FIRST = np.triu(np.ones((COLUMNS, COLUMNS)))
+
+
+class Outlines(NamedTuple):
+    """Convex things as they are seen from above, with a column for each."""
+
+    corners: np.ndarray  # measured from the middle, so that single precision will do
+    middle: complex
+    bottoms: Floats
+    tops: Floats
+
+    @classmethod
+    def of(cls, points: Floats) -> "Outlines":
+        """A row of 3D points for each."""
+        plans, heights = points[..., 0] + 1j * points[..., 2], points[..., 1].astype("f4")
+        middle = complex(plans.flat[0]) if plans.size else 0j
+        return cls((plans - middle).T.astype("c8", order="C"), middle, heights.min(axis=1), heights.max(axis=1))
 
 
 class Horizon:
@@ -40,19 +57,21 @@ class Horizon:
         is_among_walls = terrain.level.storeys[storey] < camera.eye[1] < terrain.ceilings[storey] - MARGIN
         return cls(terrain, storey, camera, half_angle) if is_among_walls and half_angle < WIDEST else None
 
-    def shows(self, plans: np.ndarray, middle: complex, heights: Floats) -> Bools:
-        """For triangles: three rows of corners, measured from a middle, and a row each of lowest and highest points."""
-        seen = (plans + np.complex64(middle - self.eye)) * np.complex64(self._turn)
+    def shows(self, outlines: Outlines) -> Bools:
+        seen = (outlines.corners + np.complex64(outlines.middle - self.eye)) * np.complex64(self._turn)
         depths = seen.real
-        nearest, farthest = depths.min(axis=0), depths.max(axis=0)
-        columns = (seen.imag / np.maximum(depths, 1e-4) / self._widest + 1) * (COLUMNS / 2)
-        first, last = columns.min(axis=0) - 0.01, columns.max(axis=0) + 0.01
-        deepest = self._deepest[first.clip(0, COLUMNS - 1).astype(int), last.clip(0, COLUMNS - 1).astype(int)]
+        nearest = np.minimum.reduce(depths)
+        columns = seen.imag / np.maximum(depths, 1e-4) * (COLUMNS / 2 / self._widest) + COLUMNS / 2
+        first, last = np.minimum.reduce(columns) - 0.01, np.maximum.reduce(columns) + 0.01
+        deepest = self._deepest[_column(first), _column(last)]
         # What stands higher than the walls shows over them, until it is so many times as far away.
-        stretch = np.maximum((heights[1] - self.eye_height) / (self._ceiling - self.eye_height), 1)
-        is_near_enough = (nearest < deepest * stretch) | (heights[0] < self._floor - MARGIN)
-        is_in_view = (last > 0) & (first < COLUMNS) & is_near_enough
-        return np.where(nearest < MARGIN, farthest > 0, is_in_view)
+        deepest *= np.maximum((outlines.tops - self.eye_height) / (self._ceiling - self.eye_height), 1)
+        is_in_view = (last > 0) & (first < COLUMNS) & ((nearest < deepest) | (outlines.bottoms < self._floor - MARGIN))
+        return np.where(nearest < MARGIN, np.maximum.reduce(depths) > 0, is_in_view)
+
+
+def _column(places: Floats) -> Ints:
+    return np.minimum(np.maximum(places, 0), COLUMNS - 1).astype(np.intp)
 
 
 def _depths(walls: np.ndarray, edges: Floats) -> Floats:

@@ -13,7 +13,7 @@ from maze.render.gl import Context, Program, bind, is_software, release
 from maze.render.themes import Theme
 from maze.render.world.bodies import Body, viewpoint_of
 from maze.render.world.flicker import lamp_uniforms, waver
-from maze.render.world.horizon import Horizon
+from maze.render.world.horizon import Horizon, Outlines
 from maze.render.world.patches import Patch
 from maze.render.world.scene import Shot
 
@@ -64,14 +64,18 @@ class SurfacePainter:
 
     def _draw_bodies(self, shot: Shot, finish: str, bodies: list[Body | None], horizon: Horizon | None) -> None:
         """One for each patch that has one."""
-        if not any(bodies):
+        present = [(key, patch, body) for key, patch, body in zip(shot.keys, shot.patches, bodies, strict=True) if body]
+        if not present:
             return
         program, viewpoint = self._lit(shot, finish), viewpoint_of(shot.camera.eye)
-        for key, patch, body in zip(shot.keys, shot.patches, bodies, strict=True):
-            if body:
-                if not self._low:
-                    self._set_lamps(program, patch, shot.frame)
-                body.draw(program, viewpoint, horizon if horizon and horizon.storey == key[2] else None)
+        shown = horizon.shows(Outlines.of(np.array([body.box for _, _, body in present]))) if horizon else None
+        for index, (key, patch, body) in enumerate(present):
+            is_judged = horizon is not None and horizon.storey == key[2]
+            if is_judged and shown is not None and not shown[index]:
+                continue
+            if not self._low:
+                self._set_lamps(program, patch, shot.frame)
+            body.draw(program, viewpoint, horizon if is_judged else None)
 
     def _draw_doors(self, shot: Shot) -> None:
         time, progress = shot.frame.snapshot.time, shot.frame.snapshot.progress
