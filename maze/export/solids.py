@@ -13,8 +13,9 @@ from maze.arrays import Floats, transform
 from maze.collision.engines import soup
 from maze.decor import atlas
 from maze.decor.dressing import LAYER, POSITION, TINT, UV, dressed
+from maze.export.trim import trim_meshes
 from maze.level.level import Level
-from maze.render.themes import DEFAULT_THEME
+from maze.render.themes import theme_name
 from maze.resources import ASSETS
 
 
@@ -57,9 +58,7 @@ def _picture(level: Level, theme: str | None, layer: int) -> Image.Image:
         return Image.fromarray(level.geometry.textures[layer - atlas.FIRST_OWN])
     if (own := level.look.textures.get((atlas.PARTS[layer], "colour"))) is not None:
         return Image.fromarray(own)
-    return Image.open(
-        ASSETS / "textures" / f"{theme or level.look.theme or DEFAULT_THEME}_{atlas.PARTS[layer]}_colour.jpg"
-    )
+    return Image.open(ASSETS / "textures" / f"{theme_name(level.layout, theme)}_{atlas.PARTS[layer]}_colour.jpg")
 
 
 def _marks(level: Level) -> dict[str, Any]:
@@ -74,6 +73,8 @@ def glb(level: Level, theme: str | None) -> bytes:
             material["doubleSided"], material["pbrMetallicRoughness"]["metallicFactor"] = True, 0
 
     scene = _scene(level, theme)
+    for name, mesh in trim_meshes(level, theme_name(level.layout, theme)):
+        scene.add_geometry(mesh, geom_name=name, node_name=name)
     for name, place in _marks(level).items():
         scene.graph.update(frame_to=name, matrix=trimesh.transformations.translation_matrix(place))
     return trimesh.exchange.gltf.export_glb(scene, tree_postprocessor=two_sided)

@@ -31,6 +31,7 @@ _NAME = re.compile(
     r"(?:[\W_]*(?:point|marker|mark|position|pos|location|node|zone|\d+|[0-9a-f]{6,}))*",
     re.I,
 )
+DRESSING = "maze_decor"  # begins the names of the nodes that we write only for show
 
 
 def role_of_name(name: str) -> str | None:

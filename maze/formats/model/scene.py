@@ -10,7 +10,7 @@ from PIL import Image
 from maze.arrays import Floats, Pixels, area_vectors, transform
 from maze.errors import MazeError
 from maze.formats import limits
-from maze.formats.marks import role_of_name
+from maze.formats.marks import DRESSING, role_of_name
 from maze.layout.model import Model
 from maze.meshing.geometry import Surface
 
@@ -33,7 +33,7 @@ def flatten(scene: trimesh.Scene, warnings: list[str], marks: list[tuple[str, Fl
         if marked is None and name is not None and role_of_name(str(name)):
             marked = node
         parts.setdefault(marked, [])
-        if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces):
+        if isinstance(mesh, trimesh.Trimesh) and len(mesh.faces) and not str(node).startswith(DRESSING):
             parts[marked].append(_surface(mesh, matrix.T, textures, warnings))
 
     surfaces = parts.pop(None, [])

@@ -11,7 +11,7 @@ from maze.decor import atlas
 from maze.decor.clipping import clipped
 from maze.decor.dressing import LAYER, NORMAL, POSITION, UV
 from maze.render.gl import Context, Program, packed, release
-from maze.render.world import materials
+from maze.render.world import layers
 from maze.render.world.horizon import Horizon, Outlines
 from maze.render.world.terrain import Terrain
 
@@ -133,9 +133,9 @@ def _how_much_later(vertices: Floats, corners: Floats) -> Floats:
 
     A wall is long, and would otherwise come before its own trim. Floors and ceilings hide nothing, but steps do.
     """
-    layers, lengths = corners[:, 0, LAYER], np.ptp(corners[:, :, XZ], axis=1).max(axis=1)
-    is_backing = np.isin(layers, (atlas.WALL, atlas.OTHER_WALL))
-    is_sheet = (layers == atlas.CEILING) | ((layers == atlas.FLOOR) & (vertices[:, 0, -1] <= 0.05))
+    kinds, lengths = corners[:, 0, LAYER], np.ptp(corners[:, :, XZ], axis=1).max(axis=1)
+    is_backing = np.isin(kinds, (atlas.WALL, atlas.OTHER_WALL))
+    is_sheet = (kinds == atlas.CEILING) | ((kinds == atlas.FLOOR) & (vertices[:, 0, -1] <= 0.05))
     return (1e4 * is_sheet + (10 + lengths**2) * is_backing + lengths**2).astype("f4")
 
 
@@ -151,4 +151,4 @@ def _texel_metres(corners: Floats) -> Floats:
     """At each corner, the size of a texel along whichever edge of the triangle squeezes the texture most."""
     edges = corners - corners[:, (1, 2, 0)]
     metres, texels = (np.linalg.norm(edges[..., part], axis=2, keepdims=True) for part in (POSITION, UV))
-    return ((metres + 1e-6) / (materials.SIZE * texels + 1e-6)).min(axis=1, keepdims=True).repeat(3, axis=1)
+    return ((metres + 1e-6) / (layers.SIZE * texels + 1e-6)).min(axis=1, keepdims=True).repeat(3, axis=1)

@@ -1,69 +1,15 @@
 """A theme's textures, a level's own and a model's, in two texture arrays so that one draw call can use them all."""
 
-from functools import cache
-
 import moderngl
 import numpy as np
 from PIL import Image
 
-from maze.arrays import Pixels
 from maze.decor import atlas
-from maze.decor.styles import style_for
 from maze.level.level import Level
 from maze.render.gl import Context, bind, is_software, release
-from maze.render.themes import THEMES
-from maze.resources import ASSETS
+from maze.render.world.layers import SIZE, layers
 
-SIZE = 1024
 STRIP_WIDTH = 2 * SIZE + 16
-_FLAT = {"normal": (128, 128, 255), "roughness": (170, 170, 170)}
-
-
-@cache
-def bundled(name: str) -> Image.Image:
-    with Image.open(ASSETS / "textures" / name) as image:
-        return image.copy()
-
-
-def _sized(pixels: Pixels) -> Image.Image:
-    image = Image.fromarray(pixels)
-    # Small pictures are pixel art, and stay crisp.
-    return image.resize((SIZE, SIZE), Image.Resampling.NEAREST if max(image.size) <= 128 else Image.Resampling.BICUBIC)
-
-
-def _grey(image: Image.Image) -> Image.Image:
-    grey = np.asarray(image.convert("L"), np.float32)
-    return Image.fromarray((205 + 110 * (grey / max(grey.mean(), 1) - 1)).clip(0, 255).astype(np.uint8))
-
-
-def has_dressing(level: Level, theme: str) -> bool:
-    style = style_for(level, theme)
-    return style is not None and style.has_textures
-
-
-def layers(level: Level, theme: str, kind: str = "colour") -> list[Image.Image]:
-    """One kind of map for each layer that maze/decor/atlas.py names."""
-    own, flat = level.look.textures, Image.new("RGB", (SIZE, SIZE), _FLAT.get(kind, 0))
-
-    def material(part: str) -> Image.Image:
-        if (part, kind) in own:
-            return _sized(own[part, kind])
-        is_missing = part == "ceiling" and THEMES[theme].sky is not None
-        # The theme's bumps would not match a level's own colours.
-        return flat if is_missing or (part, "colour") in own else bundled(f"{theme}_{part}_{kind}.jpg")
-
-    def sheet(name: str) -> Image.Image:
-        return bundled(name) if kind == "colour" else flat
-
-    images = [*map(material, atlas.PARTS), sheet("props.jpg")]
-    if has_dressing(level, theme):
-        return [*images, sheet(f"{theme}_trim.webp"), sheet(f"{theme}_art.webp"), material("other")]
-    if not level.geometry.has_own_look:
-        return images
-    models = level.geometry.textures[: atlas.MOST_OWN]
-    if kind == "colour":
-        return [*images, *map(_grey, images[:2]), *map(_sized, models)]
-    return [*images, *images[:2], *[flat] * len(models)]
 
 
 def picture_texture(context: Context, image: Image.Image) -> moderngl.Texture:

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import moderngl
 import numpy as np
 
+from maze.decor.styles import has_dressing
 from maze.level.level import Level
 from maze.render.gl import Context, Program, release
 from maze.render.themes import Theme
 from maze.render.world import glows
 from maze.render.world.glow_painter import GlowPainter
 from maze.render.world.light_field import Baker
-from maze.render.world.materials import Materials, has_dressing
+from maze.render.world.materials import Materials
 from maze.render.world.scene import Scene, Shot
 from maze.render.world.sky import SkyPainter
 from maze.render.world.surfaces import SurfacePainter

@@ -11,7 +11,7 @@ from maze.arrays import Floats
 from maze.meshing.geometry import at_corners
 from maze.render.gl import Context, Program, bind, release
 from maze.render.themes import Theme, displayed
-from maze.render.world.materials import bundled
+from maze.render.world.layers import bundled
 from maze.render.world.scene import Shot
 
 SIDES = 24
