@@ -84,7 +84,7 @@ def set_aside(path: Path, why: str) -> Path:
 
 def write_image(path: Path, image: "Image", format_: str) -> None:
     file = io.BytesIO()
-    image.save(file, format_, quality=92)
+    image.save(file, format_, quality=92, compress_level=1)  # for a PNG: a tenth larger, in a quarter of the time
     save(path, file.getvalue())
 
 

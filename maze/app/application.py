@@ -82,9 +82,18 @@ class Application:
 
     def show(self, level: Level) -> None:
         self.level = level
-        if self._renderer:
+        if self._renderer and self._renderer.scene.level is not level:
             self._renderer.show(level)
         self.window.set_title(level.name)
+
+    def preview(self, level: Level, frame: Frame) -> None:
+        """One picture, with no mode yet, so that there is something to see while the rest is loaded."""
+        self.show(level)
+        if not self.window.is_minimised:
+            frame = frame._replace(fov=self.settings["fov"], steady=self.settings["steady"])
+            self.renderer.effect = self.settings["effect"]
+            self.renderer.draw(self.window.screen, self.window.size, frame)
+            self.window.present()
 
     @property
     def renderer(self) -> Renderer:

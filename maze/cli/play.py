@@ -4,12 +4,15 @@ import argparse
 from functools import partial
 from pathlib import Path
 
+from maze.app.display import has_display
 from maze.cli import shared
 from maze.console import warn
+from maze.game.snapshot import Pose, Snapshot
 from maze.layout.layout import RefusedPictureError
 from maze.level.level import Level
 from maze.loading import load
-from maze.resources import bundled_levels
+from maze.render.frame import Frame
+from maze.resources import Bundled, bundled_levels
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,21 +25,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from maze.app.display import has_display
-    from maze.app.home import Home
-    from maze.app.modes.play import RunOptions
-    from maze.app.records import BestTimes
-
-    options, flags = RunOptions(args.autopilot, args.record, args.label), shared.reading_flags(args)
-    is_for_a_script = options.is_unattended or any(flags.values())
-    args.file = args.file or (bundled_levels()[0] if is_for_a_script else BestTimes(warn).first_unfinished()).path
+    flags, is_unattended = shared.reading_flags(args), args.autopilot or args.record is not None
+    is_for_a_script = is_unattended or any(flags.values())
+    args.file = args.file or (bundled_levels()[0] if is_for_a_script else _first_unfinished()).path
     result: Level | RefusedPictureError
     try:
         result = shared.load_level(args)
     except RefusedPictureError as error:
-        if options.is_unattended or not has_display():
+        if is_unattended or not has_display():
             raise
         warn(str(result := error))
-    home = Home(shared.application(args), options)
+    app = shared.application(args)
+    if isinstance(result, Level) and not result.layout.backdrop:  # a picture may open in the editor
+        app.preview(result, _opening(result))
+    from maze.app.home import Home  # with the game and trimesh, as slow as all that went before
+    from maze.app.modes.play import RunOptions
+
+    home = Home(app, RunOptions(args.autopilot, args.record, args.label))
     home.enter(home.destination(args.file, result, flags), partial(load, args.file, **flags))
     return home.run()
+
+
+def _opening(level: Level) -> Frame:
+    return Frame(Snapshot(Pose(level.start, level.yaw)))
+
+
+def _first_unfinished() -> Bundled:
+    from maze.app.records import BestTimes
+
+    return BestTimes(warn).first_unfinished()

@@ -2,10 +2,10 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-
-from tqdm import tqdm
+from dataclasses import dataclass
 
 from maze import stages
 from maze.console import printable
@@ -13,29 +13,36 @@ from maze.console import printable
 QUIET_SECONDS = 2.0
 
 
+@dataclass
+class _State:
+    began: float
+    share: float = 0.0
+    stage: str = ""
+
+
 @contextmanager
 def waiting(task: str, measured: bool = False) -> Iterator[Callable[[float], object]]:
     """Yields a function that takes the share done, for work that is `measured`."""
-    form = "{desc}" + " {bar:24} {percentage:3.0f}%" * measured + "{postfix} ({elapsed_s:.0f} s)"
-    is_log, finished = not sys.stderr.isatty(), threading.Event()
-    options = {
-        "delay": QUIET_SECONDS,
-        "mininterval": 5 if is_log else 0.2,
-        "miniters": 0,
-        "leave": is_log,
-        "bar_format": form,
-    }
-    with tqdm(desc=f"maze: {printable(task)}", total=1, **options) as bar:  # type: ignore[call-overload]
+    finished, state = threading.Event(), _State(time.monotonic())
+    (thread := threading.Thread(target=_show, args=(task, measured, state, finished), daemon=True)).start()
+    token = stages.listener.set(lambda stage: setattr(state, "stage", stage))
+    try:
+        yield lambda share: setattr(state, "share", share)
+    finally:
+        stages.listener.reset(token)
+        finished.set()
+        thread.join()
 
-        def keep_time() -> None:
-            while not finished.wait(0.2):
-                bar.update(0)
 
-        (thread := threading.Thread(target=keep_time, daemon=True)).start()
-        token = stages.listener.set(lambda stage: bar.set_postfix_str(stage, refresh=False))
-        try:
-            yield lambda share: setattr(bar, "n", share)
-        finally:
-            stages.listener.reset(token)
-            finished.set()
-            thread.join()
+def _show(task: str, measured: bool, state: _State, finished: threading.Event) -> None:
+    if finished.wait(QUIET_SECONDS):
+        return
+    from tqdm import tqdm  # slow to import
+
+    form, is_log = "{desc}" + " {bar:24} {percentage:3.0f}%" * measured + "{postfix}", not sys.stderr.isatty()
+    with tqdm(desc=f"maze: {printable(task)}", total=1, initial=state.share, leave=is_log, bar_format=form) as bar:
+        while not finished.is_set():
+            bar.n = state.share
+            bar.set_postfix_str(f"{state.stage} ({time.monotonic() - state.began:.0f} s)".lstrip())
+            finished.wait(5 if is_log else 0.2)
+        bar.n = state.share

@@ -10,8 +10,6 @@ from maze.cli import shared
 from maze.export.writer import check_suffix
 from maze.files import check_not_input, write_image
 from maze.level.level import Level
-from maze.render import chart
-from maze.render.proof import proof
 
 FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
@@ -41,6 +39,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _plan(level: Level, size: tuple[int, int] | None) -> Image.Image:
+    from maze.render import chart
+    from maze.render.proof import proof
+
     if level.layout.backdrop:
         return proof(level, level.layout.backdrop, size)
     return chart.chart(level, size or chart.natural_size(level), [chart.Trail(level.route_line, chart.ROUTE)])

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from maze.arrays import Bools, runs
+from maze.components import label
 
 
 def border(array: NDArray[Any]) -> NDArray[Any]:
@@ -23,7 +23,7 @@ def count_breaks(flags: Bools) -> int:
 
 def pieces(mask: Bools, diagonal: bool = False) -> tuple[int, float]:
     """How many separate pieces a mask has, and the largest one's share of it."""
-    regions, count = scipy.ndimage.label(mask, np.ones((3, 3)) if diagonal else None)
+    regions, count = label(mask, diagonal)
     return count, float(np.bincount(regions.ravel())[1:].max() / mask.sum()) if count else 0.0
 
 

@@ -1,8 +1,7 @@
 """A grid's cells are too coarse to find a way between hazards: survey them finely, and count cells afterwards."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
+import scipy
 
 from maze.arrays import XZ, Bools, Floats, Ints
 from maze.navigation.graph import WalkGraph
@@ -30,11 +29,12 @@ def cell_route(routes: Routes, pitch: float) -> Floats:
     safe = ~np.isin(np.arange(len(cells)), fine.hazards)
     apart, usable = np.abs(cells[links.row] - cells[links.col]).sum(axis=1), safe[links.row] & safe[links.col]
 
-    def joined(pairs: Bools, numbers: Ints) -> sparse.csr_array:
+    def joined(pairs: Bools, numbers: Ints) -> scipy.sparse.csr_array:
         ends = numbers[links.row[pairs]], numbers[links.col[pairs]]
-        return sparse.csr_array((np.ones(len(ends[0])), ends), shape=(numbers.max() + 1,) * 2)
+        return scipy.sparse.csr_array((np.ones(len(ends[0])), ends), shape=(numbers.max() + 1,) * 2)
 
-    _, pieces = csgraph.connected_components(joined(usable & (apart == 0), np.arange(len(cells), dtype=np.int32)))
+    within_cells = joined(usable & (apart == 0), np.arange(len(cells), dtype=np.int32))
+    _, pieces = scipy.sparse.csgraph.connected_components(within_cells)
     middles = np.zeros((pieces.max() + 1, 3))
     middles[pieces, XZ] = (cells + 0.5) * pitch
     graph = WalkGraph(middles, joined(usable & (apart == 1), pieces), pitch)

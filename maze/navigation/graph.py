@@ -1,19 +1,22 @@
 """Where one can stand, and which of those places lead to which."""
 
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
+import scipy
 
 from maze.arrays import Bools, Coordinates, Floats, Ints, Point, as_point, length_of
+from maze.components import SMALL, breadth_first, components
 
 
 class WalkGraph:
     """Places in world metres, about `pitch` apart. Links may run one way, as off a ledge."""
 
-    def __init__(self, positions: Floats, links: sparse.csr_array, pitch: float, weighted: bool = False) -> None:
+    def __init__(
+        self, positions: Floats, links: "scipy.sparse.csr_array", pitch: float, weighted: bool = False
+    ) -> None:
         """Unless it is `weighted`, its places are the cells of a grid and every link is as long as any other."""
         self.positions, self.links, self.pitch, self.weighted = positions, links, pitch, weighted
 
@@ -22,11 +25,7 @@ class WalkGraph:
         cls, positions: Floats, neighbours: Ints, pitch: float, costs: Floats | None = None
     ) -> "WalkGraph":
         """Each row of `neighbours` lists the places that one place leads to, padded with -1."""
-        linked = neighbours >= 0
-        firsts = np.concatenate([[0], np.cumsum(linked.sum(axis=1, dtype=np.int8), dtype=np.int32)]).astype(np.int32)
-        weights = np.ones(firsts[-1]) if costs is None else costs[linked].astype(float)
-        links = sparse.csr_array((weights, neighbours[linked], firsts), shape=(len(positions),) * 2)
-        return cls(positions, links, pitch, costs is not None)
+        return cls(positions, _as_matrix(neighbours, costs), pitch, costs is not None)
 
     def with_costs(self, factors: Floats) -> "WalkGraph":
         """The same, with each place that much dearer to enter."""
@@ -47,12 +46,13 @@ class WalkGraph:
             neighbours[here, side], neighbours[there, side + 2] = there, here
         positions = np.zeros((len(rows), 3))
         positions[:, 0], positions[:, 2] = (columns + 0.5) * pitch, (rows + 0.5) * pitch
-        return cls.of_neighbours(positions, neighbours, pitch)
+        is_small = len(positions) <= SMALL
+        return _FewCells(positions, neighbours, pitch) if is_small else cls.of_neighbours(positions, neighbours, pitch)
 
     @cached_property
     def regions(self) -> Ints:
         """For each place, a number that it shares with all places joined to it both ways."""
-        return csgraph.connected_components(self.links, connection="strong")[1]
+        return scipy.sparse.csgraph.connected_components(self.links, connection="strong")[1]
 
     def nearest(self, point: Coordinates) -> int:
         """The place for something at this point. It may float above the floor, so height below it counts little."""
@@ -83,6 +83,13 @@ class WalkGraph:
         """The places that it leads to."""
         return self.links.indices[self.links.indptr[place] : self.links.indptr[place + 1]]
 
+    def fingerprint(self) -> int:
+        """A number that differs from maze to maze."""
+        return zlib.crc32(self._linked_places()[:4096].astype("<i8").tobytes())
+
+    def _linked_places(self) -> Ints:
+        return self.links.indices
+
     def within(self, point: Coordinates, reach: float) -> Ints:
         """The places in a square about the point, at any height."""
         # Places are numbered row by row, so a band of rows is a slice.
@@ -101,9 +108,9 @@ class WalkGraph:
             links.data[np.isin(links.indices, closed)] = 0
             links.eliminate_zeros()
         if not self.weighted:
-            order, before = csgraph.breadth_first_order(links, start)
+            order, before = scipy.sparse.csgraph.breadth_first_order(links, start)
             return order, before
-        distances, before = csgraph.dijkstra(links, indices=start, return_predecessors=True)
+        distances, before = scipy.sparse.csgraph.dijkstra(links, indices=start, return_predecessors=True)
         return np.argsort(distances, kind="stable")[: np.isfinite(distances).sum()], before
 
     def path(self, start: int, goals: Sequence[int] | Ints, closed: Ints | None = None) -> Ints:
@@ -138,3 +145,34 @@ class WalkGraph:
         # Keep the foot and the head of each flight of stairs as well.
         climbing = np.convolve(np.abs(np.diff(points[:, 1], prepend=points[0, 1])), np.ones(5))[2:-2] > 0.02
         return points[np.union1d(bends[:, 2].astype(int), np.flatnonzero(np.append(False, np.diff(climbing)) | keep))]
+
+
+class _FewCells(WalkGraph):
+    """A small grid, whose ends can be settled without scipy."""
+
+    def __init__(self, positions: Floats, neighbours: Ints, pitch: float) -> None:
+        self.positions, self._neighbours, self.pitch, self.weighted = positions, neighbours, pitch, False
+
+    @cached_property
+    def links(self) -> "scipy.sparse.csr_array":
+        return _as_matrix(self._neighbours)
+
+    @cached_property
+    def regions(self) -> Ints:
+        linked = self._neighbours >= 0
+        return components(len(linked), np.stack([np.nonzero(linked)[0], self._neighbours[linked]]))
+
+    def _linked_places(self) -> Ints:
+        return self._neighbours[self._neighbours >= 0]
+
+    def explore(self, start: int, closed: Ints | None = None) -> tuple[Ints, Ints]:
+        if closed is None and "links" not in vars(self):
+            return breadth_first(self._neighbours.tolist(), start)
+        return super().explore(start, closed)
+
+
+def _as_matrix(neighbours: Ints, costs: Floats | None = None) -> "scipy.sparse.csr_array":
+    linked = neighbours >= 0
+    firsts = np.concatenate([[0], np.cumsum(linked.sum(axis=1, dtype=np.int8), dtype=np.int32)]).astype(np.int32)
+    weights = np.ones(firsts[-1]) if costs is None else costs[linked].astype(float)
+    return scipy.sparse.csr_array((weights, neighbours[linked], firsts), shape=(len(neighbours),) * 2)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from maze.arrays import XZ, Bools, Coordinates, Floats, Ints, Point, as_point, unit
 from maze.meshing.blocks import turned
@@ -44,7 +44,7 @@ class LayeredGraph(WalkGraph):
         order = np.lexsort((positions[:, 0], positions[:, 2]))  # row by row, as `within` needs
         self.places = np.argsort(order).astype(np.int32)
         ends = self.places[np.concatenate([pairs, pairs[:, ::-1]])]
-        links = sparse.csr_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(order),) * 2)
+        links = scipy.sparse.csr_array((np.ones(len(ends)), tuple(ends.T)), shape=(len(order),) * 2)
         super().__init__(positions[order], links, measures.pitch)
         self.rooms, self.measures = Rooms._make(values[order] for values in rooms), measures
         self._lanes = {(self.places[a], self.places[b]): lane for (a, b), lane in (lanes or {}).items()}

@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 from maze.arrays import EVEN, Bools
+from maze.components import label
 from maze.layout.grid import POSTS
 from maze.layout.regions import rim_of
 from maze.navigation.graph import WalkGraph
@@ -23,7 +24,7 @@ def wall_off_outside(solid: Bools, marks: list[Tile], rooms: bool) -> tuple[Bool
         if not _is_outer_wall(solid, rim, rooms):
             return solid, []
     rim = rim_of(inside)
-    regions, count = scipy.ndimage.label(inside & ~solid)
+    regions, count = label(inside & ~solid)
     leads_in = np.zeros(count + 1, bool)
     leads_in[regions[~rim]] = True
     leads_in[0] = False
@@ -62,13 +63,13 @@ def _envelope(solid: Bools, rooms: bool) -> Bools:
     widths = np.diff(np.flatnonzero(edges))[EVEN]
     size = 2 * int(np.quantile(widths, 0.3) if len(widths) else 1) + 1
     bridged = scipy.ndimage.maximum_filter(np.pad(solid, size), size)
-    regions, _ = scipy.ndimage.label(~bridged)
+    regions, _ = label(~bridged)
     return scipy.ndimage.minimum_filter(regions != regions[0, 0], size)[size:-size, size:-size]
 
 
 def _middles(doorways: Bools, rooms: bool) -> list[Tile]:
     rows, columns = np.nonzero(doorways)
-    labels = scipy.ndimage.label(doorways, None if rooms else np.ones((3, 3)))[0][rows, columns]
+    labels = label(doorways, diagonal=not rooms)[0][rows, columns]
     order = np.argsort(labels, kind="stable")
     _, firsts, counts = np.unique(labels[order], return_index=True, return_counts=True)
     middles = order[firsts + (counts - 1) // 2]

@@ -1,6 +1,5 @@
 """Hands a level to maze.decor a district at a time, and each patch its share of what comes back."""
 
-import zlib
 from types import UnionType
 from typing import NamedTuple
 
@@ -44,7 +43,7 @@ class Districts:
         self._style, self._is_paper = style_for(level, theme.name), theme.name == "paper"
         backdrop = level.layout.backdrop
         self.drawing = Drawing(level, backdrop) if self._is_paper and backdrop and len(level.storeys) == 1 else None
-        self._seed = zlib.crc32(level.graph.links.indices[:4096].astype("<i8").tobytes())
+        self._seed = level.graph.fingerprint()
         self._goals: dict[int, list[Point]] = {}
         for goal in level.shown_goals[:MOST_ARRIVALS] if self._style else ():
             self._goals.setdefault(int(storey_of(level, goal[1])), []).append(goal)
