@@ -123,6 +123,11 @@ def test_a_tiny_one_is_read(seed, cells):
     assert fault_in(read(picture.encoded()), picture.maze) is None
 
 
+def test_the_grain_of_a_desk_is_not_taken_for_the_maze():
+    jpeg, maze = photographed(6013)
+    assert fault_in(read(jpeg, start=(1, 1), goal=((2, 2),)), maze) is None
+
+
 def test_a_large_one_is_read_whole():
     maze = weave(1, 100, 70, density=0.02, has_doors=True)
     assert fault_in(read(encoded(book(maze, np.random.default_rng(11))[0])), maze) is None

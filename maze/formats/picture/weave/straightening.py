@@ -20,6 +20,7 @@ GLANCE_SIDE, VIEW_SIDE = 640, 1400  # pixels
 WIDEST_STROKE, WIDEST_GAP = 0.04, 0.025  # of the longer side
 MOST_POINTS = 8000
 INKED = 40  # of 255
+FAINT = 0.7  # of the darkest ink; the grain of a desk stays under it
 MARGIN = 0.12  # of the maze's longer side
 
 
@@ -35,14 +36,16 @@ def views_of(original: Original) -> Iterator[View]:
 
 
 def _corners(picture: Pixels) -> Floats | None:
-    """Of the largest tangle of lines. What runs out of the picture is the desk, and a frame is no tangle."""
+    """Of the largest tangle of lines. What is faint or runs out of the picture is the desk; a frame is no tangle."""
     zoom = GLANCE_SIDE / max(picture.shape[:2])
     if min(picture.shape[:2]) * zoom < 0.1 * GLANCE_SIDE:
         return None
-    ink = light.INKS["any"](light.ink_in(masks.resized_picture(picture, zoom), WIDEST_STROKE * GLANCE_SIDE)) > INKED
+    darkness = light.INKS["any"](light.ink_in(masks.resized_picture(picture, zoom), WIDEST_STROKE * GLANCE_SIDE))
+    ink = darkness > INKED
     strokes = masks.pieces_of(masks.grown(ink, 1))
     is_cut_off = strokes.overlap(masks.edge_of(np.pad(np.ones_like(ink), 1))[1:-1, 1:-1]) > 0
-    ink &= strokes.mask(~is_cut_off)
+    is_faint = strokes.overlap(darkness > FAINT * np.quantile(darkness, 0.995)) == 0
+    ink &= strokes.mask(~is_cut_off & ~is_faint)
     tangles = masks.pieces_of(masks.opened(masks.closed(ink, WIDEST_GAP * GLANCE_SIDE), 4))
     if not tangles.count:
         return None
