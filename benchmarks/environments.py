@@ -1,4 +1,4 @@
-"""Steps and resets at 80x60 beside MiniWorld and ViZDoom, and memory over many resets.
+"""Steps and resets at 80x60 beside MiniWorld and ViZDoom, in one process and in several; and memory.
 
 MiniWorld needs pyglet 1, so the peers run under the Python named by PEER_PYTHON; benchmarks/run sets that up.
 """
@@ -7,17 +7,29 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import ExitStack, contextmanager
+from itertools import cycle
+from pathlib import Path
 
 import numpy as np
 from timing import report, resident_mib
+
+AGENTS = 64
+ROUNDS, SECONDS = int(os.environ.get("ROUNDS", "12")), 0.5
 
 
 def make(name, rooms):
     import gymnasium
 
-    if name == "maze":
-        return gymnasium.make("maze.env:Maze-v0", cells=(rooms, rooms), size=(80, 60))
+    if name == "single":
+        return gymnasium.make("maze.env:Maze-v0", cells=rooms)
+    if name.startswith("batch"):
+        from maze.env import MazeVectorEnv
+
+        training = {"ends": "random", "ticks_per_step": 4, "max_steps": 200} if name == "batch, training" else {}
+        return MazeVectorEnv(AGENTS, cells=rooms, **training)
     if name == "miniworld":
         import pyglet
 
@@ -31,44 +43,98 @@ def make(name, rooms):
     return gymnasium.make(name, screen_resolution=ScreenResolution.RES_160X120)
 
 
-def measure(name, rooms):
-    """Random actions for two seconds, and then resets for as long."""
+def serve(name, rooms):
+    """For each line of input, take random steps or reset for a while, and say how many in how long."""
     env = make(name, rooms)
+    agents = getattr(env, "num_envs", 0)
     env.reset(seed=0)
-    actions = np.random.default_rng(0).integers(env.action_space.n, size=100_000).tolist()
-    for action in actions[:20]:
-        env.step(action)
-    steps, began = 0, time.perf_counter()
-    while time.perf_counter() < began + 2:
-        if any(env.step(actions[steps])[2:4]):
+    env.action_space.seed(0)
+    actions = cycle([env.action_space.sample() for _ in range(5000)])
+
+    def step():
+        ends = env.step(next(actions))[2:4]
+        if not agents and any(ends):
             env.reset()
-        steps += 1
-    resets, began = 0, time.perf_counter()
-    while time.perf_counter() < began + 2:
-        env.reset()
-        resets += 1
-    print(json.dumps([steps / 2, (time.perf_counter() - began) / resets * 1e3]))
+
+    for _ in range(20):
+        step()
+    print("=[]", flush=True)
+    for line in sys.stdin:
+        job, done = {"step": step, "reset": env.reset}[line.strip()], 0
+        began, processor = time.perf_counter(), time.process_time()
+        while time.perf_counter() < began + SECONDS:
+            job()
+            done += agents or 1
+        peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+        print(f"={[done, time.perf_counter() - began, time.process_time() - processor, peak]}", flush=True)
     env.close()
 
 
-def measured(name, rooms):
-    python = sys.executable if name == "maze" else os.environ["PEER_PYTHON"]
-    command = [python, os.path.abspath(__file__), name, str(rooms)]  # noqa: PTH100
-    output = subprocess.check_output(command, text=True, cwd=os.environ.get("TMPDIR", "/tmp"))
-    return json.loads(output.splitlines()[-1])
+@contextmanager
+def worker(name, rooms, **variables):
+    python = os.environ["PEER_PYTHON"] if name in ("miniworld", "vizdoom") else sys.executable
+    command, pipe = [python, Path(__file__).resolve(), name, str(rooms)], subprocess.PIPE
+    with (
+        tempfile.TemporaryDirectory() as folder,  # ViZDoom leaves files
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=folder, env=os.environ | variables) as process,
+    ):
+        answer(process)
+        yield process
 
 
-def best_of_three(names, rooms):
-    """They take turns, so that a slow spell of the machine does not decide it."""
-    turns = np.array([[measured(name, rooms) for name in names] for _ in range(3)])
-    best = list(zip(turns[..., 0].max(axis=0), turns[..., 1].min(axis=0), strict=True))
-    for name, (steps, reset) in zip(names, best, strict=True):
-        print(f"{name}, {rooms or 'its own'} rooms a side: {steps:.0f} steps a second, reset in {reset:.1f} ms")
-    return best
+def answer(process):
+    return json.loads(next(line for line in process.stdout if line.startswith("="))[1:])
+
+
+def in_turns(teams, job):
+    """For each team of processes: jobs a second, jobs a second of processor time, and peak MiB.
+
+    Teams take short turns, so that a slow spell of the machine hits them alike.
+    """
+    results = {name: [] for name in teams}
+    for _ in range(ROUNDS):
+        for name, team in teams.items():
+            for process in team:
+                print(job, file=process.stdin, flush=True)
+            results[name].append([answer(process) for process in team])
+    rates = {}
+    for name, turns in results.items():
+        done, seconds, processor, _ = np.sum(turns, axis=0).T
+        rates[name] = (done / seconds).sum(), done.sum() / processor.sum(), np.array(turns)[-1, :, 3].sum()
+    return rates
+
+
+def compare(rates, name, job, target=None):
+    (rate, by_processor, _), (theirs, theirs_by_processor, _) = rates[name], rates["miniworld"]
+    label = f"{name}: {rate:,.1f} {job}s a second; by processor time {by_processor / theirs_by_processor:.1f}x"
+    if target:
+        return report(f"{label}; / MiniWorld's", rate / theirs, at_least=target)
+    print(f"{label}; / MiniWorld's: {rate / theirs:.2f}x")
+    return True
+
+
+def beside_miniworld(rooms, step_targets, reset_targets):
+    print(f"{rooms} rooms a side")
+    with ExitStack() as stack:
+        teams = {name: [stack.enter_context(worker(name, rooms))] for name in ["miniworld", *step_targets]}
+        steps = in_turns(teams, "step")
+        resets = in_turns({name: teams[name] for name in ["miniworld", *reset_targets]}, "reset")
+    met = [compare(steps, name, "step", step_targets.get(name)) for name in steps]
+    met += [compare(resets, name, "reset", reset_targets.get(name)) for name in resets]
+    return all([*met, report(f"{AGENTS} agents' peak memory", steps["batch"][2], at_most=700, unit=" MiB")])
+
+
+def several_processes():
+    """With a process for each core, the rasteriser's own threads would only be in the way."""
+    with ExitStack() as stack:
+        processes = [stack.enter_context(worker("batch", 8, LP_NUM_THREADS="0")) for _ in range(os.cpu_count())]
+        rates = in_turns({1: processes[:1], len(processes): processes}, "step")
+    for count, (rate, _, mib) in rates.items():
+        print(f"{count} x {AGENTS} agents, one thread each: {rate:,.0f} steps a second in {mib:.0f} MiB")
 
 
 def memory_over_resets(count):
-    with make("maze", 8) as env:
+    with make("single", 8) as env:
         for index in range(count):
             env.reset(seed=index)
             if index == count // 10:
@@ -77,16 +143,14 @@ def memory_over_resets(count):
 
 
 def main():
-    met = []
-    for rooms, target in ((8, 3), (32, 20)):
-        (steps, reset), (their_steps, their_reset) = best_of_three(("maze", "miniworld"), rooms)
-        met += [
-            report("  steps / MiniWorld's", steps / their_steps, at_least=target),
-            report("  reset speed / MiniWorld's", their_reset / reset, at_least=5),
-        ]
-    best_of_three(("vizdoom",), 0)
+    steps = {"single": 4, "batch": 10, "batch, training": None, "vizdoom": None}
+    met = [
+        beside_miniworld(8, steps, {"single": 8, "vizdoom": None}),
+        beside_miniworld(32, {"single": 20, "batch": None}, {"single": 8}),
+    ]
+    several_processes()
     return all([*met, memory_over_resets(int(os.environ.get("RESETS", "10000")))])
 
 
 if __name__ == "__main__":
-    sys.exit(measure(sys.argv[1], int(sys.argv[2])) if sys.argv[1:] else not main())
+    sys.exit(serve(sys.argv[1], int(sys.argv[2])) if sys.argv[1:] else not main())

@@ -17,6 +17,7 @@ Spot = tuple[float, ...]  # a place in a file's own coordinates
 
 XZ = slice(0, 3, 2)  # of (x, y, z): a point as it is seen from above
 EVEN, ODD = slice(0, None, 2), slice(1, None, 2)
+_NEXT, _PREVIOUS = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 def as_point(values: Coordinates) -> Point:
@@ -38,9 +39,14 @@ def project(points: Floats, matrix: Floats) -> Floats:
     return transform(points, matrix) / np.round(points @ matrix[:3, 3:] + matrix[3, 3], 12)
 
 
+def cross(a: Floats, b: Floats) -> Floats:
+    """numpy's own takes several times as long over a few vectors."""
+    return a.take(_NEXT, -1) * b.take(_PREVIOUS, -1) - a.take(_PREVIOUS, -1) * b.take(_NEXT, -1)
+
+
 def area_vectors(triangles: Floats) -> Floats:
     """Each triangle's normal, as long as the triangle is large."""
-    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
+    return cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
 
 
 def unit(vectors: Floats) -> Floats:

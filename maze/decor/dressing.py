@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from maze.arrays import Floats, area_vectors, unit
+from maze.arrays import Floats, area_vectors, cross, unit
 from maze.decor import atlas
 from maze.level.level import Level
 from maze.meshing.curves import TEXTURE_METRES
@@ -66,7 +66,7 @@ def lay_theme(
     upright = (np.abs(y) < 0.9)[:, None]
     tangents = unit(np.where(upright, np.stack([z, 0 * y, -x], axis=1), (1, 0, 0) - normals * x[:, None]))
     points = corners[:, :, POSITION] - (0, level.storeys[0], 0)
-    u, v = np.vecdot(points, tangents[:, None]), np.vecdot(points, np.cross(normals, tangents)[:, None])
+    u, v = np.vecdot(points, tangents[:, None]), np.vecdot(points, cross(normals, tangents)[:, None])
     if along is not None:
         same_way = np.sign(np.vecdot(u - u[:, :1], along - along[:, :1]))[:, None]
         u = np.where(np.isnan(along), u, along * same_way)

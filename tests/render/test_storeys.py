@@ -64,7 +64,7 @@ def share_drawn(level, theme):
         ("round storeys", "dungeon", 0.2),
         ("woven storeys", "hall", 0.2),
         ("tiles with lifts", "dungeon", 0.2),
-        ("tiles with stairs", "dungeon", 0.4),
+        ("tiles with stairs", "dungeon", 0.45),
     ],
 )
 def test_culling_never_changes_the_picture(kind, theme, most):

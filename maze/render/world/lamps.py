@@ -19,11 +19,11 @@ from maze.level.level import Level
 from maze.level.plan import storey_of
 from maze.render.themes import Theme
 from maze.render.world.layered_mounts import LayeredMounts
-from maze.render.world.mounts import LAMP_HEIGHT, Mount, Mounts
+from maze.render.world.mounts import FARTHEST, LAMP_HEIGHT, Mount, Mounts
 from maze.render.world.terrain import Terrain
 
 PATCH = 7.0
-OFFSET = 0.37  # keeps the lines off walls that stand at round coordinates
+OFFSET = -0.43  # keeps the lines off walls that stand at round coordinates, and a grid's rim in its first patches
 OFF_WALL = 0.3
 GOAL_LIGHT = (4.2, 3.3, 1.0)
 Key = tuple[int, int, int]  # column, row, storey
@@ -99,7 +99,7 @@ class Lamps:
             if isinstance(self.mounts, LayeredMounts) and (pair := self.mounts.on_bridge(x, z, key[2])):
                 under, over = (lamp(mount.before(OFF_WALL, LAMP_HEIGHT), mount) for mount in pair)
                 return under._replace(reach=min(under.reach, over.reach), twin=over)
-            if mount := self.mounts.near(x, z, 3.0, key[2], 0.2):
+            if mount := self.mounts.near(x, z, FARTHEST, key[2], 0.2):
                 return lamp(mount.before(OFF_WALL, LAMP_HEIGHT), mount)
         places = self.mounts.places(x, z, 3.0, key[2])
         if not len(places):

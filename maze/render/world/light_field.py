@@ -3,7 +3,7 @@
 import moderngl
 import numpy as np
 
-from maze.arrays import XZ, Floats
+from maze.arrays import XZ, Floats, Ints
 from maze.decor.dressing import NORMAL, POSITION
 from maze.meshing.geometry import at_corners, section
 from maze.render.gl import Context, Program, Target, bind, release
@@ -26,10 +26,18 @@ def slot_corner(key: Key, terrain: Terrain) -> Floats:
     return np.array([x - BORDER, terrain.level.storeys[key[2]], z - BORDER])
 
 
+def _neighbours() -> Ints:
+    """Where in a slot's bytes the fixed light is, for each texel and for the three beyond it."""
+    light = np.pad(np.arange(1, 4 * SLOT_TEXELS**2, 4).reshape(SLOT_TEXELS, SLOT_TEXELS), (0, 1), "edge")
+    return np.dstack([light[:-1, :-1], light[:-1, 1:], light[1:, :-1], light[1:, 1:]])
+
+
+_NEIGHBOURS = _neighbours()
+
+
 def _with_neighbours(slot: bytes) -> bytes:
     """The fixed light alone, as blended_by_hand in surface_low.frag reads it."""
-    light = np.pad(np.frombuffer(slot, np.uint8)[1::4].reshape(SLOT_TEXELS, SLOT_TEXELS), (0, 1), "edge")
-    return np.dstack([light[:-1, :-1], light[:-1, 1:], light[1:, :-1], light[1:, 1:]]).tobytes()
+    return np.frombuffer(slot, np.uint8).take(_NEIGHBOURS).tobytes()
 
 
 class Baker:

@@ -10,7 +10,7 @@ from maze.layout.items import Sign
 from maze.render.world.terrain import Terrain
 
 LAMP_HEIGHT = 2.0
-FARTHEST = 3.2  # from the point that a mount was sought near
+FARTHEST = 3.45  # from the point that a mount was sought near
 CLEAR_OF_SIGNS = 0.15
 
 
@@ -50,7 +50,7 @@ class Mounts:
 
     def _facing(self, places: Floats, x: float, z: float, storey: int, room: float) -> Mount | None:
         """The best spot near a point on the walls that stand closest to these places, and so are in plain sight."""
-        walls = self._terrain.walls(x, z, 5.3, storey)
+        walls = self._terrain.walls(x, z, FARTHEST + 2.2, storey)
         if not len(walls) or self._terrain.top - places[0, 1] < LAMP_HEIGHT + 0.15:
             return None
         spans = walls[:, 1] - walls[:, 0]

@@ -95,7 +95,8 @@ class Scene:
         if not self.culling:
             return Sight(self.terrain, 1e6).in_range(eye).keys[: self.field.slots]
         if self._seen is None or not self._seen.holds_for(eye):
-            self._seen = self._sight.seen_from(eye)
+            # A first frame has no slack, since there each patch that is left out need not be built.
+            self._seen = self._sight.seen_from(eye) if self._seen else self._sight.seen_from(eye, slack=0)
             self._glow_tables.clear()
         return self._seen.ahead(camera.yaw, camera.half_angle(aspect))[: self.field.slots]
 

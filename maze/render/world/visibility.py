@@ -81,6 +81,7 @@ class View(NamedTuple):
 class Sight:
     def __init__(self, terrain: Terrain, far: float) -> None:
         self._terrain, self._far, self._floors = terrain, far, terrain.level.storeys
+        self._is_flat = len(self._floors) == 1 and not terrain.level.is_layered  # else there is no slack
         (x0, _, z0), (x1, _, z1) = terrain.level.bounds.tolist()
         self._span = patch_at(x0, z0), patch_at(x1, z1)
 
@@ -105,10 +106,10 @@ class Sight:
         storeys = [*range(own, len(self._floors)), *reversed(range(own))]
         return Seen([span for storey in storeys for span in self._patches(eye, View(storey, self._far), [])], eye)
 
-    def seen_from(self, eye: Point) -> Seen:
+    def seen_from(self, eye: Point, slack: float = SLACK) -> Seen:
         if eye[1] <= self._floors[0] + 0.05:
             return self.in_range(eye)
-        own = self._view(eye, self._storey_at(eye[1]), None)
+        own = self._view(eye, self._storey_at(eye[1]), None, slack if self._is_flat else 0.0)
         chains = [list(self._onward(eye, own, way)) for way in (UP, DOWN)]
         spans = self._patches(eye, own, chains[0][:1])
         for chain in chains:
@@ -124,14 +125,12 @@ class Sight:
             view = self._view(eye, view.storey + way, window)
             yield view
 
-    def _view(self, eye: Point, storey: int, window: Window | None) -> View:
+    def _view(self, eye: Point, storey: int, window: Window | None, slack: float = 0.0) -> View:
         x, y, z = eye
         if window is None and y >= self._terrain.ceilings[storey]:
             if storey + 1 == len(self._floors):
                 return View(storey, self._far)
             window = self._around(eye, storey)
-        # What one storey's walls hide can be worked out for a few steps ahead, but not what openings show.
-        slack = SLACK if len(self._floors) == 1 else 0.0
         for reach in (*STAGES, self._far):
             walls = self._terrain.occluders(x, z, reach, storey)
             cover = Cover(_beyond(walls, window.passage) if window else walls, complex(x, z), reach, slack)
