@@ -76,7 +76,9 @@ def worker(name, rooms, **variables):
     command, pipe = [python, Path(__file__).resolve(), name, str(rooms)], subprocess.PIPE
     with (
         tempfile.TemporaryDirectory() as folder,  # ViZDoom leaves files
-        subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=folder, env=os.environ | variables) as process,
+        subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, text=True, cwd=folder, env=os.environ | variables
+        ) as process,
     ):
         answer(process)
         yield process

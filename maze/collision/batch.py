@@ -66,8 +66,7 @@ def _cast(parts: list[Part], origins: Floats, directions: Floats) -> tuple[Float
     model_directions = (directions @ turns).astype(np.float32).reshape(-1, 3)
     ways = trimesh.util.unitize(model_directions).astype(np.float32).reshape(starts.shape)
 
-    normals, offsets = np.empty(origins.shape), np.empty(origins.shape[:2])
-    for row, (part, scene) in enumerate(zip(parts, scenes, strict=True)):
-        faces = scene.scene.run(starts[row], ways[row])
-        normals[row], offsets[row] = part.normals.take(faces, axis=0), part.offsets.take(faces)
+    faces = [scene.scene.run(*row) for scene, *row in zip(scenes, starts, ways, strict=True)]
+    planes = np.array([part.planes.take(met, axis=0) for part, met in zip(parts, faces, strict=True)])
+    normals, offsets = planes[..., :3], planes[..., 3]
     return to_planes(origins, directions, normals, offsets), normals

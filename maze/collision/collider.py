@@ -53,6 +53,8 @@ class Collider:
             return ahead[2]
         bundle = rays.bundle(step)
         origins = (np.array(positions)[:, None] + bundle.origins).reshape(-1, 3)
+        if len(positions) == 1:
+            return [Contact(positions[0], bundle, *self._cast(origins, bundle.directions, _around(positions)))]
         directions = np.concatenate([bundle.directions] * len(positions))
         distances, normals = self._cast(origins, directions, _around(positions))
         distances, normals = distances.reshape(len(positions), -1), normals.reshape(len(positions), -1, 3)

@@ -25,10 +25,9 @@ class Part:
         inverse = matrix44.inverse(matrix44.create_from_translation(middle) @ world)
         self.turn, self.shift = inverse[:3, :3].copy(), inverse[3, :3].copy()
 
-        # Each face's plane in the world, where distances are metres at any scale. Face -1, a miss, is the last row.
+        # Each face's normal and offset in the world, where distances are metres at any scale. Face -1, a miss, is last.
         normals = unit(area_vectors(placed)) * np.sign(np.linalg.det(world))  # a mirror turns faces inside out
-        self.normals = np.vstack([normals, np.zeros(3)])
-        self.offsets = np.append(np.vecdot(normals, placed[:, 0]), np.inf)
+        self.planes = np.vstack([np.column_stack([normals, np.vecdot(normals, placed[:, 0])]), (0, 0, 0, np.inf)])
 
     def overlaps(self, region: Box) -> bool:
         x0, z0, x1, z1 = self._bounds
@@ -40,8 +39,8 @@ class Part:
         model_directions = directions @ self.turn  # vectors are not
         faces = self.engine.first_faces(model_origins, model_directions, region)
 
-        normals = self.normals.take(faces, axis=0)
-        return to_planes(origins, directions, normals, self.offsets.take(faces)), normals
+        planes = self.planes.take(faces, axis=0)
+        return to_planes(origins, directions, planes[:, :3], planes[:, 3]), planes[:, :3]
 
 
 def to_planes(origins: Floats, directions: Floats, normals: Floats, offsets: Floats) -> Floats:

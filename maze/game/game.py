@@ -89,7 +89,7 @@ class Game:
 
     @property
     def position(self) -> Point:
-        return self.walker.position
+        return self.walker.trial.end
 
     @property
     def time(self) -> float:

@@ -13,6 +13,8 @@ from maze.render.themes import Theme, theme_for, theme_name
 from maze.render.world.painters import Painters
 from maze.render.world.scene import Scene, Shot
 
+SHOTS_AT_ONCE = 22
+
 
 class Resources:
     def __init__(self, context: Context, quality: str = "auto") -> None:
@@ -43,7 +45,15 @@ class Resources:
         for index, (painters, own) in enumerate(by_theme.items()):
             for viewport in [shot.viewport for shot in own] if index else [None]:  # all at once is far cheaper
                 target.clear(color=painters.backdrop, viewport=viewport)
-            painters.draw(target, own)
+            for first in range(0, len(own), SHOTS_AT_ONCE):
+                if first:
+                    self._hand_over(target)
+                painters.draw(target, own[first : first + SHOTS_AT_ONCE])
+
+    def _hand_over(self, target: moderngl.Framebuffer) -> None:
+        """A software driver's threads begin to fill in what was drawn only once another framebuffer is drawn to."""
+        self._post.target("aside", (1, 1)).framebuffer.clear()
+        target.use()
 
     def draw_with_passes(
         self,

@@ -159,7 +159,7 @@ def test_the_flashlight_lights_the_middle(quality, file):
     level = maze.load(file("#######\n#S    #\n#E#####\n"))
     with maze.OffscreenView(level, SIZE, quality) as view:
         off, on = (
-            view.draw(Frame(Snapshot(Pose((5, 0, 3), -np.pi / 2)), flashlight=state)).astype(int)
+            view.draw(Frame(Snapshot(Pose((4, 0, 3), -np.pi / 2)), flashlight=state)).astype(int)
             for state in (False, True)
         )
     assert (on - off)[50:70, 70:90].mean() > 15

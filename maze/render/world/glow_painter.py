@@ -1,12 +1,14 @@
 """Adds the light of whatever glows, with one draw call for each shape, however many shots there are."""
 
+import struct
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import moderngl
 import numpy as np
 
-from maze.arrays import Floats
+from maze.arrays import Bools, Floats, unit
 from maze.render.gl import Context, Program
 from maze.render.world import glows
 from maze.render.world.scene import Shot
@@ -15,6 +17,7 @@ GL_CLIP_DISTANCES = range(0x3000, 0x3004)
 # A glow's quad, and then the camera and the tile of its shot.
 QUAD = "3f 3f 3f 3f 1f x4", "in_centre in_across in_up in_colour in_variant"
 SHOT = "16f 3f 1f 4f", "in_view in_eye in_time in_tile"
+_AFTER_THE_VIEW = struct.Struct("8f")
 
 
 class GlowPainter:
@@ -29,21 +32,23 @@ class GlowPainter:
         width = max(shot.viewport[0] + shot.viewport[2] for shot in shots)
         height = max(shot.viewport[1] + shot.viewport[3] for shot in shots)
         target.viewport = 0, 0, width, height
-        cameras = np.frombuffer(b"".join(shot.uniforms["view"] for shot in shots), "f4").reshape(-1, 16)
-        others = [(*shot.uniforms["eye"], shot.uniforms["time"], *shot.viewport) for shot in shots]
-        per_shot = np.concatenate([cameras, others], axis=1, dtype="f4")
-        rows = np.concatenate([np.concatenate(tables), per_shot.repeat([*map(len, tables)], axis=0)], axis=1)
+        cameras = np.frombuffer(b"".join([_packed(shot) for shot in shots]), "f4").reshape(len(shots), -1)
+        rows = np.concatenate([np.concatenate(tables), cameras.repeat([*map(len, tables)], axis=0)], axis=1)
+        size = shots[0].size
+        rows = rows[_is_in_view(rows, _sides(*shots[0].camera.spread(size[0] / size[1])))]
+        if not len(rows):
+            return
 
         self._context.enable_only(moderngl.DEPTH_TEST | (0 if self._as_labels else moderngl.BLEND))
         self._context.blend_func = moderngl.ONE, moderngl.ONE
         for plane in GL_CLIP_DISTANCES:
             self._context.enable_direct(plane)
-        rows = rows[_is_ahead(rows)]
         shapes = rows[:, glows.SHAPE]
         for shape in sorted(set(shapes.tolist())):
             program, buffer, array = self._painter(glows.SHAPES[int(shape)])
             quads = rows[shapes == shape]
-            buffer.orphan(quads.nbytes)
+            if quads.nbytes > buffer.size:
+                buffer.orphan(2 * quads.nbytes)
             buffer.write(quads)
             program.set(projection=shots[0].uniforms["projection"], target_size=(width, height))
             array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(quads))
@@ -66,9 +71,20 @@ class GlowPainter:
                 part.release()
 
 
-def _is_ahead(rows: Floats) -> np.ndarray:
-    """False for those that lie wholly behind the eye, each kind of which might cost a draw call."""
-    view = rows[:, glows.COLUMNS : glows.COLUMNS + 16]
-    behind = np.vecdot(rows[:, :3], view[:, 2:12:4]) + view[:, 14]
-    half_width, turning_half_width, half_height = rows[:, 3], rows[:, 4], rows[:, 7]
-    return behind < 1.5 * (half_width + turning_half_width) + half_height * np.abs(view[:, 6])
+def _packed(shot: Shot) -> bytes:
+    uniforms = shot.uniforms
+    return uniforms["view"] + _AFTER_THE_VIEW.pack(*uniforms["eye"], uniforms["time"], *shot.viewport)
+
+
+@lru_cache(maxsize=4)
+def _sides(wide: float, tall: float) -> Floats:
+    """The outward normals of the four sides of the view, as columns."""
+    return unit(np.array([(1, 0, wide), (-1, 0, wide), (0, 1, tall), (0, -1, tall)], "f4")).T
+
+
+def _is_in_view(rows: Floats, sides: Floats) -> Bools:
+    """Whether a sphere round each quad is, since each kind that is drawn costs a call."""
+    views = rows[:, glows.COLUMNS : glows.COLUMNS + 16].reshape(-1, 4, 4)
+    centres = (rows[:, None, :3] @ views[:, :3, :3])[:, 0] + views[:, 3, :3]
+    halves = rows[:, 3:9]
+    return (centres @ sides).max(axis=1) < np.sqrt(np.vecdot(halves, halves)) + 0.01

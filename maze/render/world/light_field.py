@@ -15,6 +15,7 @@ SLOT_TEXELS = 64
 SLOTS_ACROSS = (8, 16, 32)  # few sizes, since at `low` each has programs of its own
 BORDER = 0.5  # metres by which a slot overlaps the next patches
 SLOT_METRES = PATCH + 2 * BORDER
+NEAR_SLOT = SLOT_METRES / 2 + 1.1  # from its middle: a wall darkens the floor this far beyond its edge
 TEXEL = SLOT_METRES / SLOT_TEXELS
 LOOK_OUT = 0.27  # how far in front of itself a wall reads the field: clear of the texels that it darkens
 MOST_WALLS = 256 * 32
@@ -65,11 +66,12 @@ class Baker:
             self._cast_shadows(terrain, key[2], corner, x, z, doors)
             bind(shadow_heights=self._shadows.colour)
 
-        reach = max(
-            [SLOT_METRES / 2 + 1.1]
-            + [max(abs(lamp.position[0] - x), abs(lamp.position[2] - z)) + 0.2 for lamp in lamps if lamp]
-        )
-        walls = terrain.walls(x, z, reach, key[2])
+        # The walls that matter stand close to the slot, or between it and a lamp.
+        spots = [(x + side, z + side) for side in (-NEAR_SLOT, NEAR_SLOT)]
+        spots += [(lamp.position[0] + side, lamp.position[2] + side) for lamp in lamps if lamp for side in (-0.2, 0.2)]
+        low, high = np.min(spots, axis=0), np.max(spots, axis=0)
+        walls = terrain.walls(*((low + high) / 2).tolist(), float((high - low).max() / 2), key[2])
+        walls = walls[((walls.max(axis=1) >= low) & (walls.min(axis=1) <= high)).all(axis=1)]
         if len(doors):
             walls = np.concatenate([walls, section(doors, corner[1] + CUT_HEIGHT / 2)])
         walls = (walls - corner[XZ]).reshape(-1, 4)

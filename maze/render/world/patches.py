@@ -51,6 +51,10 @@ class Patches:
         self._fixtures = filed_by_patch(terrain.level, Door | Sign)
         self._built: LRUCache[Key, Patch] = LRUCache(field.slots)
 
+    @property
+    def is_full(self) -> bool:
+        return len(self._built) == self._field.slots
+
     def __contains__(self, key: Key) -> bool:
         return key in self._built
 

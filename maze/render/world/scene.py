@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from maze.render.world.lid import Lid
     from maze.render.world.plaques import Plaques
 
+MOST_VIEWS = 32
 BESIDE = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 
 
@@ -64,7 +65,7 @@ class Scene:
         self._in_range_of = lru_cache(maxsize=1)(partial(_in_range_of, self._sight))
         self._built_around: list[Key] = []
         self._seen: Seen | None = None
-        self._glow_tables: dict[tuple[Key, ...], Floats] = {}
+        self._views: dict[tuple[Key, ...], tuple[list[Patch], Floats]] = {}
 
     def shot(self, frame: Frame, size: tuple[int, int], viewport: Viewport) -> Shot:
         """Builds the patches that it shows, if they are new."""
@@ -72,10 +73,10 @@ class Scene:
         keys = self._visible(camera, aspect) if self.iris_in(frame) is None else self._seen_from_the_air(frame)
         self.patches_drawn = len(keys)
         self._patches.follow_doors(frame.snapshot)
-        patches = [self._patches[key] for key in keys]
+        patches, shining = self._contents(keys)
         uniforms = camera.uniforms(self.space.origin_point, aspect, self.theme.far)
         uniforms["time"] = frame.snapshot.time % 5000  # small enough for float32
-        return Shot(self, frame, camera, size, viewport, keys, patches, self._glows_of(keys, patches), uniforms)
+        return Shot(self, frame, camera, size, viewport, keys, patches, shining, uniforms)
 
     @cached_property
     def lid(self) -> "Lid":
@@ -97,16 +98,19 @@ class Scene:
         if self._seen is None or not self._seen.holds_for(eye):
             # A first frame has no slack, since there each patch that is left out need not be built.
             self._seen = self._sight.seen_from(eye) if self._seen else self._sight.seen_from(eye, slack=0)
-            self._glow_tables.clear()
         return self._seen.ahead(camera.yaw, camera.half_angle(aspect))[: self.field.slots]
 
-    def _glows_of(self, keys: list[Key], patches: list[Patch]) -> Floats:
-        if (view := tuple(keys)) not in self._glow_tables:
+    def _contents(self, keys: list[Key]) -> tuple[list[Patch], Floats]:
+        """The patches and their glows. An eye that turns comes back to the same few views."""
+        if len(self._views) >= MOST_VIEWS or self._patches.is_full:  # then any of theirs may have been dropped
+            self._views.clear()
+        if (view := tuple(keys)) not in self._views:
+            patches = [self._patches[key] for key in keys]
             shining = [glow for patch in patches for glow in patch.glows]
             # Under an open sky, a goal's beam shows over the walls.
             shining += [glow for touched, own in self._ends if self.theme.sky or touched & {*keys} for glow in own]
-            self._glow_tables[view] = glows.table(shining, self.space.origin)
-        return self._glow_tables[view]
+            self._views[view] = patches, glows.table(shining, self.space.origin)
+        return self._views[view]
 
     @cached_property
     def _ends(self) -> list[tuple[set[Key], list[Glow]]]:
