@@ -74,11 +74,10 @@ def serve(name, rooms):
 def worker(name, rooms, **variables):
     python = os.environ["PEER_PYTHON"] if name in ("miniworld", "vizdoom") else sys.executable
     command, pipe = [python, Path(__file__).resolve(), name, str(rooms)], subprocess.PIPE
+    env = os.environ | variables
     with (
         tempfile.TemporaryDirectory() as folder,  # ViZDoom leaves files
-        subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, text=True, cwd=folder, env=os.environ | variables
-        ) as process,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=folder, env=env) as process,
     ):
         answer(process)
         yield process

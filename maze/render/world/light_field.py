@@ -70,7 +70,8 @@ class Baker:
         spots = [(x + side, z + side) for side in (-NEAR_SLOT, NEAR_SLOT)]
         spots += [(lamp.position[0] + side, lamp.position[2] + side) for lamp in lamps if lamp for side in (-0.2, 0.2)]
         low, high = np.min(spots, axis=0), np.max(spots, axis=0)
-        walls = terrain.walls(*((low + high) / 2).tolist(), float((high - low).max() / 2), key[2])
+        middle_x, middle_z = ((low + high) / 2).tolist()
+        walls = terrain.walls(middle_x, middle_z, float((high - low).max() / 2), key[2])
         walls = walls[((walls.max(axis=1) >= low) & (walls.min(axis=1) <= high)).all(axis=1)]
         if len(doors):
             walls = np.concatenate([walls, section(doors, corner[1] + CUT_HEIGHT / 2)])
