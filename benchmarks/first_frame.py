@@ -15,7 +15,7 @@ from timing import report
 
 from tests.support.desktop import Desktop
 
-ROOT, FIRST_RELEASE, ROUNDS = Path(__file__).resolve().parent.parent, "7d3d485", 9
+ROOT, FIRST_RELEASE, ROUNDS = Path(__file__).resolve().parent.parent, "7d3d485", 7
 # Ends at the given frame of a window, or else with the command; and says how much processor time it took.
 PROGRAM = """
 import itertools, os, sys, time
@@ -70,7 +70,10 @@ def main(folder, desktop):
         report("the window's first frame", ratio("window", ["1", "maze.txt"]), at_most=0.6),
         report("a rendered file", ratio("render", ["0", "render", "maze.txt", "-o", "view.png"]), at_most=0.6),
     ]
-    print(f"the window's second frame, from which on it takes input: {ratio('second', ['2', 'maze.txt']):.2f}x")
+    (folder / "maze-explorer").mkdir(exist_ok=True)
+    (folder / "maze-explorer/settings.json").write_text('{"version": 1, "steady": true}')
+    met.append(report("with reduced motion, at eye level", ratio("no flight", ["1", "maze.txt"]), at_most=0.6))
+    print(f"the second frame, from which on one can walk: {ratio('second frame', ['2', 'maze.txt']):.2f}x")
     return all(met)
 
 

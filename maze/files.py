@@ -5,6 +5,7 @@ import os
 import secrets
 import shutil
 import time
+import zlib
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import count
@@ -84,7 +85,9 @@ def set_aside(path: Path, why: str) -> Path:
 
 def write_image(path: Path, image: "Image", format_: str) -> None:
     file = io.BytesIO()
-    image.save(file, format_, quality=92, compress_level=1)  # for a PNG: a tenth larger, in a quarter of the time
+    image.save(
+        file, format_, quality=92, compress_type=zlib.Z_RLE
+    )  # a rendered PNG is as small, in a third of the time
     save(path, file.getvalue())
 
 

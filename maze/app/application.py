@@ -17,7 +17,9 @@ from maze.app.ui.feed import feed
 from maze.app.ui.messages import Messages
 from maze.app.ui.style import DESK
 from maze.app.window import Window
+from maze.game.snapshot import Pose, Snapshot
 from maze.level.level import Level
+from maze.render import flight
 from maze.render.frame import Frame
 from maze.render.renderer import Renderer
 
@@ -86,14 +88,18 @@ class Application:
             self._renderer.show(level)
         self.window.set_title(level.name)
 
-    def preview(self, level: Level, frame: Frame) -> None:
-        """One picture, with no mode yet, so that there is something to see while the rest is loaded."""
+    def preview(self, level: Level, piloted: bool) -> None:
+        """The picture with which a run will open, so that there is something to see while the game is loaded."""
         self.show(level)
-        if not self.window.is_minimised:
-            frame = frame._replace(fov=self.settings["fov"], steady=self.settings["steady"])
-            self.renderer.effect = self.settings["effect"]
-            self.renderer.draw(self.window.screen, self.window.size, frame)
-            self.window.present()
+        if self.window.is_minimised:
+            return
+        size, steady = self.window.size, self.settings["steady"]
+        frame = Frame(Snapshot(Pose(level.start, level.yaw)), self.settings["fov"], steady=steady)
+        if flight.is_flown(level, steady, piloted):
+            frame = flight.in_flight(level, frame, 0.0, size[0] / size[1])
+        self.renderer.effect = self.settings["effect"]
+        self.renderer.draw(self.window.screen, size, frame)
+        self.window.present()
 
     @property
     def renderer(self) -> Renderer:

@@ -7,11 +7,9 @@ from pathlib import Path
 from maze.app.display import has_display
 from maze.cli import shared
 from maze.console import warn
-from maze.game.snapshot import Pose, Snapshot
 from maze.layout.layout import RefusedPictureError
 from maze.level.level import Level
 from maze.loading import load
-from maze.render.frame import Frame
 from maze.resources import Bundled, bundled_levels
 
 
@@ -37,17 +35,13 @@ def run(args: argparse.Namespace) -> int:
         warn(str(result := error))
     app = shared.application(args)
     if isinstance(result, Level) and not result.layout.backdrop:  # a picture may open in the editor
-        app.preview(result, _opening(result))
+        app.preview(result, args.autopilot)
     from maze.app.home import Home  # with the game and trimesh, as slow as all that went before
     from maze.app.modes.play import RunOptions
 
     home = Home(app, RunOptions(args.autopilot, args.record, args.label))
     home.enter(home.destination(args.file, result, flags), partial(load, args.file, **flags))
     return home.run()
-
-
-def _opening(level: Level) -> Frame:
-    return Frame(Snapshot(Pose(level.start, level.yaw)))
 
 
 def _first_unfinished() -> Bundled:

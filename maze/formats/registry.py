@@ -10,7 +10,7 @@ from typing import NamedTuple
 from maze import extras
 from maze.errors import MazeError
 from maze.formats import level_file, shared
-from maze.formats.grid import cub3d, drawn, json_maze, movingai, tiled, wallbits
+from maze.formats.grid import cub3d, drawn, json_maze, movingai, wallbits
 from maze.formats.layers import arrays, documents, texts
 from maze.formats.options import Options
 from maze.formats.source import SHARED, Source
@@ -114,7 +114,7 @@ _WRITTEN = (
     Format(
         "tiled",
         lambda source: _xml("map")(source) or _json_with(b"layers", b"tilewidth")(source),
-        tiled.read,
+        _lazy("grid.tiled.read"),
         ".tmx .tmj",
     ),
     Format("gltf", _json_with(b"asset", b"accessors"), _lazy("model.reader.read_gltf"), ".gltf"),

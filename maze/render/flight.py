@@ -15,6 +15,10 @@ WIDEST_PLAN = 150.0  # metres; of a larger maze, the part round the start is sho
 WIDEST_IRIS = 13.0
 
 
+def is_flown(level: Level, steady: bool, piloted: bool) -> bool:
+    return not steady and not piloted and "map" in level.rules.aids
+
+
 def shown_part(level: Level) -> Floats:
     """The least and greatest (x, z) of the plan."""
     low, high = level.bounds[:, XZ]

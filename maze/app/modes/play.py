@@ -65,7 +65,7 @@ class PlayMode(WalkMode):
         if at:
             game.put(at)
         self._begin(game, resumed=at is not None)
-        if at is None and not self.pilot and not app.settings["steady"] and "map" in level.rules.aids:
+        if at is None and flight.is_flown(level, app.settings["steady"], bool(self.pilot)):
             self._flown = 0.0
         self._welcome()
         if app.settings.first_start and level.rules == Rules():  # under others, some of it is untrue

@@ -23,9 +23,8 @@ def picture_texture(context: Context, image: Image.Image) -> moderngl.Texture:
 
 class Materials:
     def __init__(self, context: Context, theme: str, level: Level, quality: str) -> None:
-        colours = [image.convert("RGBA") for image in layers(level, theme)]
-        signs = context.texture((SIZE, SIZE), 4, colours[atlas.PROPS].tobytes())
-        signs.build_mipmaps()
+        colours = layers(level, theme)
+        signs = picture_texture(context, colours[atlas.PROPS].reduce(2 if is_software(context) else 1))
         self._textures: dict[str, moderngl.Texture | moderngl.TextureArray] = {"signs": signs}
         if quality == "low":
             self._textures["colour_maps"] = _strips(context, colours)
@@ -46,8 +45,15 @@ class Materials:
         release(*self._textures.values())
 
 
+def _texels(image: Image.Image) -> bytes:
+    """As RGBA. Pillow keeps RGB in four bytes already, so that needs no converting."""
+    if image.mode in ("RGB", "RGBX"):
+        return image.tobytes("raw", "RGBX")
+    return (image if image.mode == "RGBA" else image.convert("RGBA")).tobytes()
+
+
 def _filtered(context: Context, images: list[Image.Image], quality: str) -> moderngl.TextureArray:
-    array = context.texture_array((SIZE, SIZE, len(images)), 4, np.stack([np.asarray(image) for image in images]))
+    array = context.texture_array((SIZE, SIZE, len(images)), 4, b"".join(map(_texels, images)))
     array.build_mipmaps()
     array.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.LINEAR
     if quality == "high":
@@ -59,10 +65,13 @@ def _strips(context: Context, images: list[Image.Image]) -> moderngl.TextureArra
     """Mipmaps as common/mip_strip.glsl reads them: the one `n` wide fills columns n to 2n, repeated downwards."""
     array = context.texture_array((STRIP_WIDTH, SIZE, len(images)), 4)
     array.repeat_x = False
-    strip = np.zeros((SIZE, STRIP_WIDTH, 4), np.uint8)
+    coarser = np.zeros((SIZE, SIZE), np.uint32)
     for layer, image in enumerate(images):
-        for width in (SIZE >> level for level in range(SIZE.bit_length())):
-            strip.reshape(-1, width, STRIP_WIDTH, 4)[:, :, width : 2 * width] = np.asarray(image)
-            image = Image.frombytes("RGBX", image.size, image.tobytes()).reduce(2)  # alpha as a plain channel
-        array.write(strip, (0, 0, layer, STRIP_WIDTH, SIZE, 1))
+        array.write(texels := _texels(image), (SIZE, 0, layer, SIZE, SIZE, 1))
+        level = Image.frombuffer("RGBX", image.size, texels, "raw", "RGBX", 0, 1)  # alpha as a plain channel
+        while (width := level.width // 2) > 0:
+            level = level.reduce(2)
+            rows = np.frombuffer(level.tobytes(), np.uint32).reshape(width, width)
+            coarser.reshape(-1, width, SIZE)[:, :, width : 2 * width] = rows
+        array.write(coarser, (0, 0, layer, SIZE, SIZE, 1))
     return array
