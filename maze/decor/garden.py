@@ -63,7 +63,7 @@ def _leafy_corners(bays: Bays, hedges: Floats, district: District) -> Floats:
     along = along[is_within(along, hedges)]
     outward = np.insert(outline.facing(along, 0.02), 1, 0, axis=1)[:, None]
     roots = np.insert(np.repeat(outline.at(along)[:, None], 2, axis=1), 1, (0, bays.site.height), axis=2)
-    leaves = mouldings.ribbons(roots - 0.36 * outward, 0.58 * outward, atlas.FOLIAGE, district.wall_tint)
+    leaves = mouldings.ribbons(roots - 0.24 * outward, 0.47 * outward, atlas.FOLIAGE, district.wall_tint)
     return shapes.two_sided(leaves)
 
 

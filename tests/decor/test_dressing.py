@@ -1,0 +1,120 @@
+"""The dressing, held against the walls as shapely sees them and against the grid that they came from."""
+
+import dataclasses
+import io
+from itertools import product
+
+import numpy as np
+import pytest
+import shapely
+import trimesh
+
+import maze
+from maze import body
+from maze.decor.bays import Bays
+from maze.decor.site import Site, cut_to, kind_of_district
+from maze.export import solids
+from maze.generate.recipe import Recipe
+from maze.layout.items import Sign
+from maze.render.themes import THEMES
+from maze.render.world.districts import Districts
+from maze.render.world.lamps import Lamps
+from maze.render.world.terrain import Terrain
+from maze.resources import bundled_levels
+from tests.formats.test_models import exported, walls
+from tests.support.mazes import block, perfect
+from tests.support.pictures import encoded, line_drawing
+
+LEVELS = {
+    "tiles": lambda file: maze.load(file(block(perfect(5, 5)))),
+    "rooms": lambda file: Recipe((8, 8), braid=0.5, keys=1).level(),
+    "round": lambda file: Recipe((4, 4), shape="round").level(),
+    "wobbly": lambda file: maze.load(file(encoded(line_drawing(perfect(5, 5, gaps=True), 40, 5, wobble=0.08)))),
+    "model": lambda file: maze.load(file(exported(walls(perfect(4, 4, gaps=True)), "stl"))),
+}
+
+
+def dressing(level, theme, keys=None):
+    terrain = Terrain(level, THEMES[theme].sky is None)
+    districts = Districts(terrain, THEMES[theme], Lamps(terrain, THEMES[theme]))
+    keys = keys or product(range(-2, 3), range(-2, 3), [0])
+    return np.concatenate([part for key in keys for part in districts.dressed(key)])[:, :, :3]
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_none_of_it_is_where_a_body_can_be(name, file):
+    """So it can neither be walked into nor hide an opening."""
+    level = LEVELS[name](file)
+    near = shapely.STRtree(shapely.linestrings(level.walls_near(level.start, np.inf)))
+    shares = np.random.default_rng(0).dirichlet([0.3] * 3, 5)
+    for theme in THEMES:
+        points = (shares @ dressing(level, theme)).reshape(-1, 3)
+        in_the_way = points[(points[:, 1] > 0.02) & (points[:, 1] < body.HEIGHT + 0.1)]
+        assert len(in_the_way) > 300
+        _, apart = near.query_nearest(shapely.points(in_the_way[:, ::2]), return_distance=True)
+        assert apart.max() < body.HALF_WIDTH - 0.05, theme
+
+
+def test_it_goes_by_the_maze_and_not_by_the_order_of_looking():
+    keys = [(0, 0, 0), (1, 1, 0)]
+    one, again = (dressing(Recipe((10, 10), seed=1).level(), "hall", order) for order in (keys, keys[::-1]))
+    assert np.array_equal(np.sort(one, axis=0), np.sort(again, axis=0))
+
+
+@pytest.mark.parametrize("change", [{"decor": False}, {"trim": False}])
+def test_it_can_be_turned_off(change):
+    level = Recipe((5, 5)).level()
+    bare = dataclasses.replace(
+        level, layout=dataclasses.replace(level.layout, look=dataclasses.replace(level.look, **change))
+    )
+    assert len(dressing(level, "dungeon")) > 500
+    assert len(dressing(bare, "dungeon")) == 0
+
+
+def test_no_district_is_like_a_neighbour():
+    for right, down in set(product((-1, 0, 1), repeat=2)) - {(0, 0)}:
+        assert kind_of_district(-3, 4, 0, 11) != kind_of_district(-3 + right, 4 + down, 0, 11)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_landmarks_stand_at_real_junctions_and_dead_ends(seed, file):
+    solid = perfect(8, 8, seed)
+    level = maze.load(file(block(solid)))
+    segments, square = Terrain(level, True).full_walls(17, 17, 30, 0)[:, ::-1], np.array([(-1, -1), (40.0, 40)])
+    none = np.empty((0, 3))
+    bays = Bays(Site(cut_to(segments, square), segments, square, 2.8, 2.8, False, none, none, none[:, :2], (seed,), 0))
+    ways = sum(np.roll(~solid, step, axis).astype(int) for step in (1, -1) for axis in (0, 1)) * ~solid
+
+    def tiles(points):
+        return {(row, column) for column, row in (points // 2).astype(int).tolist()}
+
+    assert tiles(bays.dead_ends.points + bays.dead_ends.normals) == set(map(tuple, np.argwhere(ways == 1).tolist()))
+    junctions = set(map(tuple, np.argwhere(ways >= 3).tolist()))
+    assert tiles(bays.junctions.points) <= junctions
+    assert len(bays.junctions.points) >= 0.7 * len(junctions)
+
+
+def signs_of(level):
+    return [item for item in level.items if isinstance(item, Sign)]
+
+
+def test_nothing_covers_a_sign():
+    level = next(level for level in (maze.load(one.path) for one in bundled_levels()) if signs_of(level))
+    signs = signs_of(level)
+    points = (np.random.default_rng(0).dirichlet([1] * 3, 8) @ dressing(level, "hall")).reshape(-1, 3)
+    for sign in signs:
+        right, out = sign.local(points[:, 0], points[:, 2], 0)
+        before_it = (np.abs(right) < sign.size / 2) & (np.abs(points[:, 1] - sign.elevation) < sign.height / 2)
+        assert not (before_it & (out > 0.025) & (out < 0.5)).any()
+
+
+def test_a_glb_has_it_and_reads_back_without_it(file):
+    level = Recipe((3, 3)).level()
+    data = solids.glb(level, "garden")
+    scene = trimesh.load_scene(io.BytesIO(data), "glb")
+    faces = dict.fromkeys((False, True), 0)
+    for name, mesh in scene.geometry.items():
+        faces[name.startswith("maze_decor")] += len(mesh.faces)
+    assert faces[True] > faces[False]
+    again = maze.load(file(data))
+    assert len(again.triangles_near(again.start, np.inf)) <= faces[False] + 10
