@@ -1,6 +1,7 @@
 """Makes each theme's sixteen pictures in assets/textures. maze/decor/atlas.py names them."""
 
 import numpy as np
+from doodles import scrap
 from figures import ACROSS, CELL, UP, carved, figure, turned
 from make_textures import mix, noise, random, smooth
 from make_trim import blossom, green, leaf, save_sheet, solid
@@ -211,3 +212,4 @@ if __name__ == "__main__":
     recesses = [[60, 110, 150], [170, 70, 56], [200, 150, 70], [70, 120, 90], [120, 84, 140], [70, 76, 90]]
     alcoves = [niche(number, [222, 214, 198], recess, [252, 248, 240], 0.1) for number, recess in enumerate(recesses)]
     save_cells("hall_art", [*paintings, *alcoves, medallion([84, 52, 32], [206, 164, 110]), skylight()])
+    save_cells("paper_art", [scrap(number) for number in range(16)])

@@ -156,11 +156,11 @@ def panels(layout, colour, spread, roughness, joint_shade):
 def hall_wall():
     colour, height, roughness = panels(courses(1, 4, 0, 0), [232, 228, 218], 0.004, 0.7, 0.94)
     up = METRES - Y  # the picture's bottom row is at the floor
-    slats = (up < 0.95) * smooth(0.002, 0.007, np.abs((X + 0.0625) % 0.125 - 0.0625))
+    slats = (up < 0.8) * smooth(0.002, 0.007, np.abs((X + 0.0625) % 0.125 - 0.0625))
     dado = np.array([190, 182, 168]) * (0.72 + 0.28 * slats + 0.012 * noise(0.03, 0.8, 0.1))[..., None]
-    rail = 1.0 * ((np.abs(up - 0.97) < 0.025) | (up < 0.11))
-    colour = mix(mix(colour, dado, 1.0 * (up < 0.95)), [112, 96, 80], rail)
-    return colour, height * (up > 1) + 0.003 * slats + 0.008 * rail, roughness - 0.2 * (up < 1)
+    rail = 1.0 * ((np.abs(up - 0.82) < 0.025) | (up < 0.11))
+    colour = mix(mix(colour, dado, 1.0 * (up < 0.8)), [112, 96, 80], rail)
+    return colour, height * (up > 0.85) + 0.003 * slats + 0.008 * rail, roughness - 0.2 * (up < 0.85)
 
 
 def hall_floor():
@@ -189,7 +189,7 @@ def hall_ceiling():
     return np.array([238, 232, 220]) * shade[..., None], 0.012 * (rosette - depth), 0.85 + 0 * X
 
 
-def paper(colour=(247, 244, 235)):
+def paper(colour=(232, 229, 220)):
     return np.array(colour) * (1 + 0.012 * noise(0.015) + 0.007 * noise(0.5))[..., None]
 
 
@@ -201,10 +201,16 @@ def paper_wall():
     return mix([255, 255, 255], [176, 176, 176], pressure), -0.0004 * pressure, 0.95 - 0.2 * pressure
 
 
+def paper_other():
+    """The same, cross-hatched."""
+    colour, height, roughness = paper_wall()
+    return (colour + np.roll(colour[:, ::-1], 300, axis=0)) / 2 * 1.7 - 0.7 * colour.mean(), height, roughness
+
+
 def paper_floor():
     """Squared paper, for a maze that has no drawing of its own."""
     from_line = np.minimum(np.abs((X + 0.25) % 0.5 - 0.25), np.abs((Y + 0.25) % 0.5 - 0.25))
-    return mix([168, 196, 226], paper(), smooth(0.003, 0.011, from_line)), 0.0001 * noise(0.02), 0.95 + 0 * X
+    return mix([140, 172, 210], paper(), smooth(0.003, 0.011, from_line)), 0.0001 * noise(0.02), 0.95 + 0 * X
 
 
 def dungeon_other():
@@ -302,7 +308,7 @@ def props():
 if __name__ == "__main__":
     for material in (
         *(dungeon_wall, dungeon_floor, dungeon_ceiling, garden_wall, garden_floor, hall_wall, hall_floor, hall_ceiling),
-        *(paper_wall, paper_floor, dungeon_other, garden_other, hall_other),
+        *(paper_wall, paper_floor, dungeon_other, garden_other, hall_other, paper_other),
     ):
         save_material(material.__name__, *material())
     props()

@@ -208,6 +208,7 @@ if __name__ == "__main__":
             flowers((yellow, [230, 120, 20]), ([96, 140, 255], white)),
         ],
         "hall": [fluting(), beam(), cornice(), wainscot(), beam(), gilding(), beam()],
+        "paper": [blank(8) + 255],
     }
     for theme, strips in trims.items():
         save_sheet(f"{theme}_trim", np.concatenate(strips))

@@ -26,7 +26,6 @@ class Dressing(NamedTuple):
 class Style(NamedTuple):
     districts: Sequence[District]
     dress: Callable[[Bays, District], Dressing]
-    has_textures: bool = True  # the layers TRIM, ART and OTHER_WALL
     crest: float = 0.0  # how far anything stands above the walls
 
 

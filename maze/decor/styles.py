@@ -12,9 +12,3 @@ def style_for(level: Level, theme: str) -> Style | None:
     look = level.look
     has_own_walls = level.geometry.has_own_look or ("wall", "colour") in look.textures
     return STYLES[theme] if look.decor and look.trim and not has_own_walls else None
-
-
-def has_dressing(level: Level, theme: str) -> bool:
-    """Whether it needs the layers TRIM, ART and OTHER_WALL."""
-    style = style_for(level, theme)
-    return style is not None and style.has_textures

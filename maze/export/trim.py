@@ -10,7 +10,7 @@ from maze.arrays import Floats
 from maze.collision.engines import soup
 from maze.decor import atlas
 from maze.decor.dressing import LAYER, POSITION, TINT, UV
-from maze.decor.styles import has_dressing
+from maze.decor.styles import style_for
 from maze.formats.marks import DRESSING
 from maze.level.level import Level
 from maze.render.themes import THEMES
@@ -27,7 +27,7 @@ def trim_meshes(level: Level, theme: str) -> Iterator[tuple[str, trimesh.Trimesh
     (x0, _, z0), (x1, _, z1) = level.bounds.tolist()
     first, last = (district_of((*patch_at(x, z), 0)) for x, z in ((x0, z0), (x1, z1)))
     spans = range(first[0], last[0] + 1), range(first[1], last[1] + 1), range(len(level.storeys))
-    if not has_dressing(level, theme) or np.prod([*map(len, spans)]) > MOST_DISTRICTS:
+    if not style_for(level, theme) or np.prod([*map(len, spans)]) > MOST_DISTRICTS:
         return
     terrain = Terrain(level, roofed=THEMES[theme].sky is None)
     districts = Districts(terrain, THEMES[theme], Lamps(terrain, THEMES[theme].evened()))

@@ -147,8 +147,8 @@ THEMES = {
     ),
     "paper": Theme(
         name="paper",
-        ambient=(0.72, 0.74, 0.82),
-        carried=(0.12, 0.12, 0.1),
+        ambient=(0.7, 0.72, 0.8),
+        carried=(0.06, 0.06, 0.05),
         lamp=(0.5, 0.5, 0.5),
         fitting=None,
         flicker=0.0,
@@ -157,6 +157,6 @@ THEMES = {
         vignette=0.15,
         board=Board(paper=(255, 244, 160), ink=(30, 40, 110), frame=(240, 220, 120), trim=(255, 236, 140), grain=0.0),
         sky=(0.4, 0.72, 1.7),
-        sun=(0.8, 0.72, 0.52),
+        sun=(0.55, 0.48, 0.3),
     ),
 }

@@ -26,7 +26,7 @@ def corridor(row, legend, extra=""):
 
 
 def test_a_photo_opens_on_paper_and_a_programs_drawing_does_not(file):
-    photo, drawing = photograph(3, (750, 1000)).data, line_drawing(perfect(5, 5, gaps=True))
+    photo, drawing = photograph(3, (750, 1000)).jpeg, line_drawing(perfect(5, 5, gaps=True))
     for picture, theme in ((photo, "paper"), (encoded(drawing), "dungeon")):
         with maze.OffscreenView(maze.load(file(picture)), (8, 8), "low") as view:
             assert view.renderer.theme.name == theme

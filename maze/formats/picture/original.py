@@ -65,7 +65,16 @@ class Original:
 
     @property
     def backdrop(self) -> Backdrop:
-        return Backdrop(self.reduced, self.file_from(self.size[0] / self.reduced.width), not self.has_flat_colours)
+        return Backdrop(self.reduced, self.file_from(self.size[0] / self.reduced.width), self.is_photo)
+
+    @cached_property
+    def is_photo(self) -> bool:
+        """A phone may smooth away all grain, but not the unevenness of the light on the page."""
+        if not self.has_flat_colours or self.is_lossless:
+            return not self.has_flat_colours
+        grey = np.asarray(self._draft[0].convert("L").resize((256, 256), Image.Resampling.NEAREST))
+        paper = np.quantile(grey.reshape(8, 32, 8, 32), 0.9, axis=(1, 3))
+        return bool((np.abs(paper - np.median(paper)) <= 1).mean() < 0.4)
 
     @cached_property
     def has_flat_colours(self) -> bool:

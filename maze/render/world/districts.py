@@ -78,16 +78,18 @@ class Districts:
     def repaint(self, corners: Floats, patch: Key) -> None:
         """Gives the walls among these triangles their district's colour and material."""
         walls = (corners[:, 0, LAYER] == atlas.WALL) & (corners[:, 0, TINT] == 1).all(axis=1)
-        if self._is_paper and ("wall", "colour") not in self._terrain.level.look.textures:
-            corners[walls, :, TINT] = paper.shading(self._ink(corners[walls]))
-        elif self._style:
+        if self._style:
             district = self._look_of(district_of(patch))
             corners[walls, :, TINT], corners[walls, :, LAYER] = district.wall_tint, district.wall_layer
+        if self._is_paper and ("wall", "colour") not in self._terrain.level.look.textures:
+            corners[walls, :, TINT] = paper.shading(self._ink(corners[walls], district_of(patch)))
 
-    def _ink(self, corners: Floats) -> Floats:
-        """Taken at the middle of each triangle's extent, which both halves of a rectangle share."""
+    def _ink(self, corners: Floats, key: Key) -> Floats:
+        """A drawing's is taken at the middle of each triangle's extent, which both halves of a rectangle share."""
+        if not self.drawing:
+            return np.array(self._look_of(key).wall_tint if self._style else paper.INKS[0])
         middles = (corners[:, :, XZ].min(axis=1) + corners[:, :, XZ].max(axis=1)) / 2
-        return self.drawing.ink_at(middles)[:, None] if self.drawing else paper.BALLPOINT
+        return self.drawing.ink_at(middles)[:, None]
 
     def _look_of(self, key: Key) -> District:
         assert self._style is not None
@@ -103,7 +105,7 @@ class Districts:
         for corners in dressed:
             corners[:, :, 1] += self._terrain.level.storeys[key[2]]
         if self._is_paper:
-            dressed.solids[:, :, TINT] = paper.outlining(self._ink(dressed.solids))
+            dressed.solids[:, :, TINT] = paper.outlining(self._ink(dressed.solids, key))
         return dressed
 
     def _site(self, key: Key) -> Site | None:

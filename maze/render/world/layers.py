@@ -8,7 +8,7 @@ from PIL import Image
 
 from maze.arrays import Pixels
 from maze.decor import atlas
-from maze.decor.styles import has_dressing
+from maze.decor.styles import style_for
 from maze.level.level import Level
 from maze.render.themes import THEMES
 from maze.resources import ASSETS
@@ -46,7 +46,7 @@ def _decoded(source: str | Image.Image) -> Image.Image:
 
 def layers(level: Level, theme: str, kind: str = "colour") -> list[Image.Image]:
     """One kind of map for each layer that maze/decor/atlas.py names."""
-    own, is_dressed = level.look.textures, has_dressing(level, theme)
+    own, is_dressed = level.look.textures, style_for(level, theme)
 
     def material(part: str) -> str | Image.Image:
         if (part, kind) in own:

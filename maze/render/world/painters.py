@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import moderngl
 import numpy as np
 
-from maze.decor.styles import has_dressing
+from maze.decor.styles import style_for
 from maze.level.level import Level
 from maze.render.gl import Context, Program, release
 from maze.render.themes import Theme
@@ -42,7 +42,7 @@ class Painters:
         if level.look.textures or level.geometry.has_own_look:
             shared = next((scene.materials for scene in self._scenes if _look_alike(scene.level, level)), None)
             return shared or Materials(self._context, self._theme.name, level, self._quality)
-        if (is_dressed := has_dressing(level, self._theme.name)) not in self._plain:
+        if (is_dressed := bool(style_for(level, self._theme.name))) not in self._plain:
             self._plain[is_dressed] = Materials(self._context, self._theme.name, level, self._quality)
         return self._plain[is_dressed]
 
