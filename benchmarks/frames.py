@@ -1,5 +1,5 @@
 """Frame cost at 1280x720, quality low, with read-back: beside Panda3D, in a small maze beside a huge one, and
-with storeys or bridges beside a flat maze. `frames.py layered` measures only the last.
+with storeys or bridges beside a flat maze. `frames.py flat` or `frames.py layered` measures one part.
 """
 
 import multiprocessing
@@ -11,9 +11,11 @@ import numpy as np
 from timing import report, resident_mib
 
 import maze
+from maze.choices import THEMES
 from maze.generate.recipe import Recipe
 
 SIZE = (1280, 720)
+TARGETS = {10: 1.25, 100: 2}  # by the rooms along a side
 TURN, ROUNDS, WARM_UP = 25, 48, 4
 RECIPES = {
     "flat": Recipe((100, 100), seed=1),
@@ -73,25 +75,34 @@ def layered(theme):
 
 
 def flat():
-    ours = [(rooms, "low", "dungeon") for rooms in (10, 100, 1000)]
-    peers = [(rooms, "panda", None) for rooms in (10, 100)]
-    results = measure([*ours, *peers, (100, "panda", 42), (10, "low", "garden"), (10, "low", "hall")])
+    ours = [(rooms, "low", theme) for rooms in TARGETS for theme in THEMES]
+    huge, peers = (1000, "low", "dungeon"), [(rooms, "panda", None) for rooms in TARGETS]
+    results = measure([*ours, huge, *peers, (100, "panda", 42)])
     for (rooms, engine, theme), (times, _) in results.items():
         print(
             f"{2 * rooms + 1} tiles, {engine} {theme or ''}: mean {times.mean():.1f} ms, median {np.median(times):.1f}"
         )
-    mean = {case[:2]: results[case][0].mean() for case in (*ours, *peers)}
-    times, memory = results[ours[2]]
+    mean = {case: times.mean() for case, (times, _) in results.items()}
+    times, memory = results[huge]
+    met = [
+        report(
+            f"our speed / Panda3D's, {2 * rooms + 1} tiles, {theme}",
+            mean[rooms, "panda", None] / mean[rooms, engine, theme],
+            at_least=TARGETS[rooms],
+        )
+        for rooms, engine, theme in ours
+    ]
     return all(
         [
-            report("our speed / Panda3D's, 21 tiles", mean[10, "panda"] / mean[10, "low"], at_least=1),
-            report("our speed / Panda3D's, 201 tiles", mean[100, "panda"] / mean[100, "low"], at_least=2),
-            report("frame in 1000x1000 rooms / in 10x10", mean[1000, "low"] / mean[10, "low"], at_most=1.25),
+            *met,
+            report("frame in 1000x1000 rooms / in 10x10", mean[huge] / mean[10, "low", "dungeon"], at_most=1.25),
             report("99th percentile / median, 1000x1000", np.quantile(times, 0.99) / np.median(times), at_most=2),
             report("memory at the end / at the start", memory[-1] / memory[0], at_most=1.05),
         ]
     )
 
 
+PARTS = {"layered": lambda: all([layered("dungeon"), layered("garden")]), "flat": flat}
+
 if __name__ == "__main__":
-    sys.exit(not all([layered("dungeon"), layered("garden"), "layered" in sys.argv or flat()]))
+    sys.exit(not all([part() for name, part in PARTS.items() if name in (sys.argv[1:] or PARTS)]))

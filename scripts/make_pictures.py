@@ -12,6 +12,7 @@ import maze
 from maze.app.ui.canvas import Canvas
 from maze.app.ui.rays import ray_view
 from maze.app.ui.style import hud_unit
+from maze.choices import THEMES
 from maze.game.autopilot import autopilot
 from maze.render.frame import Frame
 from maze.render.gl import Target, headless_context
@@ -39,17 +40,17 @@ def glimpses(level, ticks, size):
 
 
 def still(level, theme=None, pose=None):
-    with maze.OffscreenView(level, (800, 450), "high", theme=theme) as view:
+    with maze.OffscreenView(level, (1280, 720), "high", theme=theme) as view:
         return Image.fromarray(view.render(*(pose or good_view(level, theme))))
 
 
-def sheet(images, columns):
-    result = Image.new("RGB", (columns * TILE[0], math.ceil(len(images) / columns) * TILE[1]), "white")
+def sheet(images, columns, tile=TILE):
+    result = Image.new("RGB", (columns * tile[0], math.ceil(len(images) / columns) * tile[1]), "white")
     for index, image in enumerate(images):
-        image.thumbnail(TILE)
+        image.thumbnail(tile)
         row, column = divmod(index, columns)
         result.paste(
-            image, (column * TILE[0] + (TILE[0] - image.width) // 2, row * TILE[1] + (TILE[1] - image.height) // 2)
+            image, (column * tile[0] + (tile[0] - image.width) // 2, row * tile[1] + (tile[1] - image.height) // 2)
         )
     return result
 
@@ -80,9 +81,7 @@ def main():
     worlds = [still(level) for level in (maze.load(blocks), levels[3], levels[4])]
     sheet(sources + worlds, 3).save(FOLDER / "sources.jpg", quality=80)
     pose = good_view(levels[0], "dungeon")
-    sheet([still(levels[0], theme, pose) for theme in ("dungeon", "garden", "hall")], 3).save(
-        FOLDER / "themes.jpg", quality=80
-    )
+    sheet([still(levels[0], theme, pose) for theme in THEMES], 2, (640, 360)).save(FOLDER / "themes.jpg", quality=80)
 
     game = maze.Game(levels[5])
     for _ in range(150):
