@@ -105,4 +105,5 @@ def flat():
 PARTS = {"layered": lambda: all([layered("dungeon"), layered("garden")]), "flat": flat}
 
 if __name__ == "__main__":
-    sys.exit(not all([part() for name, part in PARTS.items() if name in (sys.argv[1:] or PARTS)]))
+    met = [PARTS[name]() for name in sys.argv[1:] or PARTS]
+    sys.exit(not all(met))
