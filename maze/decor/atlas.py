@@ -28,7 +28,7 @@ STRIPS = 8  # in the trim: each is half a metre high, and repeats along its leng
 
 class Strip(NamedTuple):
     first: int
-    rows: int = 1
+    rows: float = 1
 
     def v(self, shares: Floats) -> Floats:
         """The texture coordinate for shares of the way from its foot to its top."""
@@ -38,7 +38,7 @@ class Strip(NamedTuple):
 
 SHAFT, PLINTH = Strip(0), Strip(1)
 VOUSSOIRS, TIMBER, IVY = Strip(3), Strip(4), Strip(5, 3)  # the dungeon's
-FOLIAGE, GARLAND, FLOWERS = Strip(2, 2), Strip(4), (Strip(5), Strip(6), Strip(7))  # the garden's
+FOLIAGE, GARLAND, FLOWERS = Strip(2, 1.2), Strip(4), (Strip(5), Strip(6), Strip(7))  # the garden's
 CORNICE, WAINSCOT, BEAM, GILDING = Strip(2), Strip(3, 2), Strip(5), Strip(6)  # the hall's
 # The cells of a theme's art: what hangs along corridors, what marks dead ends, and what marks junctions.
 HANGINGS, SHRINES, MEDALLION, OVERHEAD = range(8), range(8, 14), 14, 15

@@ -20,7 +20,7 @@ DISTRICTS = (
     District((0.62, 0.85, 1.25)),
     District((1.75, 1.3, 0.7)),
     District((0.85, 1.05, 0.9)),
-    District((1.25, 1.45, 0.35), atlas.OTHER_WALL),
+    District((1.2, 1.1, 0.5), atlas.OTHER_WALL),
     District((0.8, 0.9, 1.5), atlas.OTHER_WALL),
     District((1.25, 1.2, 0.9)),
 )
@@ -43,7 +43,7 @@ def _dress(bays: Bays, district: District) -> Dressing:
     )
     cutouts.append(medallions(bays))
     if site.is_open:
-        crest = (0.03, top - 0.5), (0.06, top + CREST)
+        crest = (0.01, top - 0.13), (0.06, top + CREST)
         cutouts.append(mouldings.moulding(outline, hedges, crest, atlas.FOLIAGE, district.wall_tint))
         solids.append(_finials(bays, posts))
     if site.is_open and top >= arches.LOWEST_ROOF:
@@ -63,7 +63,7 @@ def _leafy_corners(bays: Bays, hedges: Floats, district: District) -> Floats:
     along = along[is_within(along, hedges)]
     outward = np.insert(outline.facing(along, 0.02), 1, 0, axis=1)[:, None]
     roots = np.insert(np.repeat(outline.at(along)[:, None], 2, axis=1), 1, (0, bays.site.height), axis=2)
-    leaves = mouldings.ribbons(roots - 0.24 * outward, 0.47 * outward, atlas.FOLIAGE, district.wall_tint)
+    leaves = mouldings.ribbons(roots - 0.14 * outward, 0.37 * outward, atlas.FOLIAGE, district.wall_tint)
     return shapes.two_sided(leaves)
 
 
