@@ -29,6 +29,7 @@ def run(args: argparse.Namespace) -> int:
     result: Level | RefusedPictureError
     try:
         result = shared.load_level(args)
+        shared.begin_textures(result, args)
     except RefusedPictureError as error:
         if is_unattended or not has_display():
             raise

@@ -87,6 +87,14 @@ def add_recording_flags(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--label", metavar="TEXT", help="kept in the recording: a participant, say")
 
 
+def begin_textures(level: Level, args: argparse.Namespace) -> None:
+    """They are decoded while the renderer is imported and its context is made."""
+    from maze.render.themes import theme_name
+    from maze.render.world.layers import begin_decoding
+
+    begin_decoding(level, theme_name(level.layout, args.theme))
+
+
 def application(args: argparse.Namespace) -> "Application":
     from maze.app.application import Application, DisplayOptions
 
@@ -95,6 +103,7 @@ def application(args: argparse.Namespace) -> "Application":
 
 
 def offscreen_view(level: Level, args: argparse.Namespace, size: tuple[int, int]) -> "OffscreenView":
+    begin_textures(level, args)
     from maze.render.offscreen import OffscreenView
 
     return OffscreenView(

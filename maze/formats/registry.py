@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from maze import extras
 from maze.errors import MazeError
-from maze.formats import level_file, shared
+from maze.formats import shared
 from maze.formats.grid import cub3d, drawn, json_maze, movingai, wallbits
 from maze.formats.layers import arrays, documents, texts
 from maze.formats.options import Options
@@ -39,6 +39,12 @@ def _lazy(reader: str, extra: str | None = None) -> Reader:
         return getattr(import_module(f"maze.formats.{module}"), function)(source, options)
 
     return read_lazily
+
+
+def _read_level_file(source: Source, options: Options) -> Layout:
+    from maze.formats import level_file  # slow to import
+
+    return level_file.read(source, options, read)
 
 
 def _magic(pattern: bytes) -> Test:
@@ -91,7 +97,7 @@ _SIGNED = (
     Format(
         "shared",
         _zip_with(shared.LEVEL.encode()),
-        lambda source, options: shared.read(source, options, read),
+        lambda source, options: shared.read(source, options, _read_level_file),
         SHARED,
     ),
     Format("xlsx", _zip_with(b"xl/workbook.xml"), _lazy("sheet.reader.read_xlsx", "sheets"), ".xlsx .xlsm"),
@@ -106,7 +112,7 @@ _WRITTEN = (
     Format(
         "level",
         _head(r"""^[ \t]*(version[ \t]*=[ \t]*\d|(map|source)[ \t]*=[ \t]*["'])"""),
-        lambda source, options: level_file.read(source, options, read),
+        _read_level_file,
         ".toml",
     ),
     Format("svg", _xml("svg"), _lazy("picture.svg.read"), ".svg"),

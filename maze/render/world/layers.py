@@ -1,6 +1,6 @@
 """The pictures that a level is drawn with: a theme's, its own and a model's."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 
 import numpy as np
@@ -17,9 +17,20 @@ SIZE = 1024
 _FLAT = {"normal": (128, 128, 255), "roughness": (170, 170, 170)}
 
 
-@cache
 def bundled(name: str) -> Image.Image:
-    image = Image.open(ASSETS / "textures" / name)
+    return _decoding(name).result()
+
+
+@cache
+def _decoding(name: str) -> Future[Image.Image]:
+    """In a thread of its own, since Pillow decodes without the interpreter's lock."""
+    thread = ThreadPoolExecutor(1)
+    future = thread.submit(_decoded, Image.open(ASSETS / "textures" / name))  # opening may register plugins
+    thread.shutdown(wait=False)
+    return future
+
+
+def _decoded(image: Image.Image) -> Image.Image:
     image.load()
     return image
 
@@ -40,13 +51,9 @@ def _grey(image: Image.Image) -> Image.Image:
     return Image.fromarray((205 + 110 * (grey / max(grey.mean(), 1) - 1)).clip(0, 255).astype(np.uint8))
 
 
-def _decoded(source: str | Image.Image) -> Image.Image:
-    return bundled(source) if isinstance(source, str) else source
-
-
-def layers(level: Level, theme: str, kind: str = "colour") -> list[Image.Image]:
-    """One kind of map for each layer that maze/decor/atlas.py names."""
-    own, is_dressed = level.look.textures, style_for(level, theme)
+def begin_decoding(level: Level, theme: str, kind: str = "colour") -> list[Future[Image.Image] | Image.Image]:
+    """`layers` does this too, but whoever has other work to do first can save the wait."""
+    own = level.look.textures
 
     def material(part: str) -> str | Image.Image:
         if (part, kind) in own:
@@ -59,11 +66,15 @@ def layers(level: Level, theme: str, kind: str = "colour") -> list[Image.Image]:
         return name if kind == "colour" else _flat(kind)
 
     sources = [*map(material, atlas.PARTS), sheet("props.jpg")]
-    if is_dressed:
+    if style_for(level, theme):
         sources += [sheet(f"{theme}_trim.webp"), sheet(f"{theme}_art.webp"), material("other")]
-    with ThreadPoolExecutor(4) as threads:  # Pillow decodes without the interpreter's lock
-        images = list(threads.map(_decoded, sources))
-    if is_dressed or not level.geometry.has_own_look:
+    return [_decoding(source) if isinstance(source, str) else source for source in sources]
+
+
+def layers(level: Level, theme: str, kind: str = "colour") -> list[Image.Image]:
+    """One kind of map for each layer that maze/decor/atlas.py names."""
+    images = [image.result() if isinstance(image, Future) else image for image in begin_decoding(level, theme, kind)]
+    if style_for(level, theme) or not level.geometry.has_own_look:
         return images
     models = level.geometry.textures[: atlas.MOST_OWN]
     if kind == "colour":
