@@ -14,6 +14,7 @@ from maze.app.ui.rays import ray_view
 from maze.app.ui.style import hud_unit
 from maze.choices import THEMES
 from maze.game.autopilot import autopilot
+from maze.generate.recipe import Recipe
 from maze.render.frame import Frame
 from maze.render.gl import Target, headless_context
 from maze.render.world.terrain import Terrain
@@ -80,8 +81,9 @@ def main():
     ]
     worlds = [still(level) for level in (maze.load(blocks), levels[3], levels[4])]
     sheet(sources + worlds, 3).save(FOLDER / "sources.jpg", quality=80)
-    pose = good_view(levels[0], "dungeon")
-    sheet([still(levels[0], theme, pose) for theme in THEMES], 2, (640, 360)).save(FOLDER / "themes.jpg", quality=80)
+    generated = Recipe((8, 8), "wilson", seed=6).level()
+    pose = good_view(generated, "dungeon")
+    sheet([still(generated, theme, pose) for theme in THEMES], 2, (640, 360)).save(FOLDER / "themes.jpg", quality=80)
 
     game = maze.Game(levels[5])
     for _ in range(150):

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from maze.arrays import Floats
+from maze.arrays import XZ, Floats
 from maze.decor import atlas
 from maze.decor.atlas import Strip
 from maze.decor.bays import Spots
-from maze.decor.dressing import TINT
+from maze.decor.dressing import LAYER, TINT, UV
 from maze.decor.mouldings import UNDER_SHADE, front_of, ribbons
+from maze.decor.outline import distances_to
 from maze.decor.shapes import Colour, textured
 from maze.meshing.curves import TEXTURE_METRES
 
@@ -58,15 +59,23 @@ def _spandrels(outer: Floats, ceiling: float, layer: int, tint: Colour) -> Float
     return textured(triangles.reshape(-1, 3, 3), uvs.reshape(-1, 3, 2), layer, tint)
 
 
-def vaults(junctions: Spots, ceiling: float, tint: Colour) -> Floats:
-    """Two ribs that cross over each junction, each with a V for its section."""
-    across = junctions.normals * 1.08
+def vaults(junctions: Spots, walls: Floats, ceiling: float, tint: Colour) -> Floats:
+    """Two ribs that cross, over each junction that has a wall at all four corners for them to spring from."""
+    across = junctions.normals
     onward = across[:, ::-1] * (-1, 1)
-    diagonals = np.concatenate([across + onward, across - onward])
-    middles = np.tile(junctions.points, (2, 1))
-    spans = np.stack([middles - diagonals, middles + diagonals], axis=1)
+    diagonals = np.stack([across + onward, across - onward])
+    corners = junctions.points + np.concatenate([diagonals, -diagonals])
+    is_borne = (distances_to(walls, corners.reshape(-1, 2)).reshape(4, -1) < 0.25).all(axis=0)
+    middles, reaches = np.tile(junctions.points[is_borne], (2, 1)), 1.06 * diagonals[:, is_borne].reshape(-1, 2)
+    spans = np.stack([middles - reaches, middles + reaches], axis=1)
     both = np.concatenate([spans, spans[:, ::-1]])
-    edge = curve(both, SPRING + 0.1, crown_under(ceiling) + 0.04, 6)
-    rise = np.zeros_like(edge) + front_of(both) * 0.1
+    edge = curve(both, SPRING + 0.1, crown_under(ceiling) + 0.04, 8)
+    rise = np.zeros_like(edge) + front_of(both) * 0.08  # each has a V for its section
     rise[..., 1] = ceiling - edge[..., 1]
-    return ribbons(edge, rise, atlas.VOUSSOIRS, tint)
+    ribs = ribbons(edge, rise, atlas.VOUSSOIRS, tint)
+    starts = np.repeat(both[:, :1], 2 * (edge.shape[1] - 1), axis=0)
+    along = np.linalg.norm(ribs[:, :, XZ] - starts, axis=-1)
+    # Laid on from the side, or the stones would be drawn out where the rib is deep.
+    ribs[:, :, UV] = np.stack([along, -ribs[:, :, 1]], axis=-1) / TEXTURE_METRES
+    ribs[:, :, LAYER] = atlas.WALL
+    return ribs

@@ -14,7 +14,7 @@ ONE_CORNER = 0.42  # bends that follow each other this closely are one corner, o
 LEAST_BEND, CORNER, WALL_END = np.radians([14, 50, 140])
 SHORTEST_SPAN, LONGEST_SPAN = 1.25, 3.4
 BAY = 2.3  # about this far between pictures
-SPANS_APART = 1.35
+SPANS_APART, JUNCTIONS_APART = 1.35, 3.2
 HANGING = 0.55  # half the width of wall that a picture needs
 
 
@@ -89,7 +89,7 @@ class Bays:
         good = ((room > 2).sum(axis=0) >= 3) & (room.min(axis=0) > 0.8)
         good &= self.site.holds(middles, 0.9) & self.site.is_free(middles, half)
         good &= ~(np.linalg.norm(middles[:, None] - self.spans.mean(axis=1), axis=2) < 0.8 * half[:, None]).any(axis=1)
-        return Spots(middles, across).where(_spread_out(middles, good, 2.0))
+        return Spots(middles, across).where(_spread_out(middles, good, JUNCTIONS_APART))
 
     def _hanging_spots(self) -> tuple[Spots, Spots]:
         """Flat pieces of bare wall: those that close a dead end, and the others."""

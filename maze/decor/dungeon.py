@@ -40,7 +40,7 @@ def _dress(bays: Bays, district: District) -> Dressing:
         solids += [
             arches.arches(bays.spans[is_arch], top, atlas.VOUSSOIRS, (STONE, district.wall_tint), district.wall_layer),
             mouldings.beams(bays.spans[~is_arch], (top - 0.26, top), 0.24, atlas.TIMBER),
-            arches.vaults(junctions, top, STONE),
+            arches.vaults(junctions, bays.site.surroundings, top, STONE),
         ]
     if district in OVERGROWN and top >= arches.LOWEST_ROOF:
         cutouts.append(mouldings.moulding(outline, bays.bare, ((0.04, top - 1.3), (0.04, top)), atlas.IVY))

@@ -78,13 +78,21 @@ class Outline:
 
     def nearest(self, points: Floats) -> Floats:
         """The place on the walls that is nearest to each point."""
-        starts, spans = self.segments[:, 0], self.segments[:, 1] - self.segments[:, 0]
-        lengths = np.hypot(*spans.T)
-        offsets = points[:, None] - starts
-        metres = (np.vecdot(offsets, spans) / lengths).clip(0, lengths)
-        best = np.linalg.norm(offsets - unit(spans) * metres[..., None], axis=2).argmin(axis=1)
+        metres, apart = _feet(self.segments, points)
+        best = apart.argmin(axis=1)
         firsts = self.along[self.along < self.run_of(self.along)[:, 1]]
         return firsts[best] + metres[np.arange(len(points)), best]
+
+
+def _feet(segments: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """For each point and segment: how far along the segment its nearest place is, and how far off."""
+    spans, offsets = segments[:, 1] - segments[:, 0], points[:, None] - segments[:, 0]
+    metres = np.vecdot(offsets, unit(spans)).clip(0, np.hypot(*spans.T))
+    return metres, np.linalg.norm(offsets - unit(spans) * metres[..., None], axis=2)
+
+
+def distances_to(segments: Floats, points: Floats) -> Floats:
+    return _feet(segments, points)[1].min(axis=1)
 
 
 def is_within(along: Floats, stretches: Floats) -> Bools:

@@ -38,7 +38,7 @@ def outlining(ink: Floats) -> Floats:
 
 def _dress(bays: Bays, district: District) -> Dressing:
     outline, top = bays.outline, bays.site.height
-    sharp = outline.along[np.abs(outline.turns) > np.radians(40)]
+    sharp = np.append(outline.along[np.abs(outline.turns) > np.radians(40)], outline.whole[~outline.is_ring])
     lines = [
         mouldings.moulding(outline, outline.whole, ((2 * OUT, 0), (-OUT, 2 * LINE)), atlas.PLINTH),
         mouldings.moulding(outline, outline.whole, ((-OUT, top - 2 * LINE), (OUT, top)), atlas.PLINTH),
