@@ -36,5 +36,7 @@ class Ride(NamedTuple):
         return self, (x, y + math.copysign(LIFT_SPEED * TICK, to_y - y), z)
 
     def direction(self, position: Point) -> int:
-        """1 for up, -1 for down, and 0 if no lift is ready."""
-        return 0 if self.to is None else 1 if self.to[1] > position[1] else -1
+        """1 for up, -1 for down, and 0 if no lift is waiting."""
+        if self.to is None or self.is_moving:
+            return 0
+        return 1 if self.to[1] > position[1] else -1

@@ -42,6 +42,8 @@ def test_a_lift_carries_one_who_stands_on_it_and_returns_only_when_stepped_on_ag
     game = on_the_lift(build(LIFTS))
     held(game, STAND, 0.1)
     assert game.snapshot().lift == 1
+    assert 0 < held(game, STAND, 0.8) < 3
+    assert game.snapshot().lift == 0, "no prompt during the ride"
     assert held(game, STAND, 2) == 3
     assert held(game, STAND, 3) == 3
     game.yaw = math.pi
