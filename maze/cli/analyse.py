@@ -58,6 +58,16 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _copies(rows: list[Row]) -> list[str]:
+    """The files with a trial that an earlier one has too, as when a backup is among the folders."""
+    firsts: dict[tuple[object, ...], Row] = {}
+    return [
+        row["file"]
+        for row in rows
+        if row["trial"] and firsts.setdefault((row["participant"], row["trial"], row["started"]), row) is not row
+    ]
+
+
 class _Trials:
     """Keeps a row of each run, and only for a plot its path."""
 
@@ -84,6 +94,8 @@ class _Trials:
                 self.warnings.append(f"skipped {error}")
         if len({row["dry_run"] for row in self.rows}) > 1:
             self.warnings.append("dry runs are among the others; the column dry_run tells them apart")
+        if copies := _copies(self.rows):
+            self.warnings.append(f"{len(copies)} of the rows repeat another's trial, the first being from {copies[0]}")
         if self._unplotted:
             self.warnings.append(f"a plot holds {plots.MOST_PLANS} plans, so {self._unplotted} trials are not in it")
 

@@ -42,8 +42,12 @@ def run(args: argparse.Namespace) -> int:
     report = _report(level)
     seconds = None
     if args.walk or args.record:
-        seconds = _walk(level, args.record, args.label)
+        seconds, has_timed_out = _walk(level, args.record, args.label)
         report["walked"] = seconds is not None
+        if not level.rules.goal_radius:
+            report["warnings"].append("with goal_radius = 0, no goal is ever reached")
+        elif has_timed_out:
+            report["warnings"].append(f"its time_limit of {level.rules.time_limit:g} s ran out before the goal")
     if args.soak:
         from maze.game.soak import soak
 
@@ -77,8 +81,8 @@ def _report(level: Level) -> dict[str, Any]:
     }
 
 
-def _walk(level: Level, record: Path | None, label: str | None) -> float | None:
-    """The seconds of game time that the autopilot took, if it arrived."""
+def _walk(level: Level, record: Path | None, label: str | None) -> tuple[float | None, bool]:
+    """The seconds of game time that the autopilot took, if it arrived; and whether its time ran out."""
     from maze.game.autopilot import autopilot
     from maze.game.game import Game, top_speed
     from maze.runs.recorder import Recorder
@@ -94,7 +98,7 @@ def _walk(level: Level, record: Path | None, label: str | None) -> float | None:
             if recorder:
                 recorder.write(command)
             advance(min(game.time / expected, 0.99))
-    return game.time if game.finished else None
+    return game.time if game.finished else None, game.timed_out
 
 
 def _readable(path: Path, level: Level, report: dict[str, Any], seconds: float | None) -> str:

@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         setattr(args, name, getattr(args, name) or getattr(recording.about.view, name))
     if args.output:
         _write(level, recording, args)
-    print(json.dumps(report) if args.json else _readable(args.recording, report), flush=True)
+    print(json.dumps(report) if args.json else _readable(recording, report), flush=True)
     if args.verify or args.output or args.json:
         return int(report["verified"] is False)
     from maze.app.modes.replay import ReplayMode
@@ -102,16 +102,17 @@ def _write(level: Level, recording: Recording, args: argparse.Namespace) -> None
         console.warn(f"the run is long, so it is shown {speed} times as fast; .mp4 has no such limit")
 
 
-def _readable(path: Path, report: dict[str, Any]) -> str:
+def _readable(recording: Recording, report: dict[str, Any]) -> str:
     efficiency = report["efficiency"] and f"{report['efficiency']:.0%}, the shortest being {report['shortest']:.1f} m"
     rows = {
         "label": report["label"],
         "started": report["started"],
         "time": f"{report['time']:.2f} s, {'finished' if report['finished'] else 'not finished'}",
         "distance": f"{report['distance']:.1f} m",
-        "efficiency": efficiency or "none: the run did not finish",
+        "efficiency": efficiency or (None if report["finished"] else "none: the run did not finish"),
+        "pointed": recording.answer and f"{recording.answer} degrees to the left of the target",
         "wall contacts": f"{report['wall_contacts']}, for {report['wall_seconds']:.2f} s in all",
         "verified": {None: None, True: "yes, every position to a millimetre", False: "no"}[report["verified"]],
         "warning": "; ".join(report["warnings"]),
     }
-    return console.table(path, [(name, value) for name, value in rows.items() if value], 15)
+    return console.table(recording.path, [(name, value) for name, value in rows.items() if value], 15)

@@ -41,10 +41,11 @@ def run(args: argparse.Namespace) -> int:
     if others := folder.others_differ():
         console.warn(f"the study or its mazes have changed since {others[-1]} was run")
     total = len(folder.schedule.turns)
+    trials = f"{total} trial{'s' * (total > 1)}"
     if not (turns := folder.remaining()):
-        _say(f"{args.participant} has already done all {total} trials, in {folder.path}; nothing was changed")
+        _say(f"{args.participant} has already done all {trials}, in {folder.path}; nothing was changed")
         return 0
-    _say(f"{args.participant}: {total} trials, in the order {', '.join(folder.schedule.blocks)}")
+    _say(f"{args.participant}: {trials}, in the order {', '.join(folder.schedule.blocks)}")
     if len(turns) < total or folder.attempts(turns[0]):
         kept = "".join(f"; the unfinished {path.name} is kept" for path in folder.attempts(turns[0]))
         _say(f"Resuming at trial {turns[0].number}{kept}")
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if turns := folder.remaining():
         _say(f"Stopped before the end of trial {turns[0].number} of {total}. The same command resumes there.")
     else:
-        _say(f"All {total} trials are in {folder.path}")
+        _say(f"Done: {trials} in {folder.path}")
     return status
 
 

@@ -52,8 +52,17 @@ def _frames(
             playback.step(game, command)
         image, share = Image.fromarray(view.draw(reenactment.frame(tick, game.snapshot()))), tick / max(total, 1)
         ImageDraw.Draw(image).rectangle((0, image.height - 3, image.width * share, image.height), (255, 200, 80))
+        if recording.about.target:
+            _draw_cross(image)
         advance(share)
         yield image
+
+
+def _draw_cross(image: Image.Image) -> None:
+    pen, x, y, arm = ImageDraw.Draw(image), image.width // 2, image.height // 2, max(3, image.height // 36)
+    for colour, width in (("black", 3), ("white", 1)):
+        pen.line((x - arm, y, x + arm, y), colour, width)
+        pen.line((x, y - arm, x, y + arm), colour, width)
 
 
 def _write_mp4(file: io.BytesIO, frames: Iterator[Image.Image], size: tuple[int, int], rate: int) -> None:

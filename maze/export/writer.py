@@ -11,6 +11,7 @@ from maze.export.options import WritingOptions
 from maze.files import check_not_input, save
 from maze.layout.grid import Grid
 from maze.layout.items import Sign
+from maze.layout.rules import Rules
 from maze.level.level import Level
 
 SUFFIXES = (".txt", ".toml", ".pdf", ".png", ".svg", ".glb", ".obj", ".stl")
@@ -68,6 +69,10 @@ def _dropped(level: Level, suffix: str) -> list[str]:
     thin = isinstance(level.layout, Grid) and level.layout.rooms
     dropped = {
         "keys, doors, hazards, pickups and signs": level.items and suffix not in (".toml", *ON_PAPER),
+        "the rules": level.rules != Rules() and suffix != ".toml",
+        "the goals' names": level.goal_names and suffix != ".toml",
+        "the zones": level.zones and suffix != ".toml",
+        "the cues": level.cues and suffix != ".toml",
         "the thinness of the walls, which become tiles": thin and suffix == ".txt",
         "the storeys above the first": len(level.storeys) > 1 and not level.is_layered and suffix in PRINTED,
         "the stairs and lifts between its plates, which are only marked": (

@@ -64,6 +64,8 @@ class Source:
         candidates = [folder / name, folder / unquote(name), folder / unquote(name).rpartition("/")[2]]
         path = next((path for path in candidates if os.path.lexists(path)), candidates[0])
         path = candidates[-1] if _is_archive(folder) else path
+        if re.search(r"[\b\t\n\f\r]", name) and not os.path.lexists(path):  # as TOML reads "mazes\t.txt"
+            raise MazeError(f"it names {name!r}; write / in a path, not a backslash")
         with located(f"it needs {name}"):
             return Source(path, read=self.read)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, Point, apart_on_plan, as_point, length_of, runs
+from maze.arrays import XZ, Floats, Ints, Point, apart_on_plan, as_point, length_of, runs
 from maze.collision.verdict import Collision
 from maze.game.command import TICK
 from maze.game.game import is_within_reach
@@ -20,20 +20,30 @@ LONGEST_STRIDE = 0.5  # a longer jump in one tick is a hazard sending the player
 
 def trails(level: Level, recording: Recording) -> list[Floats]:
     path = np.vstack([recording.about.start or level.start, recording.positions])
-    return np.split(path, np.flatnonzero(np.linalg.norm(np.diff(path[:, XZ], axis=0), axis=1) > LONGEST_STRIDE) + 1)
+    return np.split(path, jumps(path))
+
+
+def jumps(path: Floats) -> Ints:
+    """The index of each point that was not reached on foot."""
+    return np.flatnonzero(np.linalg.norm(np.diff(path[:, XZ], axis=0), axis=1) > LONGEST_STRIDE) + 1
 
 
 def goal_reached(level: Level, recording: Recording) -> str | None:
     """Its name."""
     if recording.about.version >= 3:
         return next((event.detail for _, event in recording.events if event.what == "finish"), None)
+    return next(iter(goals_at_end(level, recording)), None)
+
+
+def goals_at_end(level: Level, recording: Recording) -> list[str]:
+    """The names of those within reach of the last position, the nearest first."""
     reached = [
         (apart_on_plan(last, goal), index)
         for last in map(as_point, recording.positions[-1:])
         for index, goal in enumerate(recording.about.goals or level.goals)
         if is_within_reach(last, goal, level.rules.goal_radius + ROUNDING)
     ]
-    return level.goal_name(min(reached)[1]) if reached else None
+    return [level.goal_name(index) for _, index in sorted(reached)]
 
 
 def best_walk(level: Level, recording: Recording) -> tuple[Floats, bool]:
@@ -58,7 +68,7 @@ def summary(level: Level, recording: Recording) -> dict[str, Any]:
     distance = sum(length_of(trail) for trail in trails(level, recording))
     free = Collision.NONE
     touching = np.array([verdict is not free for verdict in recording.collisions], bool)
-    finished = goal_reached(level, recording) is not None
+    finished = goal_reached(level, recording) is not None or recording.answer is not None
     walk, is_exact = best_walk(level, recording)
     shortest = length_of(walk)
     return {

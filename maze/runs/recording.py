@@ -74,11 +74,17 @@ class Recording:
     warnings: list[str] = field(default_factory=list)
     clock: str = ""  # the first row's wall-clock time, as it is written
     cut_at: int | None = None  # the number of its last line, if that is incomplete
+    ends_with_newline: bool = True  # if not, its last event may be incomplete
 
     @property
     def ending(self) -> Event | None:
         """None if it was broken off, or is older than events."""
         return next((event for _, event in reversed(self.events) if event.what in ENDINGS), None)
+
+    @property
+    def answer(self) -> str | None:
+        """A pointing task's error in degrees, as it is written."""
+        return next((event.detail for _, event in self.events if event.what == "point"), None)
 
     def level_path(self) -> Path:
         if self.about.bundled:
@@ -94,7 +100,7 @@ class Recording:
 def read_recording(path: Path, text: str, replayable: bool = True) -> Recording:
     """Unless it is to be `replayable`, the commands and poses are left out, which takes a fraction of the time."""
     lines = text.split("\n")
-    recording = Recording(path, read_about(path, lines))
+    recording = Recording(path, read_about(path, lines), ends_with_newline=not lines[-1])
     _read_rows(recording, Rows(path, lines), replayable)
     return recording
 
@@ -104,7 +110,7 @@ def read_about(path: Path, lines: list[str]) -> About:
     for line in (line for line in lines[:60] if "#" in line):
         if match := _ABOUT_LINE.fullmatch(_unquoted(line).rstrip(",; \t\r")):
             try:
-                about[match[1]] = json.loads(match[2])
+                about[match[1]] = json.loads(_with_commas(match[2]))
             except (ValueError, RecursionError):
                 raise MazeError(f"{path}: its {match[1]} line is damaged") from None
     if type(about.get(MAGIC)) is not int:
@@ -142,6 +148,11 @@ def _read_rows(recording: Recording, rows: Rows, replayable: bool) -> None:
         ]
     if CLOCK in rows.names and len(table):
         recording.clock = rows.read({CLOCK: object}, 1)[CLOCK][0]
+
+
+def _with_commas(value: str) -> str:
+    """A spreadsheet splits JSON at its commas, and may join it again with semicolons or tabs."""
+    return re.sub(r'("(?:[^"\\]|\\.)*")|[;\t]', lambda match: match[1] or ",", value)
 
 
 def _unquoted(line: str) -> str:

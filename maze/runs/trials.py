@@ -1,6 +1,7 @@
 """A recording as one row of a table. docs/studies.md describes the columns."""
 
 import math
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -14,7 +15,7 @@ from maze.layout.items import Door, Key
 from maze.layout.rules import ZONE_HEIGHT, Zone
 from maze.level.level import Level
 from maze.navigation.dead_ends import DeadEnds
-from maze.runs.analysis import goal_reached, summary
+from maze.runs.analysis import goal_reached, goals_at_end, jumps, summary
 from maze.runs.recording import Recording
 
 Row = dict[str, Any]
@@ -41,10 +42,24 @@ def check_whole(recording: Recording) -> None:
     due = np.arange(1, len(recording.times) + 1) * TICK
     if (is_off := np.abs(recording.times - due) > TICK / 2).any():
         raise MazeError(f"{path}: rows are missing or out of order at t = {due[is_off.argmax()]:.3f} s")
+    sent_back = {tick - 1 for tick, event in recording.events if event.what == "hazard"}
+    if about.version >= 3 and (rows := [row for row in jumps(recording.positions) if row not in sent_back]):
+        raise MazeError(f"{path}: its position jumps at t = {due[rows[0]]:.3f} s, so it is damaged there")
+
+
+def _check_ending(level: Level, recording: Recording) -> None:
+    """Cut off within its last cell, point:29.377 would read as point:2. But an editor may take just the newline."""
+    if recording.ends_with_newline or not recording.ending:
+        return
+    what, detail = recording.ending
+    is_cut_answer = what == "point" and not re.search(r"\.\d{3}$", detail)
+    if is_cut_answer or (what == "finish" and detail not in goals_at_end(level, recording)):
+        raise MazeError(f"{recording.path}: it is cut short in its last line")
 
 
 def trial_row(level: Level, recording: Recording) -> Row:
     """With `warnings` besides the columns. None stands for what does not apply, or was not recorded."""
+    _check_ending(level, recording)
     about = recording.about
     row = summary(level, recording) | {
         "participant": about.label if about.participant is None else about.participant,
@@ -93,7 +108,7 @@ def _dead_ends(level: Level) -> DeadEnds | None:
 
 def _pointing(recording: Recording) -> Row:
     errors = _numbers(recording, "point")
-    return {"task": "point", "finished": bool(errors), "pointing_error": errors[-1] if errors else None}
+    return {"task": "point", "pointing_error": errors[-1] if errors else None}
 
 
 def _events(recording: Recording) -> Row:

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -22,6 +23,7 @@ from maze.study.steps import Study, Turn
 
 VERSION = 1
 MANIFEST, MATERIALS = "study.json", "materials"
+_UNSAFE = re.compile(r"[^\w-]|^(?=(CON|PRN|AUX|NUL|(COM|LPT)[\d¹²³])$).", re.IGNORECASE)  # Windows keeps those names
 
 
 class Manifest(msgspec.Struct):
@@ -140,7 +142,8 @@ class Folder:
 
     def _file(self, turn: Turn, attempt: int) -> Path:
         again = f".attempt-{attempt}" * (attempt > 1)
-        block = "-".join(re.findall(r"\w+", turn.block[:40], re.ASCII)) or "trial"
+        unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", turn.block[:40]))
+        block = "-".join(re.findall(r"\w+", unaccented, re.ASCII)) or "trial"
         return self.path / f"{turn.number:03}-{block}{again}.csv"
 
     def _name_of(self, file: Path) -> str:
@@ -149,7 +152,7 @@ class Folder:
 
 def _file_name(text: str) -> str:
     """Different for different texts, and never a path."""
-    return re.sub(r"[^\w-]", lambda mark: "".join(f"%{byte:02X}" for byte in mark[0].encode()), text)
+    return _UNSAFE.sub(lambda mark: "".join(f"%{byte:02X}" for byte in mark[0].encode()), text)
 
 
 def _read_manifest(path: Path) -> Manifest:

@@ -97,7 +97,10 @@ class _Reader:
         if len(kinds) != 1:
             check_keys(self._source, table, tuple(dict.fromkeys(key for keys in STEP_KEYS.values() for key in keys)))
             raise MazeError("a step has just one of text, trial and point")
-        check_keys(self._source, table, STEP_KEYS[kind := kinds.pop()])
+        kind = kinds.pop()
+        if loose := [key for key in level_rules.KEYS["rules"] if key in table and key not in STEP_KEYS[kind]]:
+            raise MazeError(f"{loose[0]} is a rule, so it goes in a trial's rules = {{ {loose[0]} = ... }}")
+        check_keys(self._source, table, STEP_KEYS[kind])
         if kind == "text":
             return Text(_prose("text", table["text"], LONGEST_TEXT))
         name, own_rules = text(kind, table[kind]), self._rules(table)
@@ -107,10 +110,18 @@ class _Reader:
 
     def _level(self, name: str) -> Level:
         path = self._source.companion(name).path
+        self._check_named(path, Path(name.strip().replace("\\", "/")))
         if path not in self._levels:
             level = self._levels[path] = load(path)
             self._warnings += [f"{name}: {warning}" for warning in level.warnings]
         return self._levels[path]
+
+    def _check_named(self, found: Path, named: Path) -> None:
+        """A model's texture may be found beside it by its last name alone, but here that could be another condition."""
+        if found != self._source.path.parent / named:
+            raise MazeError(f"it needs {named}: no such file or directory (is {found.name} meant?)")
+        if named.is_absolute():
+            self._warnings.append(f"{named}: name it from the study's folder, or a copy of the study will not work")
 
     def _walk(self, name: str, level: Level, table: Table) -> Trial:
         start = spot("start", table["start"]) if "start" in table else None

@@ -138,6 +138,8 @@ DAMAGE = {
     "line 32 is damaged": lambda lines: [*lines[:31], lines[31].replace("NONE", "MAYBE"), *lines[32:]],
     "cut short": lambda lines: [*lines[:60], lines[60][:50]],
     "rows are missing": lambda lines: lines[:40] + lines[45:],
+    "jumps at t": lambda lines: [*lines[:40], lines[40].replace("9.00000", "900000"), *lines[41:]],
+    "cut short in its last line": lambda lines: [*lines[:-1], lines[-1][:-4]],
     "no recording": lambda lines: [],
     "no rows": lambda lines: [line for line in lines if not line[0].isdigit()],
     "is missing": lambda lines: [
@@ -163,6 +165,40 @@ def test_a_run_saved_by_a_german_spreadsheet_reads_the_same(t_maze, tmp_path, an
     saved = [line if line[0] == "#" else line.replace(",", ";").replace(".", ",") for line in lines]
     (tmp_path / "b.CSV").write_bytes("\r\n".join(saved).encode("utf-16"))
     assert len(analysed()[0].drop(columns="file").drop_duplicates(keep=False)) == 0
+
+
+def test_a_run_opened_with_commas_and_saved_with_semicolons_reads_the_same(t_maze, tmp_path, analysed):
+    record(tmp_path / "a.csv", t_maze, [JUNCTION, LEFT], label="a, b; c")
+    with (tmp_path / "b.csv").open("w", newline="") as saved:
+        csv.writer(saved, delimiter=";").writerows(csv.reader((tmp_path / "a.csv").read_text().splitlines()))
+    (tmp_path / "c.csv").write_text((tmp_path / "a.csv").read_text().rstrip())
+    table = analysed()[0].drop(columns="file")
+    assert (len(table), len(table.drop_duplicates())) == (3, 1)
+
+
+def test_an_answer_that_is_cut_short_gets_no_row_and_a_copy_is_named(t_maze, tmp_path, analysed):
+    game = maze.Game(t_maze)
+    with closing(Recorder(tmp_path / "a.csv", game, print, participant="P", trial=1, target=LEFT)) as recorder:
+        for events in ([], [pointing.answer(game, maze.Command(), LEFT)]):
+            for event in events:
+                recorder.note(event)
+            game.step(maze.Command())
+            recorder.write(maze.Command())
+    for name, lost in (("b.csv", 1), ("c.csv", 6)):
+        (tmp_path / name).write_text((tmp_path / "a.csv").read_text()[:-lost])
+    table, err = analysed()
+    assert list(table.pointing_error) == [-45, -45]
+    said = run("replay", tmp_path / "a.csv", "--verify")[1]
+    assert "-45.000 degrees" in said and "not finish" not in said
+    assert "c.csv: it is cut short" in err and "1 of the rows repeat" in err
+
+
+def test_a_hazard_is_no_damage(file, tmp_path, analysed):
+    level = maze.load(
+        file('version = 1\nmap = "#######\\n#S   E#\\n#######"\nitems = [{ hazard = "pool", at = [3, 1] }]')
+    )
+    record(tmp_path / "a.csv", level, level.goals)
+    assert list(analysed()[0].hazards) == [1]
 
 
 def test_text_stays_text_and_no_input_is_overwritten(file, tmp_path, analysed):

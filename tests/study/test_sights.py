@@ -12,6 +12,7 @@ from maze.level.placing import starting_at
 from maze.runs.recorder import Recorder
 from maze.runs.view import View
 from tests.support.mazes import run
+from tests.support.walks import record
 
 SIZE = 160, 120
 FOCAL = SIZE[1] / 2 / math.tan(math.radians(65 / 2))
@@ -77,3 +78,13 @@ def test_a_run_is_filmed_in_the_theme_that_it_was_seen_in(file, tmp_path):
         return (tmp_path / "run.gif").read_bytes()
 
     assert film() == film("--theme", "hall") != film("--theme", "dungeon")
+
+
+def test_only_a_pointing_task_is_filmed_with_a_cross(file, tmp_path):
+    def middle(target):
+        record(tmp_path / "run.csv", maze.load(file(ROOM + "goal = [8, 8]\ndecor = false")), [], target=target)
+        assert run("replay", tmp_path / "run.csv", "-o", tmp_path / "run.gif", "--size", "32x18")[0] == 0
+        with Image.open(tmp_path / "run.gif") as film:
+            return film.convert("L").getpixel((16, 9))
+
+    assert middle((5, 0, 5)) > 240 > 150 > middle(None)

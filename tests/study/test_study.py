@@ -118,6 +118,32 @@ def test_any_id_stays_text_and_inside_the_folder(study, tmp_path):
     assert sorted(runs(folder)[0].about.participant for folder in (tmp_path / "out").iterdir()) == sorted(names)
 
 
+def test_names_of_files_suit_windows_and_can_be_read(study, tmp_path):
+    for name in ("con", "Conny"):
+        study(one_step('{ point = "l.txt", target = [1, 1] }').replace("steps", 'name = "entraînement"\nsteps'), name)
+    made = {(path.parent.name, path.name) for path in tmp_path.glob("out/*/*.csv")}
+    assert made == {("%63on", "001-entrainement.csv"), ("Conny", "001-entrainement.csv")}
+
+
+def test_a_full_path_is_warned_of(study, tmp_path):
+    status, _, err = study(one_step(f"{{ trial = '{tmp_path / 'l.txt'}' }}"))
+    assert (status, "from the study's folder" in err) == (0, True)
+
+
+@pytest.mark.parametrize(("rule", "words"), [("time_limit = 0.5", "0.5 s ran out"), ("goal_radius = 0", "no goal")])
+def test_check_names_the_rule_that_kept_the_autopilot_from_the_goal(rule, words, file):
+    status, out, _ = run("check", file(f'version = 1\nmap = """\n{L}"""\n[rules]\n{rule}', "l.toml"), "--walk")
+    assert (status, words in out) == (1, True)
+
+
+def test_converting_says_what_of_the_apparatus_is_lost(tmp_path):
+    lost = [f".txt drops the {what}" for what in ("rules", "goals' names", "zones", "cues")]
+    err = run("convert", EXAMPLES / "t-maze/t.toml", tmp_path / "t.txt")[2]
+    assert all(words in err for words in lost)
+    assert "drops" not in run("convert", EXAMPLES / "t-maze/t.toml", tmp_path / "t.toml")[2]
+    assert "drops" not in run("convert", tmp_path / "t.txt", tmp_path / "t.svg")[2]
+
+
 @pytest.mark.parametrize("count", range(2, 8))
 def test_latin_orders_are_balanced_over_any_consecutive_ids(count):
     people = count * (1 + count % 2)
@@ -166,6 +192,12 @@ def test_another_start_moves_nothing_else(file):
     ("step", "words"),
     [
         ('{ trial = "no.txt" }', "step 2: it needs no.txt"),
+        ('{ trial = "other/l.txt" }', "it needs other"),
+        (r'{ trial = "mazes\t.txt" }', "not a backslash"),
+        (r'{ trial = "mazes\l.txt" }', "not a backslash"),
+        ("{ trial = “l.txt” }", "quotes must be straight"),
+        ('{ trial = "l.txt",\nrepeat = 2 }', "on one line"),
+        ('{ trial = "l.txt", time_limit = 5 }', "rules = { time_limit = ... }"),
         ('{ trail = "l.txt" }', "line 4: unknown key 'trail'; did you mean trial?"),
         ('{ trial = "l.txt", text = "x" }', "just one of"),
         ('{ trial = "l.txt", repeat = 0 }', "repeat must be a whole number"),

@@ -93,6 +93,14 @@ def test_a_participant_is_locked_in_and_a_kill_loses_nothing(desktop, file, tmp_
     desktop.do("key", "ctrl+p", "sleep", "0.3", "key", "Down", "Return")
     assert wait_for(lambda: recorded().ending).what == "skip"
     begin("005-a.csv")
-    desktop.do("key", "ctrl+p", "sleep", "0.3", "key", "Up", "Return")
+    desktop.do("windowminimize", desktop.window)
+    wait_for(desktop.is_paused)
+    desktop.do("windowactivate", "--sync", desktop.window, "sleep", "0.3")
+    assert desktop.is_paused()
+    wait_for(lambda: desktop.do("key", "space") or not desktop.is_paused())
+    desktop.do("key", "alt+F4")
+    wait_for(desktop.is_paused)
+    assert desktop.process.poll() is None
+    desktop.do("key", "alt+F4")
     assert desktop.process.wait(30) == 0
     assert "Stopped before the end of trial 5 of 5" in desktop.output

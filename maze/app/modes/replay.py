@@ -8,6 +8,7 @@ from maze.app.modes.watching import RunMode
 from maze.app.session import Session
 from maze.app.settings import SETTINGS
 from maze.app.ui.canvas import Canvas
+from maze.app.ui.hud import cross
 from maze.app.ui.style import FAINT, GOLD, clock, hud_unit
 from maze.export.reenacting import Reenactment
 from maze.game.command import TICK
@@ -32,7 +33,7 @@ class ReplayMode(RunMode):
     def __init__(self, app: Application, level: Level, recording: Recording) -> None:
         super().__init__(app)
         self._reenactment = Reenactment(level, recording)
-        self._view = recording.about.view
+        self._view, self._is_pointing = recording.about.view, bool(recording.about.target)
         if self._view.fov:  # it was played in a window
             app.settings.override(fov=self._view.fov, steady=self._view.steady, minimap=self._view.minimap)
         playback = self._reenactment.playback
@@ -85,6 +86,8 @@ class ReplayMode(RunMode):
 
     def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         super().draw(canvas, frame)
+        if self._is_pointing:
+            cross(canvas)
         unit, ticks, (width, height) = hud_unit(canvas.size), self.session.game.ticks, canvas.size
         top = height - BAR * unit
         canvas.box((0, top, width, BAR * unit))

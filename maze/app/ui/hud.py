@@ -9,7 +9,7 @@ from maze.app.ui import maps
 from maze.app.ui.canvas import MIDDLE, Canvas
 from maze.app.ui.explored import Explored
 from maze.app.ui.rays import PANEL_RIGHT, ray_view
-from maze.app.ui.style import FAINT, GOLD, INK, clock, hud_unit
+from maze.app.ui.style import BACKING, FAINT, GOLD, INK, clock, hud_unit, unit_of
 from maze.game.progress import Progress
 from maze.game.snapshot import Snapshot
 from maze.layout.items import Gem, bundled_sprite
@@ -84,6 +84,14 @@ class Hud:
         deadline = time.perf_counter() + CATCHING_UP
         while self.skipped and time.perf_counter() < deadline:
             look(self.skipped.popleft())
+
+
+def cross(canvas: Canvas) -> None:
+    """With which one points."""
+    unit, x, y = unit_of(canvas.size), canvas.size[0] / 2, canvas.size[1] / 2
+    for colour, width in ((BACKING, 3.5 * unit), (INK, 1.5 * unit)):
+        canvas.line([(x - 10 * unit, y), (x + 10 * unit, y)], colour, width)
+        canvas.line([(x, y - 10 * unit), (x, y + 10 * unit)], colour, width)
 
 
 def _status(canvas: Canvas, timer: str, progress: Progress, all_gems: int) -> None:

@@ -10,7 +10,8 @@ from maze.app.modes.study.page import DEAF_SECONDS, as_shown, is_accepting, is_e
 from maze.app.modes.walking import WalkMode
 from maze.app.sound.speaker import Speaker
 from maze.app.ui.canvas import Canvas
-from maze.app.ui.style import BACKING, FAINT, INK, unit_of
+from maze.app.ui.hud import cross
+from maze.app.ui.style import FAINT, INK, unit_of
 from maze.arrays import Point
 from maze.errors import MazeError
 from maze.game.command import Command
@@ -98,10 +99,8 @@ class PointingMode(TrialMode):
 
     def draw(self, canvas: Canvas, frame: Frame | None) -> None:
         super().draw(canvas, frame)
-        unit, x, y = unit_of(canvas.size), canvas.size[0] / 2, canvas.size[1] / 2
-        for colour, width in ((BACKING, 3.5 * unit), (INK, 1.5 * unit)):
-            canvas.line([(x - 10 * unit, y), (x + 10 * unit, y)], colour, width)
-            canvas.line([(x, y - 10 * unit), (x, y + 10 * unit)], colour, width)
+        cross(canvas)
+        unit, x = unit_of(canvas.size), canvas.size[0] / 2
         prompt, how = map(as_shown, self._lines)
         top, wrap = canvas.size[1] - 10 * unit, 580 * unit
         for text, size, ink in ((how, 11 * unit, FAINT), (prompt, 16 * unit, INK)):
