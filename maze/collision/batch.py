@@ -4,20 +4,19 @@ All the arithmetic is done once, on arrays with a row for each pair of a positio
 of each part's own scene is left to a loop.
 """
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, cast
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import trimesh
 
-from maze.arrays import Floats, Point
+from maze.arrays import Floats, Ints, Point
 from maze.collision import rays
 from maze.collision.collider import Collider
 from maze.collision.contact import Contact
 from maze.collision.engines import Embree
 from maze.collision.part import Part, to_planes
-
-FEWEST = 3  # rows; fewer are cast sooner one by one
 
 
 class Probe(NamedTuple):
@@ -34,8 +33,7 @@ def cast_ahead(probes: Iterable[Probe]) -> None:
         if parts and all(type(part.engine) is Embree for part in parts):
             by_bundle.setdefault(len(rays.bundle(probe.step).reach), []).append((probe, parts))
     for group in by_bundle.values():
-        if len(group) >= FEWEST:
-            _answer(group, rays.bundle(group[0][0].step))
+        _answer(group, rays.bundle(group[0][0].step))
 
 
 def _answer(group: list[tuple[Probe, list[Part]]], bundle: rays.Rays) -> None:
@@ -55,18 +53,35 @@ def _answer(group: list[tuple[Probe, list[Part]]], bundle: rays.Rays) -> None:
         probe.collider.cast_ahead = probe.positions, probe.step, contacts
 
 
+class Setting(NamedTuple):
+    """What stays the same whenever one bundle of rays is cast at one part."""
+
+    numbers: Floats  # the rows of the part's turn, its shift, and the corner and the scale of Embree's scene
+    directions: Floats  # in that scene
+    search: Callable[[Floats, Floats], Ints]
+
+
+_settings: WeakKeyDictionary[Part, dict[int, Setting]] = WeakKeyDictionary()
+
+
+def _setting(part: Part, directions: Floats) -> Setting:
+    known = _settings.setdefault(part, {})
+    if len(directions) not in known:
+        scene = cast(Embree, part.engine).scene
+        numbers = np.vstack([part.turn, part.shift, scene.origin, [scene.scale] * 3])
+        turned = trimesh.util.unitize((directions @ part.turn).astype(np.float32))
+        known[len(directions)] = Setting(numbers, turned.astype(np.float32), scene.scene.run)
+    return known[len(directions)]
+
+
 def _cast(parts: list[Part], origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
     """`Part.cast` for each part, with its own row of origins."""
-    turns, shifts = np.array([part.turn for part in parts]), np.array([part.shift for part in parts])
-    scenes = [part.engine.scene for part in parts]  # type: ignore[union-attr]
-    corners, scales = np.array([scene.origin for scene in scenes]), np.array([scene.scale for scene in scenes])
+    settings = [_setting(part, directions) for part in parts]
+    numbers = np.array([setting.numbers for setting in settings])
+    turns, shifts, corners, scales = numbers[:, :3], numbers[:, 3:4], numbers[:, 4:5], numbers[:, 5:]
     # Rounded as trimesh rounds them, so that a ray that grazes an edge meets the same face.
-    model_origins = (origins @ turns + shifts[:, None]).astype(np.float32)
-    starts = ((model_origins - corners[:, None]) * scales[:, None, None]).astype(np.float32)
-    model_directions = (directions @ turns).astype(np.float32).reshape(-1, 3)
-    ways = trimesh.util.unitize(model_directions).astype(np.float32).reshape(starts.shape)
-
-    faces = [scene.scene.run(*row) for scene, *row in zip(scenes, starts, ways, strict=True)]
-    planes = np.array([part.planes.take(met, axis=0) for part, met in zip(parts, faces, strict=True)])
+    starts = (((origins @ turns + shifts).astype(np.float32) - corners) * scales).astype(np.float32)
+    each = zip(parts, settings, starts, strict=True)
+    planes = np.array([part.planes.take(own.search(start, own.directions), axis=0) for part, own, start in each])
     normals, offsets = planes[..., :3], planes[..., 3]
     return to_planes(origins, directions, normals, offsets), normals

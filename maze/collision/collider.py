@@ -89,6 +89,9 @@ class Collider:
 
 
 def _around(positions: Sequence[Point]) -> Box:
-    xs, _, zs = zip(*positions, strict=True)
     reach = body.HALF_WIDTH + 0.01
+    if len(positions) == 1:
+        x, _, z = positions[0]
+        return x - reach, z - reach, x + reach, z + reach
+    xs, _, zs = zip(*positions, strict=True)
     return min(xs) - reach, min(zs) - reach, max(xs) + reach, max(zs) + reach

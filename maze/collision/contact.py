@@ -34,7 +34,7 @@ class Contact:
         feet, highest = self.position[1], -math.inf
         for drop, upward in zip(self._drops, self._normals[rays.PLUMB, 1].tolist(), strict=True):
             rise = rays.CROWN - drop
-            if rise < rays.KNEE:
+            if highest < rise < rays.KNEE:
                 # A steep face holds you up but never lifts you.
                 highest = max(highest, rise if abs(upward) >= body.GROUND_NORMAL_Y else min(rise, 0.0))
         return round(feet + highest, 9)

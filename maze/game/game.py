@@ -210,7 +210,9 @@ class Game:
 
     def _goal_reached(self) -> int | None:
         position, radius = self.position, self.level.rules.goal_radius
-        first, last = (bisect(self._goals, ((position[0] + side,),)) for side in (-radius, radius))
+        first, last = bisect(self._goals, ((position[0] - radius,),)), bisect(self._goals, ((position[0] + radius,),))
+        if first == last:
+            return None
         reached = [
             (apart_on_plan(position, goal), index)
             for goal, index in self._goals[first:last]

@@ -38,8 +38,7 @@ class Camera(NamedTuple):
 
     def spread(self, aspect: float) -> tuple[float, float]:
         """The tangents of half the view's width and height."""
-        tall = min(math.tan(math.radians(self.fov) / 2), WIDEST / aspect)
-        return tall * aspect, tall
+        return _spread(self.fov, aspect)
 
     def uniforms(self, origin: Point, aspect: float, far: float) -> dict[str, Any]:
         """What common/camera.glsl takes, in a world that is measured from this origin."""
@@ -52,6 +51,12 @@ class Camera(NamedTuple):
         wide, tall = self.spread(aspect)
         ahead = math.cos(self.pitch) - abs(math.sin(self.pitch)) * tall
         return math.atan2(wide, ahead) if ahead > 0 else math.pi
+
+
+@lru_cache(maxsize=8)
+def _spread(fov: float, aspect: float) -> tuple[float, float]:
+    tall = min(math.tan(math.radians(fov) / 2), WIDEST / aspect)
+    return tall * aspect, tall
 
 
 def metres_ahead(stored: Floats, far: float | Floats) -> Floats:

@@ -122,8 +122,9 @@ def test_the_map_is_the_same_way_up_as_the_file(file, tmp_path):
 def test_nor_does_keeping_what_was_in_sight_a_few_steps_ago(recipe):
     level, random = recipe.level(), np.random.default_rng(2)
     with maze.OffscreenView(level, (80, 60), "low") as view:
-        for place in random.choice(level.graph.positions, 25):
+        for place in random.choice(level.graph.positions, 16):
             for _ in range(6):
                 pose = place + random.uniform(-0.3, 0.3, 3) * (1, 0, 1), random.uniform(-4, 4)
-                pictures = [view.render(*pose) for view.renderer.scene.culling in (True, False)]
-                assert np.array_equal(*pictures)
+                pictures = [view.render(*pose) for view.renderer.scene.culling in (True, True, False)]
+                assert np.array_equal(pictures[0], pictures[2])
+                assert np.array_equal(pictures[1], pictures[2])

@@ -14,6 +14,7 @@ from maze.render.gl import Context, Program, packed, release
 from maze.render.world import layers
 from maze.render.world.horizon import Horizon, Outlines
 from maze.render.world.terrain import Terrain
+from maze.render.world.visibility import Seen
 
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
 MOST_RESORTED = 4000
@@ -54,11 +55,18 @@ class Body:
         )
         self._arrays: dict[Program, moderngl.VertexArray] = {}
         self._sorted_from: Point | None = None
-        self._order = self._written = np.empty(0, int)
+        self._judged_by: Seen | None = None
+        self._order = self._sorted = self._written = np.empty(0, int)
 
     @cached_property
     def _outlines(self) -> Outlines:
         return Outlines.of(self._triangles)
+
+    @cached_property
+    def _boxes(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of each triangle on the plan: its middle, and from there to its greatest corner, as x + iz."""
+        low, high = (corner[:, XZ] @ (1, 1j) for corner in (self._triangles.min(axis=1), self._triangles.max(axis=1)))
+        return (low + high) / 2, (high - low) / 2
 
     @cached_property
     def box(self) -> Floats:
@@ -67,12 +75,17 @@ class Body:
         (x0, y0, z0), (x1, y1, z1) = points.min(axis=0), points.max(axis=0)
         return np.array([(x0, y0, z0), (x1, y1, z0), (x1, y0, z1), (x0, y1, z1)])
 
-    def draw(self, program: Program, viewpoint: Point, horizon: Horizon | None = None) -> None:
-        """The viewpoint is what `viewpoint_of` gives. With a horizon, what lies beyond it is left out."""
+    def draw(
+        self, program: Program, viewpoint: Point, horizon: Horizon | None = None, seen: Seen | None = None
+    ) -> None:
+        """The viewpoint is what `viewpoint_of` gives. What is beyond the horizon, or is not seen, is left out."""
         if not self._buffers:
             return
         if viewpoint != self._sorted_from and (len(self._middles) < MOST_RESORTED or self._sorted_from is None):
             self._sort(viewpoint)
+        if seen is not self._judged_by:
+            self._judged_by = seen
+            self._order = self._sorted[seen.shows(*self._boxes)[self._sorted]] if seen else self._sorted
         order = self._order
         if horizon:
             order = order[horizon.shows(self._outlines)[order]]
@@ -91,7 +104,8 @@ class Body:
         order = np.argsort(np.vecdot(offsets, offsets) + self._behind)
         if len(order) < MOST_RESORTED:
             order = order[(np.vecdot(offsets, self._fronts) < self._slack)[order]]
-        self._sorted_from, self._order = viewpoint, order
+        self._sorted_from, self._judged_by = viewpoint, None
+        self._order = self._sorted = order
 
     def release(self) -> None:
         release(*self._arrays.values(), *self._buffers)

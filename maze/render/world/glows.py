@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from maze.arrays import Floats, Point
+from maze.arrays import XZ, Floats, Point
 from maze.decor import atlas
 from maze.decor.shapes import Colour
 from maze.level.level import Level
@@ -52,3 +52,9 @@ def table(glows: Sequence[Glow], origin: Floats) -> Floats:
     rows = np.array([(*quad, SHAPES.index(shape)) for shape, quad in glows], float).reshape(-1, COLUMNS)
     rows[:, :3] -= origin
     return rows.astype("f4")
+
+
+def boxes(rows: Floats, origin: Floats) -> tuple[np.ndarray, np.ndarray]:
+    """Round each glow of a table on the plan: its middle in the world and half its diagonal, as x + iz."""
+    widths = np.abs(rows[:, [3, 4, 5, 6, 8]]).sum(axis=1, dtype=float)
+    return (rows[:, XZ] + origin[XZ]) @ (1, 1j), widths * (1 + 1j)

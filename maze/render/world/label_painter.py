@@ -54,10 +54,10 @@ class LabelPainter:
         for patch in shot.patches:
             program.set(label=BY_ITS_SLOPE)
             for body in filter(None, (patch.body, patch.ground)):
-                body.draw(program, viewpoint)
+                body.draw(program, viewpoint, seen=shot.seen)
             if patch.cutouts:
                 program.set(label=shade("prop"), has_holes=True)
-                patch.cutouts.draw(program, viewpoint)
+                patch.cutouts.draw(program, viewpoint, seen=shot.seen)
                 program.set(has_holes=False)
             for index, door in patch.doors:
                 if (drop := snapshot.progress.door_drop(index, snapshot.time)) < 1:

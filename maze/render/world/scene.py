@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from maze.render.world.plaques import Plaques
 
 MOST_VIEWS = 32
+# In a small picture, hidden triangles are most of the cost. Finding them pays once the eye has stayed a few frames.
+SMALL, SETTLED_AFTER = 20_000, 4
 BESIDE = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 
 
@@ -43,6 +45,7 @@ class Shot(NamedTuple):
     patches: list[Patch]
     glows: Floats  # those that never move, as `glows.table` gives them
     uniforms: dict[str, Any]  # the camera and the time, which every program takes
+    seen: Seen | None  # by which to leave out triangles, where that pays
 
 
 class Scene:
@@ -65,7 +68,8 @@ class Scene:
         self._in_range_of = lru_cache(maxsize=1)(partial(_in_range_of, self._sight))
         self._built_around: list[Key] = []
         self._seen: Seen | None = None
-        self._views: dict[tuple[Key, ...], tuple[list[Patch], Floats]] = {}
+        self._frames_seen = 0
+        self._views: dict[tuple[object, ...], tuple[list[Patch], Floats]] = {}
 
     def shot(self, frame: Frame, size: tuple[int, int], viewport: Viewport) -> Shot:
         """Builds the patches that it shows, if they are new."""
@@ -73,10 +77,12 @@ class Scene:
         keys = self._visible(camera, aspect) if self.iris_in(frame) is None else self._seen_from_the_air(frame)
         self.patches_drawn = len(keys)
         self._patches.follow_doors(frame.snapshot)
-        patches, shining = self._contents(keys)
+        is_settled = self.culling and frame.iris is None and self._frames_seen >= SETTLED_AFTER
+        seen = self._seen if is_settled and size[0] * size[1] <= SMALL else None
+        patches, shining = self._contents(keys, seen)
         uniforms = camera.uniforms(self.space.origin_point, aspect, self.theme.far)
         uniforms["time"] = frame.snapshot.time % 5000  # small enough for float32
-        return Shot(self, frame, camera, size, viewport, keys, patches, shining, uniforms)
+        return Shot(self, frame, camera, size, viewport, keys, patches, shining, uniforms, seen)
 
     @cached_property
     def lid(self) -> "Lid":
@@ -98,18 +104,23 @@ class Scene:
         if self._seen is None or not self._seen.holds_for(eye):
             # A first frame has no slack, since there each patch that is left out need not be built.
             self._seen = self._sight.seen_from(eye) if self._seen else self._sight.seen_from(eye, slack=0)
+            self._frames_seen = 0
+        self._frames_seen += 1
         return self._seen.ahead(camera.yaw, camera.half_angle(aspect))[: self.field.slots]
 
-    def _contents(self, keys: list[Key]) -> tuple[list[Patch], Floats]:
+    def _contents(self, keys: list[Key], seen: Seen | None) -> tuple[list[Patch], Floats]:
         """The patches and their glows. An eye that turns comes back to the same few views."""
         if len(self._views) >= MOST_VIEWS or self._patches.is_full:  # then any of theirs may have been dropped
             self._views.clear()
-        if (view := tuple(keys)) not in self._views:
+        if (view := (seen, *keys)) not in self._views:
             patches = [self._patches[key] for key in keys]
             shining = [glow for patch in patches for glow in patch.glows]
             # Under an open sky, a goal's beam shows over the walls.
             shining += [glow for touched, own in self._ends if self.theme.sky or touched & {*keys} for glow in own]
-            self._views[view] = patches, glows.table(shining, self.space.origin)
+            table = glows.table(shining, self.space.origin)
+            if seen and self.terrain.roofed:
+                table = table[seen.shows(*glows.boxes(table, self.space.origin))]
+            self._views[view] = patches, table
         return self._views[view]
 
     @cached_property

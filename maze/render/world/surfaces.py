@@ -48,7 +48,8 @@ class SurfacePainter:
             horizon = self._horizon(shot)
             self._draw_doors(shot)
             self._draw_bodies(shot, "solid", [patch.body for patch in shot.patches], horizon)
-            self._draw_bodies(shot, "cutout", [patch.cutouts for patch in shot.patches], horizon)
+            if any(cutouts := [patch.cutouts for patch in shot.patches]):
+                self._draw_bodies(shot, "cutout", cutouts, horizon)
             if shot.scene.drawing:
                 bind(picture=shot.scene.drawing)
                 self._draw_bodies(shot, "drawing", [patch.ground for patch in shot.patches], horizon)
@@ -75,7 +76,7 @@ class SurfacePainter:
                 continue
             if not self._low:
                 self._set_lamps(program, patch, shot.frame)
-            body.draw(program, viewpoint, horizon if is_judged else None)
+            body.draw(program, viewpoint, horizon if is_judged else None, shot.seen)
 
     def _draw_doors(self, shot: Shot) -> None:
         time, progress = shot.frame.snapshot.time, shot.frame.snapshot.progress

@@ -30,15 +30,24 @@ Span = tuple[Key, float, float]  # a patch, the direction of its middle, and hal
 
 
 class Seen:
-    """Patches, nearest first: all that can be seen from within `slack` metres of an eye, at its height."""
+    """Patches, nearest first: all that can be seen from within its slack of an eye, at its height."""
 
-    def __init__(self, spans: list[Span], eye: Point, slack: float = 0.0) -> None:
+    def __init__(self, spans: list[Span], eye: Point, view: "View | None" = None, stretch: float = 1.0) -> None:
+        """With the view, which must be of the only storey, it can also judge things smaller than patches."""
         self.keys, self._spans = [key for key, _, _ in spans], spans
-        self.eye, self._slack, self._square = eye, slack, patch_at(eye[0], eye[2])
+        self.eye, self._square = eye, patch_at(eye[0], eye[2])
+        self._view, self._stretch, self._slack = view, stretch, view.slack if view else 0.0
 
     def holds_for(self, eye: Point) -> bool:
         is_near = eye[1] == self.eye[1] and math.dist(eye, self.eye) <= self._slack
         return is_near and patch_at(eye[0], eye[2]) == self._square
+
+    def shows(self, middles: np.ndarray, halves: np.ndarray) -> Bools:
+        """For boxes on the plan, given as x + iz, that are no higher than the level."""
+        if self._view is None:
+            return np.ones(len(middles), bool)
+        eye, margin = complex(self.eye[0], self.eye[2]), (self._slack + 0.01) * (1 + 1j)
+        return self._view.shows(Bearings.of_boxes(middles - eye, halves + margin), self._stretch)
 
     def ahead(self, yaw: float, half_angle: float) -> list[Key]:
         heading = -math.pi / 2 - yaw
@@ -115,7 +124,7 @@ class Sight:
         for chain in chains:
             for index, view in enumerate(chain):
                 spans += self._patches(eye, view, chain[index : index + 2])
-        return Seen(spans, eye, own.slack)
+        return Seen(spans, eye, own if self._is_flat else None, self._stretch(eye[1], own.storey))
 
     def _storey_at(self, height: float) -> int:
         return sum(floor <= height for floor in self._floors[1:])
