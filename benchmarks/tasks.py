@@ -1,31 +1,36 @@
-"""The expert's and a random policy's scores in the named tasks, on the held-out seeds. They are the same each run."""
+"""The expert's and a random policy's scores in the named tasks, on the held-out seeds. They are the same each run.
 
-import gymnasium
+Neither policy looks at the pictures, so the episodes are played without any.
+"""
+
+import sys
+
 import numpy as np
 
-from maze.env import HELD_OUT_SEEDS
-from maze.env.tasks import TASKS
+from maze.env.arguments import Arguments
+from maze.env.episode import Episode, step_all
+from maze.env.levels import Levels
+from maze.env.tasks import HELD_OUT_SEEDS, TASKS
 
 
 def first_episodes(task, is_expert):
-    """The return and the steps of each seed. Neither policy looks at the pictures, so those are tiny."""
-    seeds, random = list(HELD_OUT_SEEDS), np.random.default_rng(0)
-    returns, steps, going = np.zeros(len(seeds)), np.zeros(len(seeds)), np.ones(len(seeds), bool)
-    with gymnasium.make_vec(task, len(seeds), size=1, extras=["expert_action"] * is_expert) as envs:
-        _, infos = envs.reset(seed=seeds)
-        while going.any():
-            actions = infos["expert_action"] if is_expert else random.integers(6, size=len(seeds))
-            _, rewards, terminated, truncated, infos = envs.step(actions)
-            returns, steps = returns + rewards * going, steps + going
-            going &= ~(terminated | truncated)
-    return returns, steps
+    """The return and the steps of each seed."""
+    arguments, random = Arguments(**TASKS[task]), np.random.default_rng(0)
+    levels, seeded = Levels(arguments), map(np.random.default_rng, HELD_OUT_SEEDS)
+    episodes = [Episode(arguments, levels.choose(own, {}), own) for own in seeded]
+    returns = dict.fromkeys(episodes, 0.0)
+    while going := [episode for episode in episodes if not (episode.terminated or episode.truncated)]:
+        by_chance = dict(zip(episodes, random.integers(6, size=len(episodes)).tolist(), strict=True))
+        actions = [episode.expert.action(episode.game) if is_expert else by_chance[episode] for episode in going]
+        step_all(going, [*map(arguments.actions.command, actions)], arguments.ticks_per_step)
+        for episode in going:
+            returns[episode] += episode.reward
+    return np.array([*returns.values()]), np.array([episode.steps for episode in episodes])
 
 
 if __name__ == "__main__":
-    for task in TASKS:
+    for task in sys.argv[1:] or TASKS:
         for policy in ("expert", "random"):
             returns, steps = first_episodes(task, policy == "expert")
-            error = returns.std(ddof=1) / np.sqrt(len(returns))
-            print(
-                f"{task}, {policy}: return {returns.mean():.2f} +- {error:.2f} in {steps.mean():.0f} steps", flush=True
-            )
+            score = f"{returns.mean():.2f} +- {returns.std(ddof=1) / np.sqrt(len(returns)):.2f}"
+            print(f"{task}, {policy}: return {score} in {steps.mean():.0f} steps", flush=True)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from maze.level.level import Level
 from maze.navigation.distances import GoalDistances
 
 SPARE_SECONDS, SECONDS_A_METRE = 60, 3
+_searches: WeakKeyDictionary[Level, GoalDistances] = WeakKeyDictionary()  # a file's serve all its episodes
 
 
 class Episode:
@@ -43,7 +45,9 @@ class Episode:
     def _aim_at(self, level: Level) -> None:
         """At the goals of this level, which has the same walls."""
         self._aim = level
-        self._distances = GoalDistances(level.graph, level.ends.start, level.ends.goals, level.items)
+        if level not in _searches:
+            _searches[level] = GoalDistances(level.graph, level.ends.start, level.ends.goals, level.items)
+        self._distances = _searches[level].for_another()
         self.distance = self._distances.at(self.game.position, self.game.keys)
         self.expert = Expert(level, self._arguments.actions)
 

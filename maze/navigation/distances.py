@@ -1,5 +1,6 @@
 """How far it is on foot from anywhere to the nearest goal."""
 
+import copy
 import math
 from collections.abc import Sequence
 
@@ -28,13 +29,22 @@ class GoalDistances:
         keys = [item for item in items if isinstance(item, Key) and item.colour in self._colours]
         self._keys = [(key.colour, graph.nearest(key.position)) for key in keys]
         self._fields: dict[frozenset[str], Field | LayeredField] = {}
+        self._searched: dict[frozenset[str], Floats] = {}
+
+    def for_another(self) -> "GoalDistances":
+        """For someone else in the same maze. It shares the searches, but not the place that was last asked about."""
+        other = copy.copy(self)
+        other._fields = {}
+        return other
 
     def at(self, position: Point, held: frozenset[str] = frozenset()) -> float:
         return self._field(held).at(position)
 
     def _field(self, held: frozenset[str]) -> "Field | LayeredField":
         if held not in self._fields:
-            graph, metres = self._graph, self._metres(held)
+            if held not in self._searched:
+                self._searched[held] = self._metres(held)
+            graph, metres = self._graph, self._searched[held]
             if isinstance(graph, LayeredGraph):
                 self._fields[held] = LayeredField(graph, metres, self._lengths)
             else:

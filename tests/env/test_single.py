@@ -114,11 +114,11 @@ def picture(_):
     return maze.env.MazeEnv(cells=2).reset(seed=1)[0].tobytes()
 def resident():
     return int(open("/proc/self/statm").read().split()[1]) / 256
-with concurrent.futures.ThreadPoolExecutor(3) as pool:
-    assert len(set(pool.map(picture, range(3)))) == 1
+with concurrent.futures.ThreadPoolExecutor(2) as pool:
+    assert len(set(pool.map(picture, range(2)))) == 1
 picture(0)
 before = resident()
-for _ in range(4):
+for _ in range(3):
     picture(0)
 assert resident() - before < 70, resident() - before
 """

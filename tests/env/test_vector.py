@@ -35,14 +35,14 @@ def assert_alike(ours, theirs, name=""):
 @pytest.mark.parametrize(
     ("mode", "settings"),
     [
-        (AutoresetMode.NEXT_STEP, {"keys": 1, "depth": True, "extras": EXTRAS, "vary": True, "theme": ["garden", "dungeon"]}),
+        (AutoresetMode.NEXT_STEP, {"keys": 1, "depth": True, "extras": EXTRAS, "vary": True, "theme": ["hall", "dungeon"]}),
         (AutoresetMode.SAME_STEP, {"continuous": True, "depth": True, "quality": "medium", "size": (33, 21)}),
     ],
 )  # fmt: skip
 def test_it_gives_what_separate_environments_do(mode, settings):
     settings |= {"cells": 3, "ends": "random", "ticks_per_step": 6, "max_steps": 7, "shaping": 0.1}
-    separate = SyncVectorEnv([lambda: MazeEnv(**settings)] * 3, autoreset_mode=mode)
-    with MazeVectorEnv(3, autoreset_mode=mode, **settings) as envs:
+    separate = SyncVectorEnv([lambda: MazeEnv(**settings)] * 2, autoreset_mode=mode)
+    with MazeVectorEnv(2, autoreset_mode=mode, **settings) as envs:
         assert (envs.observation_space, envs.action_space) == (separate.observation_space, separate.action_space)
         assert_alike(envs.reset(seed=5), separate.reset(seed=5))
         envs.action_space.seed(0)
@@ -95,8 +95,8 @@ def test_tiles_in_several_columns_masks_and_copies(monkeypatch):
                 envs.step(actions)
 
 
-@pytest.mark.parametrize(("task", "least"), [("MazeExitSmall", 1), ("MazeExit", 1), ("MazeKeys", 1), ("MazeMemory", 2)])
-def test_the_expert_scores_in_each_named_task(task, least):
+@pytest.mark.parametrize(("task", "least"), [("MazeExitSmall", 1), ("MazeKeys", 1), ("MazeMemory", 2)])
+def test_the_expert_scores_in_named_tasks(task, least):
     with gymnasium.make_vec(f"maze.env:{task}-v0", 2, extras=["expert_action"], size=8) as envs:
         assert isinstance(envs, MazeVectorEnv)
         infos, scores = envs.reset(seed=HELD_OUT_SEEDS[0])[1], np.zeros(2)

@@ -122,9 +122,8 @@ def test_the_map_is_the_same_way_up_as_the_file(file, tmp_path):
 def test_nor_does_keeping_what_was_in_sight_a_few_steps_ago(recipe):
     level, random = recipe.level(), np.random.default_rng(2)
     with maze.OffscreenView(level, (80, 60), "low") as view:
-        for place in random.choice(level.graph.positions, 16):
-            for _ in range(6):
-                pose = place + random.uniform(-0.3, 0.3, 3) * (1, 0, 1), random.uniform(-4, 4)
-                pictures = [view.render(*pose) for view.renderer.scene.culling in (True, True, False)]
-                assert np.array_equal(pictures[0], pictures[2])
-                assert np.array_equal(pictures[1], pictures[2])
+        scene, places = view.renderer.scene, random.choice(level.graph.positions, 20)
+        for place, frames in zip(places, [12] * 12 + [2] * 8, strict=True):  # it lingers, and then hurries
+            for _ in range(frames):
+                pose = place + random.uniform(-0.2, 0.2, 3) * (1, 0, 1), random.uniform(-4, 4)
+                assert np.array_equal(*[view.render(*pose) for scene.culling in (True, False)])

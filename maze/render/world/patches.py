@@ -23,6 +23,7 @@ from maze.render.world.doorways import Doorways
 from maze.render.world.lamps import PATCH, Key, Lamp, Lamps, crossing, filed_by_patch, patch_at
 from maze.render.world.light_field import LightField, slot_corner
 from maze.render.world.terrain import Terrain
+from maze.render.world.visibility import Sight
 
 PAPER_SHADE = 0.7  # or at `low` the sun would bleach the drawing
 OVERLAP = 0.002  # of neighbouring patches, so that no crack shows between them
@@ -43,7 +44,8 @@ class Patch(NamedTuple):
 
 
 class Patches:
-    def __init__(self, context: Context, terrain: Terrain, theme: Theme, field: LightField) -> None:
+    def __init__(self, context: Context, terrain: Terrain, theme: Theme, field: LightField, sight: Sight) -> None:
+        self._sight, self._has_room = sight, sight.patch_count <= field.slots
         self.space = Space(terrain)
         self._context, self._terrain, self._theme, self._field = context, terrain, theme, field
         self._lamps = Lamps(terrain, theme)
@@ -53,15 +55,16 @@ class Patches:
 
     @property
     def is_full(self) -> bool:
-        return len(self._built) == self._field.slots
+        return not self._has_room and len(self._built) == self._field.slots
 
     def __contains__(self, key: Key) -> bool:
         return key in self._built
 
     def __getitem__(self, key: Key) -> Patch:
         if key not in self._built:
-            slot = len(self._built)
-            if slot == self._field.slots:
+            # A slot's place shows in the rounding, so where it can, it does not depend on what was seen before.
+            slot = self._sight.number_of(key) if self._has_room else len(self._built)
+            if self.is_full:
                 _, oldest = self._built.popitem()
                 oldest.release()
                 slot = oldest.slot

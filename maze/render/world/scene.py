@@ -17,6 +17,7 @@ from maze.render.world.beacons import beacons
 from maze.render.world.cues import Cues
 from maze.render.world.lamps import Key, crossing, patch_at
 from maze.render.world.light_field import Baker, LightField
+from maze.render.world.lookout import Lookout
 from maze.render.world.materials import Materials, picture_texture
 from maze.render.world.patches import Patch, Patches
 from maze.render.world.sprites import Sprites
@@ -28,8 +29,6 @@ if TYPE_CHECKING:
     from maze.render.world.plaques import Plaques
 
 MOST_VIEWS = 32
-# In a small picture, hidden triangles are most of the cost. Finding them pays once the eye has stayed a few frames.
-SMALL, SETTLED_AFTER = 20_000, 4
 BESIDE = ((0, 0), (1, 0), (0, 1), (-1, 0), (0, -1))
 
 
@@ -57,7 +56,7 @@ class Scene:
         self.terrain = Terrain(level, theme.sky is None and not level.cues, style.crest if style else 0.0)
         self._sight = Sight(self.terrain, theme.far)
         self.field = LightField(context, baker, self._sight.patch_count)
-        self._patches = Patches(context, self.terrain, theme, self.field)
+        self._patches = Patches(context, self.terrain, theme, self.field, self._sight)
         self.space = self._patches.space
         self.sprites = Sprites(context, level) if any(isinstance(item, Decal) for item in level.items) else None
         self.cues = Cues(context, level.cues) if level.cues else None
@@ -67,18 +66,16 @@ class Scene:
         self.culling, self.patches_drawn = True, 0
         self._in_range_of = lru_cache(maxsize=1)(partial(_in_range_of, self._sight))
         self._built_around: list[Key] = []
-        self._seen: Seen | None = None
-        self._frames_seen = 0
+        self._lookout = Lookout(self._sight)
         self._views: dict[tuple[object, ...], tuple[list[Patch], Floats]] = {}
 
     def shot(self, frame: Frame, size: tuple[int, int], viewport: Viewport) -> Shot:
         """Builds the patches that it shows, if they are new."""
-        camera, aspect = frame.camera, size[0] / size[1]
-        keys = self._visible(camera, aspect) if self.iris_in(frame) is None else self._seen_from_the_air(frame)
+        camera, aspect, pixels = frame.camera, size[0] / size[1], size[0] * size[1]
+        keys = self._visible(camera, aspect, pixels) if self.iris_in(frame) is None else self._seen_from_the_air(frame)
         self.patches_drawn = len(keys)
         self._patches.follow_doors(frame.snapshot)
-        is_settled = self.culling and frame.iris is None and self._frames_seen >= SETTLED_AFTER
-        seen = self._seen if is_settled and size[0] * size[1] <= SMALL else None
+        seen = self._lookout.for_triangles(pixels) if self.culling and frame.iris is None else None
         patches, shining = self._contents(keys, seen)
         uniforms = camera.uniforms(self.space.origin_point, aspect, self.theme.far)
         uniforms["time"] = frame.snapshot.time % 5000  # small enough for float32
@@ -97,16 +94,11 @@ class Scene:
     def _seen_from_the_air(self, frame: Frame) -> list[Key]:
         return [key for key in self.lid.patches_within(frame.iris or 0.0) if self._sight.has_patch(key)]
 
-    def _visible(self, camera: Camera, aspect: float) -> list[Key]:
+    def _visible(self, camera: Camera, aspect: float, pixels: int) -> list[Key]:
         eye = camera.eye
         if not self.culling:
             return Sight(self.terrain, 1e6).in_range(eye).keys[: self.field.slots]
-        if self._seen is None or not self._seen.holds_for(eye):
-            # A first frame has no slack, since there each patch that is left out need not be built.
-            self._seen = self._sight.seen_from(eye) if self._seen else self._sight.seen_from(eye, slack=0)
-            self._frames_seen = 0
-        self._frames_seen += 1
-        return self._seen.ahead(camera.yaw, camera.half_angle(aspect))[: self.field.slots]
+        return self._lookout.look(eye, pixels).ahead(camera.yaw, camera.half_angle(aspect))[: self.field.slots]
 
     def _contents(self, keys: list[Key], seen: Seen | None) -> tuple[list[Patch], Floats]:
         """The patches and their glows. An eye that turns comes back to the same few views."""
@@ -141,11 +133,11 @@ class Scene:
 
     def _soon_seen(self) -> list[Key]:
         """From the top of a bridge in the open, all that is within range comes into view at once."""
-        if self._seen is None:
+        if (seen := self._lookout.seen) is None:
             return []
         if self.theme.sky and self.level.is_layered and len(self.level.storeys) == 1:
-            return self._in_range_of(patch_at(self._seen.eye[0], self._seen.eye[2]))
-        keys = self._seen.keys[:40]
+            return self._in_range_of(patch_at(seen.eye[0], seen.eye[2]))
+        keys = seen.keys[:40]
         return [(column + right, row + down, storey) for column, row, storey in keys for right, down in BESIDE]
 
     def release(self) -> None:

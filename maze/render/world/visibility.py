@@ -33,10 +33,11 @@ class Seen:
     """Patches, nearest first: all that can be seen from within its slack of an eye, at its height."""
 
     def __init__(self, spans: list[Span], eye: Point, view: "View | None" = None, stretch: float = 1.0) -> None:
-        """With the view, which must be of the only storey, it can also judge things smaller than patches."""
+        """The view is the eye's own, if its walls are all that hide anything."""
         self.keys, self._spans = [key for key, _, _ in spans], spans
         self.eye, self._square = eye, patch_at(eye[0], eye[2])
         self._view, self._stretch, self._slack = view, stretch, view.slack if view else 0.0
+        self.knows_walls = bool(view and view.cover)
 
     def holds_for(self, eye: Point) -> bool:
         is_near = eye[1] == self.eye[1] and math.dist(eye, self.eye) <= self._slack
@@ -44,8 +45,7 @@ class Seen:
 
     def shows(self, middles: np.ndarray, halves: np.ndarray) -> Bools:
         """For boxes on the plan, given as x + iz, that are no higher than the level."""
-        if self._view is None:
-            return np.ones(len(middles), bool)
+        assert self._view is not None
         eye, margin = complex(self.eye[0], self.eye[2]), (self._slack + 0.01) * (1 + 1j)
         return self._view.shows(Bearings.of_boxes(middles - eye, halves + margin), self._stretch)
 
@@ -73,10 +73,7 @@ class View(NamedTuple):
     reach: float
     cover: Cover | None = None
     window: Window | None = None
-
-    @property
-    def slack(self) -> float:
-        return self.cover.slack if self.cover else 0.0
+    slack: float = 0.0  # metres from the eye within which it holds
 
     def shows(self, bearings: Bearings, stretch: float = 1.0) -> Bools:
         """What stands higher than the walls shows over them, until it is `stretch` times as far away."""
@@ -99,6 +96,11 @@ class Sight:
         (left, top), (right, bottom) = self._span
         return (right - left + 1) * (bottom - top + 1) * len(self._floors)
 
+    def number_of(self, key: Key) -> int:
+        """From 0 to below `patch_count`."""
+        (left, top), (right, bottom) = self._span
+        return (key[2] * (bottom - top + 1) + key[1] - top) * (right - left + 1) + key[0] - left
+
     def has_patch(self, key: Key) -> bool:
         (left, top), (right, bottom) = self._span
         return left <= key[0] <= right and top <= key[1] <= bottom
@@ -109,11 +111,12 @@ class Sight:
 
         return Openings(self._terrain)
 
-    def in_range(self, eye: Point) -> Seen:
+    def in_range(self, eye: Point, slack: float = 0.0) -> Seen:
         """As if there were no walls and no floors."""
         own = self._storey_at(eye[1])
         storeys = [*range(own, len(self._floors)), *reversed(range(own))]
-        return Seen([span for storey in storeys for span in self._patches(eye, View(storey, self._far), [])], eye)
+        views = [View(storey, self._far + slack, slack=slack) for storey in storeys]
+        return Seen([span for view in views for span in self._patches(eye, view, [])], eye, views[0])
 
     def seen_from(self, eye: Point, slack: float = SLACK) -> Seen:
         if eye[1] <= self._floors[0] + 0.05:
@@ -145,7 +148,7 @@ class Sight:
             cover = Cover(_beyond(walls, window.passage) if window else walls, complex(x, z), reach, slack)
             if cover.closed or (window and cover.hides(_at(window.bearings, reach)).all()):
                 break
-        return View(storey, reach, cover, window)
+        return View(storey, reach, cover, window, cover.slack)
 
     def _around(self, eye: Point, storey: int) -> Window:
         """For an eye within the thickness of a floor: the opening that it is in."""
