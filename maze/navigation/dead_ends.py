@@ -10,8 +10,10 @@ from scipy.sparse import csgraph
 
 from maze.arrays import Bools, Floats, Ints, runs
 from maze.navigation.graph import WalkGraph
+from maze.navigation.layered import LayeredGraph
 
 WELL_INSIDE = 0.5  # metres past its mouth, so that cutting a corner is not entering
+STOREY_GAP = 1000.0  # metres that are put between storeys, so that what is overhead is never the nearest
 
 
 class DeadEnds:
@@ -27,19 +29,25 @@ class DeadEnds:
         # Bands of one cell find the alleys of a plain maze exactly, but fall apart where a passage is wider.
         for thickness in (4,) if graph.weighted else (1, 2):
             is_blind |= _in_pockets(pairs, steps, thickness, [start, *needed])
+        self._graph = graph
+        places = self._spread(graph.rooms.middles if isinstance(graph, LayeredGraph) else graph.positions)
         self._blind, self._through = (
-            spatial.KDTree(graph.positions[chosen & (steps >= 0)], balanced_tree=False)
-            for chosen in (is_blind, ~is_blind)
+            spatial.KDTree(places[chosen & (steps >= 0)], balanced_tree=False) for chosen in (is_blind, ~is_blind)
         )
-        self._pitch = graph.pitch
+
+    def _spread(self, points: Floats) -> Floats:
+        if not isinstance(self._graph, LayeredGraph):
+            return points
+        return points + np.outer(self._graph.storey_at(points[:, 1]), (0, STOREY_GAP, 0))
 
     def entries(self, path: Floats) -> int:
         """How often it turns off into one, whatever it does in there."""
         if not self._blind.n:
             return 0
+        path = self._spread(path)
         to_through = self._through.query(path)[0]
         is_inside = self._blind.query(path)[0] < to_through
-        is_well_inside = to_through > self._pitch / 2 + WELL_INSIDE
+        is_well_inside = to_through > self._graph.pitch / 2 + WELL_INSIDE
         return sum(bool(is_well_inside[first:last].any()) for first, last in zip(*runs(is_inside), strict=True))
 
 

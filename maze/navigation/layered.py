@@ -49,12 +49,16 @@ class LayeredGraph(WalkGraph):
         self.rooms, self.measures = Rooms._make(values[order] for values in rooms), measures
         self._lanes = {(self.places[a], self.places[b]): lane for (a, b), lane in (lanes or {}).items()}
 
+    def storey_at(self, heights: float | Floats) -> Floats:
+        """Stairs belong to the storey below until their last metre."""
+        return np.floor(np.add(heights, 1) / self.measures.rise) if self.measures.stacked else np.zeros_like(heights)
+
     def nearest(self, point: Coordinates) -> int:
-        """The room that a point is in. Stairs belong to the storey below until their last metre."""
+        """The room that a point is in."""
         rooms, reach = self.rooms, 1.5 * self.pitch
         while not len(near := self.within(point, reach)):
             reach *= 4
-        storey = math.floor((point[1] + 1) / self.measures.rise) if self.measures.stacked else 0
+        storey = self.storey_at(point[1])
         offsets = np.subtract(point, rooms.middles[near])
         costs = np.hypot(offsets[:, 0], offsets[:, 2]) + 10 * reach * np.abs(rooms.storeys[near] - storey)
         # Of a crossing's two rooms, the deck is meant by a point as high as it is, or on its steps.

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import maze
+from maze.arrays import length_of, points_along
 from maze.export.plots import BEST, TAKEN
 from maze.game.progress import Event
 from maze.generate.recipe import Recipe
@@ -242,3 +243,13 @@ def test_wrong_arms_are_dead_ends_and_open_floor_has_none(file):
     assert entries(arena, arena.bounds.mean(axis=0) * (1, 0, 1) + 9.5 * ring) == 0
     room = maze.load(file("#######\n#S    #\n#  E  #\n#     #\n#     #\n#######\n"), scale=2)
     assert entries(room, [(3, 0, 3), (11, 0, 3), (11, 0, 9), (3, 0, 9)]) == 0
+
+
+@pytest.mark.parametrize("shape", ["square", "hex"])
+def test_dead_ends_are_not_confused_with_the_storey_above_or_the_way_round_the_stairs(shape):
+    level = maze.generate_level(cells=(5, 5), seed=1, storeys=2, shape=shape)
+    graph, route = level.graph, level.route_line
+    dead_ends = DeadEnds(graph, level.ends.start, level.ends.goals)
+    assert dead_ends.entries(points_along(route, np.arange(0, length_of(route), 0.3))) == 0
+    tips = set(np.flatnonzero(np.diff(graph.links.indptr) == 1)) - {level.ends.start, *level.ends.goals}
+    assert [dead_ends.entries(graph.positions[[tip]]) for tip in tips] == [1] * len(tips) != []
