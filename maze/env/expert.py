@@ -18,12 +18,13 @@ from maze.level.level import Level
 SPACING = 0.1  # metres between the points of the line that it follows
 LOOK_AHEAD, STRAYED = 0.8, 1.3  # metres
 WARY = 0.6  # metres from a hazard's extent, beyond one step's reach, at which it stops to think
+OUT_OF_REACH = 0.2  # metres from it at which one can wait, if no way past is found
 MOST_REHEARSED = 12_000  # ticks
 STILL = (0, 0, 0)
 State = tuple[int, Point, float]  # a game's tick, position and yaw
 
 
-class Trial(NamedTuple):
+class Rehearsal(NamedTuple):
     """A copy of the game after some steps, and how far along the line it has come."""
 
     game: Game
@@ -35,6 +36,7 @@ class Expert:
     def __init__(self, level: Level, actions: Actions) -> None:
         self._level, self._actions = level, actions
         self._stride = top_speed(level) * TICK * actions.ticks
+        self._wait = STILL if actions.continuous else LEFT
         self._line: Floats = np.empty((0, 3))
         self._index = 0
         self._keys: frozenset[str] | None = None  # that were held when the line was found
@@ -68,7 +70,7 @@ class Expert:
     def _steer(self, game: Game, index: int) -> Wish:
         """Towards a point a little way along the line."""
         if not len(self._line) or self._waits_for_lift(game, index):
-            return STILL if self._actions.continuous else LEFT
+            return self._wait
         ahead = index + round(max(LOOK_AHEAD, self._stride) / SPACING)
         x, _, z = (self._line[min(ahead, len(self._line) - 1)] - game.position).tolist()
         off = wrapped_angle(math.atan2(-x, -z) - game.yaw)
@@ -85,49 +87,59 @@ class Expert:
         return game.ride.is_moving or self._nearest(game.ride.to, index + 50, reach=5)[1] < 0.6
 
     def _is_in_danger(self, game: Game) -> bool:
-        near = game.surroundings.items.near(game.position, WARY + self._stride)
-        return any(isinstance(item, Hazard) and abs(item.position[1] - game.position[1]) < 1 for _, item in near)
+        return _is_near_hazard(game, WARY + self._stride)
 
     def _way_past(self, game: Game) -> dict[State, Wish]:
         """A best-first search, on copies of the game, for steps that lead on and do not hurt."""
         order, seen = count(), set()
-        queue, best = [(0.0, next(order), Trial(game, self._index))], Trial(game, -1)
+        queue, best = [(0.0, next(order), Rehearsal(game, self._index))], Rehearsal(game, -1)
         repeats = math.ceil(4 / self._actions.ticks)  # single ticks move too little to tell apart
         for _ in range(MOST_REHEARSED // (len(DISCRETE) * repeats * self._actions.ticks)):
             if not queue:
                 break
-            trial = heapq.heappop(queue)[2]
-            if self._is_past(trial, game):
-                return dict(trial.steps)
-            best = max(best, trial, key=lambda trial: trial.along if trial.steps else -1)
-            for wish in dict.fromkeys([self._steer(trial.game, trial.along), *DISCRETE]):
-                after = self._rehearsed(trial, wish, repeats if wish[:2] != (0, 0) else 1)
+            rehearsal = heapq.heappop(queue)[2]
+            if self._is_past(rehearsal, game):
+                return dict(rehearsal.steps)
+            if rehearsal.steps and rehearsal.along > best.along and not _is_near_hazard(rehearsal.game, OUT_OF_REACH):
+                best = rehearsal
+            for wish in dict.fromkeys([self._steer(rehearsal.game, rehearsal.along), *DISCRETE]):
+                after = self._rehearsed(rehearsal, wish, repeats if wish[:2] != (0, 0) else 1)
                 if after.game.progress.hurts == game.progress.hurts and (key := _roughly(after.game)) not in seen:
                     seen.add(key)
                     heapq.heappush(queue, (self._cost(after), next(order), after))
-        return dict(best.steps)
+        return dict(best.steps) or {_state(game): self._wait}
 
-    def _is_past(self, trial: Trial, game: Game) -> bool:
-        has_arrived = trial.game.is_over or trial.game.keys != game.keys or trial.along >= len(self._line) - 3
-        has_gone_on = trial.along > self._index + 10 and not self._is_in_danger(trial.game)
-        return bool(trial.steps) and (has_arrived or has_gone_on or trial.along > self._index + 80)
+    def _is_past(self, rehearsal: Rehearsal, game: Game) -> bool:
+        has_arrived = (
+            rehearsal.game.is_over or rehearsal.game.keys != game.keys or rehearsal.along >= len(self._line) - 3
+        )
+        has_gone_on = rehearsal.along > self._index + 10 and not self._is_in_danger(rehearsal.game)
+        return bool(rehearsal.steps) and (has_arrived or has_gone_on or rehearsal.along > self._index + 80)
 
-    def _rehearsed(self, trial: Trial, wish: Wish, repeats: int) -> Trial:
-        game, steps, command = trial.game.copy(), trial.steps, self._actions.command_for(wish)
+    def _rehearsed(self, rehearsal: Rehearsal, wish: Wish, repeats: int) -> Rehearsal:
+        game, steps, command = rehearsal.game.copy(), rehearsal.steps, self._actions.command_for(wish)
         for _ in range(repeats):
             steps = (*steps, (_state(game), wish))
             for _ in range(self._actions.ticks):
                 game.step(command)
-        return Trial(game, self._nearest(game.position, trial.along)[0], steps)
+        return Rehearsal(game, self._nearest(game.position, rehearsal.along)[0], steps)
 
-    def _cost(self, trial: Trial) -> float:
+    def _cost(self, rehearsal: Rehearsal) -> float:
         """In metres: less for each one gained, and more for straying, for facing away and for time."""
-        game = trial.game
-        x, _, z = (self._line[min(trial.along + 8, len(self._line) - 1)] - game.position).tolist()
+        game = rehearsal.game
+        x, _, z = (self._line[min(rehearsal.along + 8, len(self._line) - 1)] - game.position).tolist()
         facing = abs(wrapped_angle(math.atan2(-x, -z) - game.yaw))
         return (
-            math.dist(game.position, self._line[trial.along]) - trial.along * SPACING + 0.2 * facing + 0.5 * game.time
+            math.dist(game.position, self._line[rehearsal.along])
+            - rehearsal.along * SPACING
+            + 0.2 * facing
+            + 0.5 * game.time
         )
+
+
+def _is_near_hazard(game: Game, margin: float) -> bool:
+    near = game.surroundings.items.near(game.position, margin)
+    return any(isinstance(item, Hazard) and abs(item.position[1] - game.position[1]) < 1 for _, item in near)
 
 
 def _state(game: Game) -> State:

@@ -13,8 +13,8 @@ from maze.decor.dressing import LAYER, NORMAL, POSITION, UV
 from maze.render.gl import Context, Program, packed, release
 from maze.render.world import layers
 from maze.render.world.horizon import Horizon, Outlines
+from maze.render.world.seen import Seen
 from maze.render.world.terrain import Terrain
-from maze.render.world.visibility import Seen
 
 RESORT_AFTER = 0.8  # metres moved before triangles are put in order again
 MOST_RESORTED = 4000

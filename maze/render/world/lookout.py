@@ -5,7 +5,8 @@ that lingers. The picture is the same either way.
 """
 
 from maze.arrays import Point
-from maze.render.world.visibility import SLACK, Seen, Sight
+from maze.render.world.seen import Seen
+from maze.render.world.visibility import SLACK, Sight
 
 SMALL_PICTURE = 20_000  # pixels; in one, hidden triangles are most of the cost
 SMALL_LEVEL = 20  # patches

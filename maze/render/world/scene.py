@@ -20,9 +20,10 @@ from maze.render.world.light_field import Baker, LightField
 from maze.render.world.lookout import Lookout
 from maze.render.world.materials import Materials, picture_texture
 from maze.render.world.patches import Patch, Patches
+from maze.render.world.seen import Seen
 from maze.render.world.sprites import Sprites
 from maze.render.world.terrain import Terrain
-from maze.render.world.visibility import Seen, Sight
+from maze.render.world.visibility import Sight
 
 if TYPE_CHECKING:
     from maze.render.world.lid import Lid
