@@ -83,8 +83,7 @@ def test_without_decor_a_symmetric_maze_looks_symmetric(theme, quality, file):
 
     def unlikeness(decor):
         level = maze.load(file(text.format(decor)))
-        for part in ("wall", "floor", "ceiling"):  # or single stones would differ
-            level.look.textures[part, "colour"] = np.full((4, 4, 3), 150, np.uint8)
+        level.look.textures["wall", "colour"] = np.full((4, 4, 3), 150, np.uint8)  # or single stones would differ
         with maze.OffscreenView(level, (64, 48), quality, theme=theme) as view:
             views = np.array([view.render(level.start, turn * math.pi / 2) for turn in range(4)], float)
         return np.ptp(views, axis=0).mean()

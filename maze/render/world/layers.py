@@ -40,6 +40,16 @@ def _flat(kind: str) -> Image.Image:
     return Image.new("RGB", (SIZE, SIZE), _FLAT.get(kind, 0))
 
 
+@cache
+def _speckled(name: str) -> Image.Image:
+    """In a texture's average colour, with no beams or joints to point a way, but with a grain that shows motion."""
+    random = np.random.default_rng(0)
+    speckles = (Image.fromarray(random.normal(0, 0.035, (SIZE // step,) * 2).astype("f4")) for step in (2, 6, 20))
+    grain = np.sum([np.asarray(image.resize((SIZE, SIZE), Image.Resampling.BICUBIC)) for image in speckles], axis=0)
+    colour = np.asarray(bundled(name).reduce(SIZE), float)
+    return Image.fromarray((colour * (1 + np.atleast_3d(grain))).clip(0, 255).astype(np.uint8))
+
+
 def _sized(pixels: Pixels) -> Image.Image:
     image = Image.fromarray(pixels)
     # Small pictures are pixel art, and stay crisp.
@@ -60,7 +70,12 @@ def begin_decoding(level: Level, theme: str, kind: str = "colour") -> list[Futur
             return _sized(own[part, kind])
         is_missing = part == "ceiling" and THEMES[theme].sky is not None
         # The theme's bumps would not match a level's own colours.
-        return _flat(kind) if is_missing or (part, "colour") in own else f"{theme}_{part}_{kind}.jpg"
+        if is_missing or (part, "colour") in own:
+            return _flat(kind)
+        name = f"{theme}_{part}_{kind}.jpg"
+        if level.look.decor or part == "wall":
+            return name
+        return _speckled(name) if kind == "colour" else _flat(kind)
 
     def sheet(name: str) -> str | Image.Image:
         return name if kind == "colour" else _flat(kind)
