@@ -1,4 +1,5 @@
 // Light that is added to the picture. SHAPE names one of the functions below.
+// Nothing can be added to white, so a glow may also cover what is behind it, by its alpha.
 #include "common/output.glsl"
 #include "common/fog.glsl"
 
@@ -9,6 +10,8 @@ in vec3 from_eye;
 flat in vec3 colour;
 flat in float variant;
 flat in float time;
+
+float shadow = 0.0;  // a shape may set it, to darken what is round it
 
 float halo() {
     float fade = max(1.0 - length(at), 0.0);
@@ -59,20 +62,33 @@ float beam() {
     return side * side * side * streaks * (1.0 - up) * (1.0 - up) * smoothstep(0.4, 1.6, length(from_eye.xz));
 }
 
-float lettering() {
+float ink_at(vec2 offset) {
     vec2 cell = vec2(mod(variant, 4.0), floor(variant / 4.0));
-    float ink = texture(signs, (cell + 0.5 + at * vec2(0.49, -0.2)) / 4.0).r;
-    return ink * ink * smoothstep(0.9, 2.0, length(from_eye.xz));
+    float ink = texture(signs, (cell + 0.5 + at * vec2(0.47, -0.2) + offset) / 4.0).r;
+    return ink * ink;
+}
+
+float lettering() {
+    float shown = smoothstep(0.9, 2.0, length(from_eye.xz));
+    const vec2 aside = vec2(0.016, -0.016);
+    float around = ink_at(aside.xx) + ink_at(aside.xy) + ink_at(aside.yx) + ink_at(aside.yy);
+    shadow = 0.9 * min(2.0 * around, 1.0) * shown;
+    return ink_at(vec2(0.0)) * shown;
 }
 
 void main() {
-    float strength = SHAPE() * clarity(dot(from_eye, from_eye));
+    float clear = clarity(dot(from_eye, from_eye));
+    float strength = SHAPE() * clear;
 #if AS_LABEL
     if (strength < 0.1) discard;
     fragment = vec4(colour, 1.0);
-#elif LOW
-    fragment = vec4(colour * strength / (0.6 + 0.7 * colour * strength), 1.0);  // added to a picture that is already tone-mapped
 #else
-    fragment = vec4(colour * strength, 1.0);
+    vec3 light = colour * strength;
+    vec3 shown = light / (0.6 + 0.7 * light);  // for a picture that is already tone-mapped
+    float cover = GLOW_COVER * min(max(shown.r, max(shown.g, shown.b)), 1.0);
+#if LOW
+    light = shown;
+#endif
+    fragment = vec4(light, max(cover, shadow * clear));
 #endif
 }

@@ -8,7 +8,7 @@ from maze.decor.atlas import Strip
 from maze.decor.bays import Spots
 from maze.decor.dressing import LAYER, TINT, UV
 from maze.decor.mouldings import UNDER_SHADE, front_of, ribbons
-from maze.decor.outline import distances_to
+from maze.decor.outline import distances_to, quarter_turned
 from maze.decor.shapes import Colour, textured
 from maze.meshing.curves import TEXTURE_METRES
 
@@ -62,7 +62,7 @@ def _spandrels(outer: Floats, ceiling: float, layer: int, tint: Colour) -> Float
 def vaults(junctions: Spots, walls: Floats, ceiling: float, tint: Colour) -> Floats:
     """Two ribs that cross, over each junction that has a wall at all four corners for them to spring from."""
     across = junctions.normals
-    onward = across[:, ::-1] * (-1, 1)
+    onward = quarter_turned(across)
     diagonals = np.stack([across + onward, across - onward])
     corners = junctions.points + np.concatenate([diagonals, -diagonals])
     is_borne = (distances_to(walls, corners.reshape(-1, 2)).reshape(4, -1) < 0.25).all(axis=0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from maze.arrays import Bools, Floats, expand, unit
-from maze.decor.outline import Outline, is_within, merged, runs_of
+from maze.decor.outline import Outline, is_within, merged, quarter_turned, runs_of
 from maze.decor.site import Site
 from maze.meshing.geometry import sight
 
@@ -13,6 +13,7 @@ PIER = 0.19  # metres of wall that a pier covers to each side of a corner, or of
 ONE_CORNER = 0.42  # bends that follow each other this closely are one corner, or the end of one wall
 LEAST_BEND, CORNER, WALL_END = np.radians([14, 50, 140])
 SHORTEST_SPAN, LONGEST_SPAN = 1.25, 3.4
+FAR = 9.0  # for a ray that meets nothing
 BAY = 2.3  # about this far between pictures
 SPANS_APART, JUNCTIONS_APART = 1.35, 3.2
 HANGING = 0.55  # half the width of wall that a picture needs
@@ -64,15 +65,17 @@ class Bays:
         flanks = self.random.permutation((self.corners[~self.is_wall_end] + (-0.16, 0.16)).ravel())
         near = np.concatenate([self.corners[self.is_wall_end].mean(axis=1), flanks, _evenly(plain, BAY, between=True)])
         starts, normals = outline.at(near), outline.facing(near, 0.1)
-        lengths = sight(site.surroundings, starts + 0.05 * normals, normals).clip(0, 9) + 0.05
+        lengths = sight(site.surroundings, starts + 0.05 * normals, normals).clip(0, FAR) + 0.05
         ends = starts + normals * lengths[:, None]
         far = outline.nearest(ends)
+        middles = (starts + ends) / 2
+        fits = (lengths > SHORTEST_SPAN) & (lengths < LONGEST_SPAN) & site.holds(ends, PIER) & site.holds(starts, PIER)
+        from_lamps = np.minimum(site.from_lamps(starts), site.from_lamps(ends))
+        has_room = site.is_free(middles, lengths / 2) & (from_lamps > 0.45)
         # A ray that just misses a corner may end in a nook, or on a wall that slants away.
-        good = (lengths > SHORTEST_SPAN) & (lengths < LONGEST_SPAN) & site.holds(ends, PIER) & site.holds(starts, PIER)
-        good &= (np.vecdot(outline.facing(far, 0.1), normals) < -0.93) & site.is_free((starts + ends) / 2, lengths / 2)
-        good &= np.minimum(site.from_lamps(starts), site.from_lamps(ends)) > 0.45
-        good &= np.abs(far[:, None] - self._nooks.ravel()).min(axis=1, initial=np.inf) > 0.5
-        chosen = _spread_out((starts + ends) / 2, good, SPANS_APART)
+        is_square_on = np.vecdot(outline.facing(far, 0.1), normals) < -0.93
+        from_nooks = np.abs(far[:, None] - self._nooks.ravel()).min(axis=1, initial=np.inf)
+        chosen = _spread_out(middles, fits & has_room & is_square_on & (from_nooks > 0.5), SPANS_APART)
         feet = np.concatenate([near[chosen], far[chosen]])
         is_on_corner = is_within(feet, self.corner_piers)
         feet, spans = feet[~is_on_corner], np.stack([starts[chosen], ends[chosen]], axis=1)
@@ -82,13 +85,14 @@ class Bays:
         """The squares beside a span from which three ways or more lead on. The normals are half a side long."""
         across = np.tile((self.spans[:, 1] - self.spans[:, 0]) / 2, (2, 1))
         half = np.linalg.norm(across, axis=1)
-        onward = across[:, ::-1] * (-1, 1) * np.repeat([1, -1], len(self.spans))[:, None]
+        onward = quarter_turned(across) * np.repeat([1, -1], len(self.spans))[:, None]
         middles = np.tile(self.spans.mean(axis=1), (2, 1)) + onward + 0.14 * unit(onward)
         ways = unit(np.stack([across, -across, onward, -onward]))
         room = sight(self.site.surroundings, middles, ways) / half
-        good = ((room > 2).sum(axis=0) >= 3) & (room.min(axis=0) > 0.8)
+        ways_on, is_clear = (room > 2).sum(axis=0), room.min(axis=0) > 0.8
+        from_spans = np.linalg.norm(middles[:, None] - self.spans.mean(axis=1), axis=2).min(axis=1, initial=np.inf)
+        good = (ways_on >= 3) & is_clear & (from_spans >= 0.8 * half)
         good &= self.site.holds(middles, 0.9) & self.site.is_free(middles, half)
-        good &= ~(np.linalg.norm(middles[:, None] - self.spans.mean(axis=1), axis=2) < 0.8 * half[:, None]).any(axis=1)
         return Spots(middles, across).where(_spread_out(middles, good, JUNCTIONS_APART))
 
     def _hanging_spots(self) -> tuple[Spots, Spots]:
@@ -102,12 +106,17 @@ class Bays:
         points = samples[:, 3] + normals * depths.max(axis=1, keepdims=True)
         good = (np.ptp(depths, axis=1) < 0.07) & site.is_free(points, HANGING) & (site.from_lamps(points) > 0.8)
 
-        sideways = normals[:, ::-1] * (-1, 1)
-        ways = np.stack([sideways, -sideways])
-        to_sides = sight(site.surroundings, points + 0.9 * normals, ways)
-        is_dead_end = (to_sides.sum(axis=0) < LONGEST_SPAN) & (np.abs(np.subtract(*to_sides.clip(0, 9))) < 0.8)
         spots = Spots(points, normals)
+        is_dead_end = self._closes_a_corridor(spots)
         return spots.where(good & is_dead_end & site.is_unmarked(points, 0.3)), spots.where(good & ~is_dead_end)
+
+    def _closes_a_corridor(self, spots: Spots) -> Bools:
+        """Before each such spot there is a wall on either hand, and a way on that is longer than it is wide."""
+        walls, (points, normals) = self.site.surroundings, spots
+        sideways = quarter_turned(normals)
+        left, right = sight(walls, points + 0.9 * normals, np.stack([sideways, -sideways])).clip(0, FAR)
+        ahead, width = sight(walls, points + 0.05 * normals, normals), left + right
+        return (width < LONGEST_SPAN) & (np.abs(left - right) < 0.8) & (ahead > np.maximum(width, 0.9))
 
 
 def _evenly(stretches: Floats, spacing: float, between: bool) -> Floats:

@@ -70,6 +70,9 @@ def lay_theme(
     if along is not None:
         same_way = np.sign(np.vecdot(u - u[:, :1], along - along[:, :1]))[:, None]
         u = np.where(np.isnan(along), u, along * same_way)
-    layers = np.where(np.abs(y) > 0.6, atlas.FLOOR, atlas.WALL) if layer is None else np.full(len(y), layer)
+    is_floor = np.abs(y) > 0.6
+    if level.is_grid:  # or the top of a low hedge would pass for a path
+        is_floor &= points[:, 0, 1] < 0.01
+    layers = np.where(is_floor, atlas.FLOOR, atlas.WALL) if layer is None else np.full(len(y), layer)
     metres = np.array([level.look.texture_metres.get(part, TEXTURE_METRES) for part in atlas.PARTS])[layers, None]
     corners[:, :, 6], corners[:, :, 7], corners[:, :, LAYER] = u / metres, -v / metres, layers[:, None]

@@ -11,6 +11,7 @@ from maze.decor.style import District, Dressing, Style, hung, medallions
 
 STONE = (1.0, 1.0, 1.0)
 PLINTH = ((0.045, 0.0), (0.045, 0.3), (-0.03, 0.38))
+BANNER_OUT = 0.04  # from the wall
 WINDOWS = atlas.HANGINGS[4:]
 DISTRICTS = (
     District((1.0, 0.95, 0.85)),
@@ -33,17 +34,17 @@ def _dress(bays: Bays, district: District) -> Dressing:
     ]
     cutouts = hung(bays, bays.bays, 0.22, atlas.HANGINGS, _hanging)
     solids += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _niche)
-    junctions = bays.junctions
     cutouts.append(medallions(bays))
     if ceiling is not None and top >= arches.LOWEST_ROOF:
         is_arch = bays.is_at_corner
         solids += [
             arches.arches(bays.spans[is_arch], top, atlas.VOUSSOIRS, (STONE, district.wall_tint), district.wall_layer),
             mouldings.beams(bays.spans[~is_arch], (top - 0.26, top), 0.24, atlas.TIMBER),
-            arches.vaults(junctions, bays.site.surroundings, top, STONE),
+            arches.vaults(bays.junctions, bays.site.surroundings, top, STONE),
         ]
     if district in OVERGROWN and top >= arches.LOWEST_ROOF:
-        cutouts.append(mouldings.moulding(outline, bays.bare, ((0.04, top - 1.3), (0.04, top)), atlas.IVY))
+        ivy = (BANNER_OUT + 0.02, top - 1.3), (BANNER_OUT + 0.02, top)
+        cutouts.append(mouldings.moulding(outline, bays.bare, ivy, atlas.IVY))
     return Dressing(solids, cutouts)
 
 
@@ -58,7 +59,7 @@ def _pier(top: float) -> mouldings.Profile:
 def _hanging(cell: int) -> Floats:
     if cell in WINDOWS:
         return shapes.picture(cell, 0.85, (1.05, 2.35), 0.02, (shapes.SHINING,) * 3)
-    return shapes.picture(cell, 0.85, (0.9, 2.35), 0.04)
+    return shapes.picture(cell, 0.85, (0.9, 2.35), BANNER_OUT)
 
 
 @cache

@@ -38,9 +38,8 @@ def _dress(bays: Bays, district: District) -> Dressing:
         mouldings.piers(outline, posts, _post(top, site.is_open)),
     ]
     cutouts = [mouldings.moulding(outline, hedges, BORDER, flowers), _leafy_corners(bays, hedges, district)]
-    cutouts += hung(bays, bays.bays, 0.14, atlas.HANGINGS, _climber) + hung(
-        bays, bays.dead_ends, 1, atlas.SHRINES, _statue
-    )
+    cutouts += hung(bays, bays.bays, 0.14, atlas.HANGINGS, _climber)
+    cutouts += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _statue)
     cutouts.append(medallions(bays))
     if site.is_open:
         crest = (0.01, top - 0.13), (0.06, top + CREST)

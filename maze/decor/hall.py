@@ -28,9 +28,8 @@ def _dress(bays: Bays, district: District) -> Dressing:
     solids = [mouldings.piers(outline, bays.piers, _pilaster(top))]
     if top > WAINSCOT[-1][1]:
         solids.append(mouldings.moulding(outline, outline.whole, WAINSCOT, atlas.WAINSCOT))
-    solids += hung(bays, bays.bays, 0.6, atlas.HANGINGS, _painting) + hung(
-        bays, bays.dead_ends, 1, atlas.SHRINES, _alcove
-    )
+    solids += hung(bays, bays.bays, 0.6, atlas.HANGINGS, _painting)
+    solids += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _alcove)
     cutouts = [medallions(bays)]
     if ceiling is not None and top >= arches.LOWEST_ROOF:
         daylight = (shapes.SHINING,) * 3

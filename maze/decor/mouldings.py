@@ -7,8 +7,8 @@ import numpy as np
 from maze.arrays import XZ, Floats, distances_along, unit
 from maze.decor import atlas
 from maze.decor.atlas import Strip
-from maze.decor.dressing import TINT
-from maze.decor.outline import Outline, Stations
+from maze.decor.dressing import NORMAL, TINT
+from maze.decor.outline import Outline, Stations, quarter_turned
 from maze.decor.shapes import WHITE, Colour, textured
 from maze.meshing.curves import TEXTURE_METRES
 from maze.meshing.geometry import at_corners
@@ -33,7 +33,7 @@ def piers(outline: Outline, stretches: Floats, profile: Profile, tint: Colour = 
     points, outward, along, shares, is_last = Stations._make(np.repeat(part, copies, axis=0) for part in stations)
     lefts, rights = (np.cumsum(copies) - copies)[is_first], np.cumsum(copies)[stations.is_last] - 1
     for ends, sign in ((lefts, -1), (rights, 1)):
-        points[ends] += sign * CHAMFER * outward[ends, ::-1] * (1, -1)
+        points[ends] -= sign * CHAMFER * quarter_turned(outward[ends])
         outward[ends] *= -0.3
     shares = 0.1 + 0.8 * shares
     shares[lefts], shares[rights], is_last[rights - 1] = 0, 1, False
@@ -55,7 +55,8 @@ def _swept(stations: Stations, profile: Profile, uvs: Floats, tint: Colour) -> F
     quads = (part.reshape(-1, 5) for part in (left[:, :-1], right[:, :-1], right[:, 1:], left[:, 1:]))
     triangles = at_corners(*quads)
     corners = textured(triangles[..., :3], triangles[..., 3:], atlas.TRIM, tint)
-    corners[corners[:, 0, 4] < -0.3, :, TINT] *= UNDER_SHADE
+    faces_down = corners[:, 0, NORMAL][:, 1] < -0.3
+    corners[faces_down, :, TINT] *= UNDER_SHADE
     return corners
 
 
@@ -85,4 +86,4 @@ def beams(spans: Floats, heights: tuple[float, float], width: float, strip: Stri
 
 def front_of(spans: Floats) -> Floats:
     """For each span, the level direction from which its first end is seen on the left, shaped to add to its points."""
-    return np.insert(unit(spans[:, 1] - spans[:, 0])[:, ::-1] * (-1, 1), 1, 0, axis=1)[:, None]
+    return np.insert(quarter_turned(unit(spans[:, 1] - spans[:, 0])), 1, 0, axis=1)[:, None]

@@ -33,7 +33,7 @@ class Outline:
         self.is_ring = np.array([(run[0] == run[-1]).all() for run in runs])
         self.segments = np.concatenate([np.stack([run[:-1], run[1:]], axis=1) for run in runs])
 
-        fronts = [unit(np.diff(run, axis=0))[:, ::-1] * (-1, 1) for run in runs]
+        fronts = [quarter_turned(unit(np.diff(run, axis=0))) for run in runs]
         before = np.concatenate([np.concatenate([front[:1], front]) for front in fronts])
         self._after = after = np.concatenate([np.concatenate([front, front[-1:]]) for front in fronts])
         self._before, cosines = before, np.vecdot(before, after)
@@ -48,7 +48,8 @@ class Outline:
     def facing(self, along: Floats, half: float = 0.15) -> Floats:
         """The way that the wall faces, on average, this far to each side."""
         low, high = self.run_of(along).T
-        return unit(self.at(np.minimum(along + half, high)) - self.at(np.maximum(along - half, low)))[:, ::-1] * (-1, 1)
+        left, right = self.at(np.maximum(along - half, low)), self.at(np.minimum(along + half, high))
+        return quarter_turned(unit(right - left))
 
     def run_of(self, along: Floats) -> Floats:
         return self.whole[np.searchsorted(self.whole[:, 0], along + GAP / 2) - 1]
@@ -82,6 +83,11 @@ class Outline:
         best = apart.argmin(axis=1)
         firsts = self.along[self.along < self.run_of(self.along)[:, 1]]
         return firsts[best] + metres[np.arange(len(points)), best]
+
+
+def quarter_turned(vectors: Floats) -> Floats:
+    """From the way that a wall runs, left to right, to the way that it faces."""
+    return vectors[:, ::-1] * (-1, 1)
 
 
 def _feet(segments: Floats, points: Floats) -> tuple[Floats, Floats]:

@@ -44,9 +44,8 @@ def _dress(bays: Bays, district: District) -> Dressing:
         mouldings.moulding(outline, outline.whole, ((-OUT, top - 2 * LINE), (OUT, top)), atlas.PLINTH),
         mouldings.moulding(outline, outline.around(sharp, sharp, LINE / 2), ((0.006, 0), (0.006, top)), atlas.PLINTH),
     ]
-    doodles = hung(bays, bays.bays, 0.2, atlas.HANGINGS, _doodle) + hung(
-        bays, bays.dead_ends, 1, atlas.SHRINES, _doodle
-    )
+    doodles = hung(bays, bays.bays, 0.2, atlas.HANGINGS, _doodle)
+    doodles += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _doodle)
     return Dressing(lines, doodles)
 
 

@@ -49,7 +49,8 @@ class MeshGeometry:
         low, high = triangles.min(axis=1), triangles.max(axis=1)
         seen = np.concatenate([np.full(len(surface.triangles), surface.visible) for surface in self._surfaces])
         self.seen_bounds: Floats = np.stack([low[seen].min(axis=0), high[seen].max(axis=0)])
-        self.has_own_look = any(s.texture is not None or s.colours is not None for s in self._surfaces)
+        modelled = [s for s in self._surfaces if s.material is None]  # our own railings have colours too
+        self.has_own_look = any(s.texture is not None or s.colours is not None for s in modelled)
         self.textures = list({id(s.texture): s.texture for s in self._surfaces if s.texture is not None}.values())
         squares = np.floor((((low + high) / 2) @ world[:3, :3])[:, XZ] / chunk_metres).astype(np.int64)
         squares -= squares.min(axis=0)

@@ -29,27 +29,31 @@ def lift_corner(lower_storey: int) -> int:
 
 def lower_stop(measures: Measures) -> Pieces:
     shaft = measures.well, measures.hall
-    lining = flipped(tube(shaft, (measures.walls, measures.walls + SLAB), shaft))
-    return [(PLATE._replace(solid=False), _square(*shaft, HAIR)), (WALL, lining), *_fittings(measures, UP, ARROW)]
+    ceiling_to_floor = measures.walls, measures.walls + SLAB
+    return [
+        (PLATE._replace(solid=False), _square(*shaft, HAIR)),
+        (WALL, flipped(tube(shaft, ceiling_to_floor, shaft))),
+        *_fittings(measures, UP, ARROW, measures.walls + SLAB),
+    ]
 
 
 def upper_stop(measures: Measures) -> Pieces:
     """Its plate closes the shaft, so that nobody falls down it."""
-    return [(PLATE, _square(measures.well, measures.hall, 0)), *_fittings(measures, DOWN, -ARROW)]
+    return [(PLATE, _square(measures.well, measures.hall, 0)), *_fittings(measures, DOWN, -ARROW, measures.walls)]
 
 
 def _square(near: float, far: float, height: float) -> Floats:
     return flat(np.array([(near, near)]), np.array([(far, far)]), height)
 
 
-def _fittings(measures: Measures, paint: Finish, arrow: Floats) -> Pieces:
+def _fittings(measures: Measures, paint: Finish, arrow: Floats, rail_top: float) -> Pieces:
     """An arrow on each of the two walls, a border round the plate, and the rails that it runs on."""
     near, far, line = measures.well, measures.hall, 0.07
     across, up = measures.ring - arrow[..., 0], 1.45 + arrow[..., 1]
     on_south_wall = np.stack([across, up, np.full_like(up, far - HAIR)], axis=-1)
     edge = flat(np.array([(near, near), (near, far - line)]), np.array([(far, near + line), (far, far)]), 2 * HAIR)
     painted = np.concatenate([on_south_wall, edge])
-    rail = tube((near, near + line), (0, measures.walls), (far - line, far))
+    rail = tube((near, near + line), (0, rail_top), (far - line, far))
     return [(paint, _and_on_east_wall(painted)), (RAIL, _and_on_east_wall(rail))]
 
 

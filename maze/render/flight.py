@@ -13,6 +13,7 @@ from maze.render.frame import Frame
 SECONDS = 2.2
 WIDEST_PLAN = 150.0  # metres; of a larger maze, the part round the start is shown
 WIDEST_IRIS = 13.0
+LOWEST_WITH_PLAN = 2.3  # metres of the eye above the floor. Over low walls the plan would otherwise last to the end.
 
 
 def is_flown(level: Level, steady: bool, piloted: bool) -> bool:
@@ -39,7 +40,8 @@ def in_flight(level: Level, landed: Frame, seconds: float, aspect: float) -> Fra
     yaw = math.remainder(end.yaw, math.tau) * _eased(share, 0.15, 0.85)
     pitch = -math.pi / 2 + (end.pitch + math.pi / 2) * _eased(share, 0.62, 1.0)
     snapshot = landed.snapshot._replace(view=Pose(feet, yaw, pitch))
-    return landed._replace(snapshot=snapshot, iris=WIDEST_IRIS * _eased(share, 0.08, 0.5))
+    iris = WIDEST_IRIS * _eased(share, 0.08, 0.5) if height > LOWEST_WITH_PLAN else None
+    return landed._replace(snapshot=snapshot, iris=iris)
 
 
 def _eased(value: float, start: float, end: float) -> float:

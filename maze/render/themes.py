@@ -65,6 +65,7 @@ class Theme:
         return {
             "LOW": low,
             "SUN": any(self.sun),
+            "GLOW_COVER": 0.0 if self.sky is None else 1.0,
             "AXIS_SHARE": 0.0 if self.is_even else 0.08,
             "AMBIENT": self.ambient,
             "CARRIED_COLOUR": self.carried,

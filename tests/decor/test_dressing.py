@@ -29,6 +29,7 @@ LEVELS = {
     "tiles": lambda file: maze.load(file(block(perfect(5, 5)))),
     "rooms": lambda file: Recipe((8, 8), braid=0.5, keys=1).level(),
     "round": lambda file: Recipe((4, 4), shape="round").level(),
+    "tower": lambda file: Recipe((3, 3), shape="hexagonal", storeys=2).level(),
     "wobbly": lambda file: maze.load(file(encoded(line_drawing(perfect(5, 5, gaps=True), 40, 5, wobble=0.08)))),
     "model": lambda file: maze.load(file(exported(walls(perfect(4, 4, gaps=True)), "stl"))),
 }
@@ -76,13 +77,22 @@ def test_no_district_is_like_a_neighbour():
         assert kind_of_district(-3, 4, 0, 11) != kind_of_district(-3 + right, 4 + down, 0, 11)
 
 
+def bays_of(level, seed=0):
+    segments, square = Terrain(level, True).full_walls(17, 17, 30, 0)[:, ::-1], np.array([(-1, -1), (40.0, 40)])
+    none = np.empty((0, 3))
+    return Bays(Site(cut_to(segments, square), segments, square, 2.8, 2.8, False, none, none, none[:, :2], (seed,), 0))
+
+
+@pytest.mark.parametrize("scale", [0.7, 1.0])
+def test_the_side_of_a_short_and_narrow_corridor_is_no_dead_end(scale, file):
+    level = maze.load(file("#####\n#S  #\n### #\n#E  #\n#####\n"), scale=scale)
+    assert len(bays_of(level).dead_ends.points) == 0  # and the true ones are too narrow for a statue
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_landmarks_stand_at_real_junctions_and_dead_ends(seed, file):
     solid = perfect(8, 8, seed)
-    level = maze.load(file(block(solid)))
-    segments, square = Terrain(level, True).full_walls(17, 17, 30, 0)[:, ::-1], np.array([(-1, -1), (40.0, 40)])
-    none = np.empty((0, 3))
-    bays = Bays(Site(cut_to(segments, square), segments, square, 2.8, 2.8, False, none, none, none[:, :2], (seed,), 0))
+    bays = bays_of(maze.load(file(block(solid))), seed)
     ways = sum(np.roll(~solid, step, axis).astype(int) for step in (1, -1) for axis in (0, 1)) * ~solid
 
     def tiles(points):

@@ -105,3 +105,19 @@ def test_the_flight_starts_on_the_whole_plan_and_lands_on_the_first_view(theme):
     eyes = np.array([frame.camera.eye for frame in frames])
     assert (np.diff(eyes[:, 1]) <= 0).all()
     assert np.abs(eyes[eyes[:, 1] < 4, ::2] - level.start[::2]).max() < 1e-6  # and so it meets no wall
+
+
+def test_over_low_walls_the_plan_is_gone_before_the_landing(file):
+    level = maze.load(file(corridor("#S     E#", "", "wall_height = 1\n")))
+    landed = Frame(Snapshot(Pose(level.start, EAST)))
+    with maze.OffscreenView(level, (64, 36), "low") as view:
+        last, standing = view.draw(flight.in_flight(level, landed, flight.SECONDS, 16 / 9)), view.draw(landed)
+    assert np.abs(last.astype(int) - standing).mean() < 0.1
+
+
+def test_the_top_of_a_hedge_is_green_and_the_path_is_not(file):
+    level = maze.load(file(corridor("#S     E#", "", 'wall_height = 1\ntheme = "garden"\ndecor = false\n')))
+    with maze.OffscreenView(level, (16, 16), "low") as view:
+        hedge, path = (view.render((9, 0, z), 0, DOWN)[5:11, 5:11].mean(axis=(0, 1)) for z in (1, 3))
+    assert hedge[1] > 1.2 * hedge[0]
+    assert path[1] < 1.1 * path[0]

@@ -1,9 +1,12 @@
 from collections import deque
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+import maze
+from maze.arrays import transform
 from maze.errors import MazeError
 from maze.layout.grid import Grid
 from maze.layout.items import Door, Gem, Hazard, Key, Placement
@@ -144,3 +147,11 @@ def test_each_storey_has_its_plan_and_landmarks():
     found = [(mark.kind, mark.up, mark.down) for mark in landmarks(level, 1)]
     assert sorted(found) == [("lift", False, True), ("lift", True, False), ("stairs", False, True)]
     assert [mark.kind for mark in landmarks(build(CROSSING), 0)] == ["bridge"]
+
+
+def test_a_lifts_rails_run_on_through_the_floor():
+    level = maze.load(Path(__file__).parents[1] / "stored" / "lifts-1.toml")
+    surfaces = [surface for index in range(len(level.geometry.bounds)) for surface in level.geometry.chunk(index)]
+    rails = transform(np.concatenate([one.triangles for one in surfaces if one.material == "rail"]), level.world)
+    lows, highs = rails[:, :, 1].min(axis=1), rails[:, :, 1].max(axis=1)
+    assert ((lows < 0.01) & (highs > level.storeys[1] - 0.01)).any()

@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image
 
 from maze.arrays import XZ, Floats
-from maze.decor.drawing import Drawing
+from maze.decor.drawing import PAPER, Drawing
 from maze.level.level import Level
 from maze.level.plan import Sheet, floor_plan, storey_of
 from maze.render import chart
@@ -58,7 +58,8 @@ def _picture(level: Level, storey: int, sheet: Sheet, theme: Theme, drawing: Dra
     if drawing:
         image = drawing.on_sheet(sheet)
     else:
-        paints = np.array([theme.board.paper, theme.board.ink], np.uint8)
+        page = (PAPER,) * 3 if theme.name == "paper" else theme.board.paper  # its signs are yellow notes
+        paints = np.array([page, theme.board.ink], np.uint8)
         image = Image.fromarray(paints[plan.walls.astype(int)])
         chart.draw_marks(image, level, storey, sheet, ())
     image.putalpha(Image.fromarray(np.where(plan.walls, not level.is_grid, ~plan.floor)).convert("L"))
