@@ -7,12 +7,14 @@ import pytest
 from PIL import Image, ImageDraw
 
 import maze
+from maze.game.game import Game
 from maze.game.progress import Progress
 from maze.game.snapshot import Pose, Snapshot
 from maze.generate.recipe import Recipe
 from maze.layout.items import Door
 from maze.render import flight
 from maze.render.frame import Frame
+from maze.render.hints import Hint
 from tests.support.mazes import perfect
 from tests.support.photos import photograph
 from tests.support.pictures import encoded, line_drawing
@@ -121,3 +123,14 @@ def test_the_top_of_a_hedge_is_green_and_the_path_is_not(file):
         hedge, path = (view.render((9, 0, z), 0, DOWN)[5:11, 5:11].mean(axis=(0, 1)) for z in (1, 3))
     assert hedge[1] > 1.2 * hedge[0]
     assert path[1] < 1.1 * path[0]
+
+
+@pytest.mark.parametrize("quality", ["low", "medium"])
+def test_a_hint_and_the_exits_sign_show_against_white(quality, file):
+    level = maze.load(file(corridor("#S     E#", "", 'wall_height = 0.5\ntheme = "paper"\n')))
+    hinted = Frame(Snapshot(Pose((6, 0, 3), EAST, -0.8)), glows=Hint(Game(level)).glows(0))
+    with maze.OffscreenView(level, (120, 120), quality) as view:
+        floor = view.draw(hinted)[:, 50:70].astype(int)
+        sign = view.render((12.5, 0.4, 3), EAST)[50:64].astype(int)
+    assert (floor[..., 2] - floor[..., 0]).max() > 70
+    assert sign.max(axis=2).min() < 180  # the sky is 240

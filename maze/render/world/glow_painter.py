@@ -40,7 +40,7 @@ class GlowPainter:
             return
 
         self._context.enable_only(moderngl.DEPTH_TEST | (0 if self._as_labels else moderngl.BLEND))
-        self._context.blend_func = moderngl.ONE, moderngl.ONE
+        self._context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         for plane in GL_CLIP_DISTANCES:
             self._context.enable_direct(plane)
         shapes = rows[:, glows.SHAPE]
