@@ -6,7 +6,11 @@ import glfw
 
 
 class Input(NamedTuple):
-    """What the user did. `side` is the right or middle mouse button going down or up; `button` is a gamepad's."""
+    """What the user did.
+
+    `press` is a click while the mouse is captured, and so points at nothing. `side` is the right or middle mouse button
+    going down or up; `button` is a gamepad's.
+    """
 
     kind: Literal[
         "key",
@@ -14,6 +18,7 @@ class Input(NamedTuple):
         "type",
         "click",
         "release",
+        "press",
         "side",
         "point",
         "scroll",

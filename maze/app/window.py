@@ -205,3 +205,5 @@ class Window:
             self._inputs.append(Input("side", action == glfw.PRESS))
         elif not self._captured:
             self._inputs.append(Input("click" if action == glfw.PRESS else "release", self.pointer))
+        elif action == glfw.PRESS:
+            self._inputs.append(Input("press"))

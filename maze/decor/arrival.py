@@ -13,17 +13,16 @@ FLAG_METRES, LOWEST_END, LONGEST_STRING = 0.2, 2.3, 4.5
 STRINGS, RAYS = 8, 16
 
 
-def arrival(goal: Point, walls: Floats, height: float) -> Floats:
-    """`walls` are the segments around it, and `height` is theirs."""
+def arrival(goal: Point, walls: Floats, doors: Floats, height: float) -> Floats:
+    """`walls` and `doors` are the segments around it, and `height` is the walls'."""
     angles = (np.arange(STRINGS) + 0.5) * 2 * np.pi / STRINGS
     ways = np.stack([np.cos(angles), np.sin(angles)], axis=1)
     lengths = sight(walls, np.array(goal[XZ]), ways)
     parts = [_sun(float(np.clip(0.85 * lengths.min(), 0.5, 0.95)))]
     if height >= LOWEST_END + 0.3:
         top = min(height - 0.03, LOWEST_END + 0.8)
-        parts += [
-            _bunting(way * length, top) for way, length in zip(ways, lengths, strict=True) if length < LONGEST_STRING
-        ]
+        is_strung = lengths < np.minimum(sight(doors, np.array(goal[XZ]), ways), LONGEST_STRING)
+        parts += [_bunting(to_wall, top) for to_wall in (ways * lengths[:, None])[is_strung]]
     corners = np.concatenate(parts)
     corners[:, :, :3] += goal
     return corners

@@ -291,14 +291,24 @@ def test_a_pointer_that_the_system_moves_does_not_turn_the_view(desktop, file):
     desktop.until(lambda row: row.yaw < -math.pi / 2 - 0.01)
 
 
-def test_a_run_begins_after_the_flight_or_at_the_first_key(desktop, file):
-    """The flight is slowed, so that only the key can have ended it."""
+def launch_in_flight(desktop, file):
+    """The flight is slowed, so that only an input can end it."""
     slow = "import runpy, maze.render.flight as f; f.SECONDS = 1e4; runpy.run_module('maze', run_name='__main__')"
     desktop.recording = desktop.folder / "run.csv"
     desktop.launch(file(CORRIDOR), "--size", "320x180", "--record", desktop.recording, python=("-c", slow))
     desktop.find_window()
     wait_for(lambda: (np.abs(desktop.picture() - (255, 240, 204)).max(axis=2) < 4).sum() > 10_000)
     assert len(desktop.rows()) == 0
+
+
+def test_a_click_ends_the_flight(desktop, file):
+    launch_in_flight(desktop, file)
+    desktop.do("click", "1")
+    desktop.until(lambda row: row.t > 0.1)
+
+
+def test_a_run_begins_after_the_flight_or_at_the_first_key(desktop, file):
+    launch_in_flight(desktop, file)
     desktop.do("keydown", "w")
     desktop.until(lambda row: row.x > 3.5)
     assert desktop.rows().iloc[0].forward == 1

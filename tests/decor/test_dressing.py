@@ -15,7 +15,7 @@ from maze.decor.bays import Bays
 from maze.decor.site import Site, cut_to, kind_of_district
 from maze.export import solids
 from maze.generate.recipe import Recipe
-from maze.layout.items import Sign
+from maze.layout.items import Door, Sign
 from maze.render.themes import THEMES
 from maze.render.world.districts import Districts
 from maze.render.world.lamps import Lamps
@@ -128,3 +128,13 @@ def test_a_glb_has_it_and_reads_back_without_it(file):
     assert faces[True] > faces[False]
     again = maze.load(file(data))
     assert len(again.triangles_near(again.start, np.inf)) <= faces[False] + 10
+
+
+def test_no_bunting_is_strung_through_a_door(file):
+    text = 'version = 1\nmap = """\n#######\n#S aAE#\n#######\n"""\n[legend]\na = { key = "red" }\nA = { door = "red" }'
+    level = maze.load(file(text), scale=1.2)
+    terrain, door = Terrain(level, True), next(item for item in level.items if isinstance(item, Door))
+    (corners,) = Districts(terrain, THEMES["hall"], Lamps(terrain, THEMES["hall"])).arrivals_near((0, 0, 0))
+    flags = corners[corners[:, 0, 1] > 2]
+    assert len(flags) > 20
+    assert flags[:, :, 0].min() > door.position[0]

@@ -134,3 +134,12 @@ def test_a_hint_and_the_exits_sign_show_against_white(quality, file):
         sign = view.render((12.5, 0.4, 3), EAST)[50:64].astype(int)
     assert (floor[..., 2] - floor[..., 0]).max() > 70
     assert sign.max(axis=2).min() < 180  # the sky is 240
+
+
+def test_the_plan_of_a_large_maze_is_not_smeared_beyond_its_edge():
+    level = Recipe((90, 90)).level()
+    first = flight.in_flight(level, Frame(Snapshot(Pose(level.start, level.yaw))), 0, 16 / 9)
+    with maze.OffscreenView(level, (320, 180), "low") as view:
+        picture = view.draw(first)
+    assert picture[:, 100:220].min() < 100
+    assert picture[:, 260:].min() > 180

@@ -31,7 +31,7 @@ from maze.render import flight
 from maze.render.frame import Frame
 
 AUTOPILOT_LINGERS = 4.0
-SKIPPING = ("key", "click", "side", "scroll", "button", "blur")
+SKIPPING = ("key", "click", "press", "side", "scroll", "button", "blur")
 NUDGE = 2.0  # pixels in a frame, by which a hand that rests on the mouse may move it
 LONGEST_FLIGHT_STEP = 0.1  # so that a slow frame does not leave half of it out
 

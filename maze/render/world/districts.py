@@ -56,7 +56,7 @@ class Districts:
         for goal in self._goals.get(storey, ()):
             if max(abs(goal[0] - x), abs(goal[2] - z)) < PATCH / 2 + LONGEST_STRING:
                 walls = terrain.full_walls(goal[0], goal[2], LONGEST_STRING, storey)
-                arrivals.append(arrival(goal, walls, terrain.ceilings[storey] - goal[1]))
+                arrivals.append(arrival(goal, walls, self._sites.doors(storey), terrain.ceilings[storey] - goal[1]))
         return arrivals
 
     def repaint(self, corners: Floats, patch: Key) -> None:

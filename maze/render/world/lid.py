@@ -2,7 +2,7 @@
 
 import moderngl
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from maze.arrays import XZ, Floats
 from maze.decor.drawing import PAPER, Drawing
@@ -18,6 +18,7 @@ from maze.render.world.materials import picture_texture
 from maze.render.world.terrain import Terrain
 
 PIXELS = 1024
+BORDER = 8  # blank pixels, since the edge is drawn out to the horizon, and a large maze runs off it
 
 
 class Lid:
@@ -55,12 +56,13 @@ class Lid:
 def _picture(level: Level, storey: int, sheet: Sheet, theme: Theme, drawing: Drawing | None) -> Image.Image:
     """Its alpha marks where it stands in for the level: outside, and on walls that have no tops of their own."""
     plan = floor_plan(level, storey, sheet)
+    page = (PAPER,) * 3 if theme.name == "paper" else theme.board.paper  # its signs are yellow notes
     if drawing:
         image = drawing.on_sheet(sheet)
     else:
-        page = (PAPER,) * 3 if theme.name == "paper" else theme.board.paper  # its signs are yellow notes
         paints = np.array([page, theme.board.ink], np.uint8)
         image = Image.fromarray(paints[plan.walls.astype(int)])
         chart.draw_marks(image, level, storey, sheet, ())
+    ImageDraw.Draw(image).rectangle((0, 0, PIXELS - 1, PIXELS - 1), outline=page, width=BORDER)
     image.putalpha(Image.fromarray(np.where(plan.walls, not level.is_grid, ~plan.floor)).convert("L"))
     return image

@@ -4,7 +4,7 @@ from types import UnionType
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, unit
+from maze.arrays import XZ, Floats, transform, unit
 from maze.decor.bays import LONGEST_SPAN
 from maze.decor.outline import quarter_turned
 from maze.decor.site import Site, cut_to, kind_of_district
@@ -19,6 +19,7 @@ from maze.render.world.terrain import STEPS, Terrain
 PATCHES = 2  # along a district's side
 MOST_WALLS = 2500  # beyond this it is a sculpture, not a maze's walls
 LOWEST_WALLS = 0.8
+ACROSS = np.array([(-0.5, 0, 0), (0.5, 0, 0)])
 
 
 class Sites:
@@ -56,6 +57,11 @@ class Sites:
             kind=self.kind(key),
         )
 
+    def doors(self, storey: int) -> Floats:
+        """As segments."""
+        ends = [transform(ACROSS * door.size, door.placing(0))[:, XZ] for door in self._items(Door, storey)]
+        return np.reshape(ends, (-1, 2, 2))
+
     def _walls(self, x: float, z: float, storey: int) -> Floats:
         reach = PATCHES * PATCH / 2 + LONGEST_SPAN
         walls = self._terrain.full_walls(x, z, reach, storey)[:, ::-1]
@@ -88,8 +94,8 @@ class Sites:
         return np.concatenate([np.reshape(ends, (-1, 3)), self._discs(Decal, storey)])
 
     def _discs(self, kind: type[Item] | UnionType, storey: int) -> Floats:
+        return np.reshape([(*item.position[::2], item.size / 2 + 0.05) for item in self._items(kind, storey)], (-1, 3))
+
+    def _items(self, kind: type[Item] | UnionType, storey: int) -> list[Item]:
         level = self._terrain.level
-        items = [
-            item for item in level.items if isinstance(item, kind) and storey_of(level, item.position[1]) == storey
-        ]
-        return np.reshape([(*item.position[::2], item.size / 2 + 0.05) for item in items], (-1, 3))
+        return [item for item in level.items if isinstance(item, kind) and storey_of(level, item.position[1]) == storey]
