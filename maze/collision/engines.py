@@ -40,6 +40,11 @@ class NearbyTriangles:
         self._high = world_triangles.max(axis=1)[:, XZ].T.copy()
         self._cut_patch((np.inf, np.inf, -np.inf, -np.inf))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickled R-tree comes back empty, so a copy builds its own."""
+        vars(self).update(state)
+        self._cut_patch(self._patch)
+
     def first_faces(self, origins: Floats, directions: Floats, region: Box) -> Ints:
         x0, z0, x1, z1 = region
         patch = self._patch

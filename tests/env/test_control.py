@@ -2,9 +2,11 @@ import csv
 import itertools
 import json
 import math
+import pickle
 
 import numpy as np
 import pytest
+import trimesh
 
 import maze
 from maze.env import LABELS, MazeEnv
@@ -199,3 +201,13 @@ def test_a_recording_never_replaces_a_file(tmp_path):
     play(*episode_of(cells=2, record=tmp_path / "run.csv", max_steps=2), expert)
     assert (tmp_path / "run.csv").read_text() == "mine"
     assert (tmp_path / "run-2.csv").read_text().startswith("# maze-recording")
+
+
+def test_a_copy_still_meets_walls_where_there_is_no_embree(monkeypatch):
+    monkeypatch.setattr(trimesh.ray, "has_embree", False)
+    episode, actions = episode_of(cells=2, ticks_per_step=8, max_steps=3)
+    copied = pickle.loads(pickle.dumps(episode))
+    for each in (episode, copied):
+        play(each, actions, lambda _: BACK)
+    assert copied.game.position == episode.game.position != episode.level.start
+    assert copied.game.collision is episode.game.collision is not maze.Collision.NONE
