@@ -59,7 +59,9 @@ float beam() {
     float side = 1.0 - at.x * at.x;
     float up = at.y * 0.5 + 0.5;
     float streaks = 0.75 + 0.25 * sin(at.x * 17.0 + 2.0 * sin(at.x * 7.0 + time * 1.3) + up * 3.0);
-    return side * side * side * streaks * (1.0 - up) * (1.0 - up) * smoothstep(0.4, 1.6, length(from_eye.xz));
+    float metres = length(from_eye.xz);
+    float carrying = smoothstep(0.4, 1.6, metres) + 4.0 * smoothstep(10.0, 45.0, metres);  // against the fog
+    return side * side * side * streaks * (1.0 - up) * (1.0 - up) * carrying;
 }
 
 float ink_at(vec2 offset) {
