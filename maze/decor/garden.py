@@ -42,7 +42,7 @@ def _dress(bays: Bays, district: District) -> Dressing:
     cutouts += hung(bays, bays.dead_ends, 1, atlas.SHRINES, _statue)
     cutouts.append(medallions(bays))
     if site.is_open:
-        crest = (0.01, top - 0.13), (0.06, top + CREST)
+        crest = (-0.01, top - 0.13), (-0.01, top + CREST)  # set back, or it would show through a parapet
         cutouts.append(mouldings.moulding(outline, hedges, crest, atlas.FOLIAGE, district.wall_tint))
         solids.append(_finials(bays, posts))
     if site.is_open and top >= arches.LOWEST_ROOF:
