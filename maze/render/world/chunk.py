@@ -12,6 +12,7 @@ from maze.level.level import Level
 from maze.meshing.geometry import Surface, section
 
 OCCLUDER_METRES = 2.5
+ARROW_SHINE = 1.3 * SHINING  # brighter than any dressing
 
 
 def extents_of(points: Floats) -> Floats:
@@ -47,7 +48,7 @@ class Chunk:
     def _dressed(self, surface: Surface, placed: Floats) -> Floats:
         corners = dressed(surface, placed, self._level)
         if surface.material == "arrow":
-            corners[:, :, TINT] *= SHINING
+            corners[:, :, TINT] *= ARROW_SHINE
         elif surface.material == "ceiling" and self._roofed:  # a theme with a sky has no texture for one
             lay_theme(corners, corners[:, 0, NORMAL], self._level, layer=atlas.CEILING)
         return corners
