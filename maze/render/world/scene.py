@@ -67,7 +67,7 @@ class Scene:
         self.culling, self.patches_drawn = True, 0
         self._in_range_of = lru_cache(maxsize=1)(partial(_in_range_of, self._sight))
         self._built_around: list[Key] = []
-        self._lookout = Lookout(self._sight)
+        self._lookout = Lookout(self._sight, is_bare=style is None)
         self._views: dict[tuple[object, ...], tuple[list[Patch], Floats]] = {}
 
     def shot(self, frame: Frame, size: tuple[int, int], viewport: Viewport) -> Shot:
