@@ -31,7 +31,7 @@ def run_line(line, request):
             desktop.launch(*words)
             desktop.find_window()
             wait_for(lambda: desktop.picture().std() > 10)
-            desktop.do("key", "Escape", "sleep", "1", "key", "Up", "Return")
+            desktop.do("keydown", "w", "sleep", "2", "keyup", "w", "key", "Escape", "sleep", "1", "key", "Up", "Return")
             assert desktop.process.wait(60) == 0
         case ["uv" | "uvx", *_]:
             assert line in (ROOT / "README.md").read_text("utf-8"), "tests/platforms runs only the README's"

@@ -112,7 +112,13 @@ def test_a_maze_with_a_key_a_door_and_a_sign_is_drawn_saved_reopened_and_finishe
     user.take("sign")
     user.drag(at(2, -0.3))
     time.sleep(0.5)
-    desktop.do("type", "--delay", "60", "b = 1/2")
+    desktop.do(
+        "type",
+        "--delay",
+        "60",
+        "b = 1/2",
+    )
+    time.sleep(0.5)
     user.drag(at(4, -0.3))
     user.press("Save")
     user.accept_dialog()

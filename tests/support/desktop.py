@@ -55,6 +55,7 @@ class Desktop:
         self.recording = self.folder / "run.csv"
         self.launch(*words, "--size", "320x180", "--record", self.recording, **how)
         self.find_window()
+        self.do("key", "F9")  # which does nothing but end the flight
         wait_for(lambda: len(self.rows()) > 5)
 
     def find_window(self):
