@@ -74,7 +74,7 @@ def test_a_level_file_keeps_its_items_and_other_formats_say_that_they_do_not(ind
     before, after = maze.load(original), maze.load(tmp_path / "copy.toml")
     assert [*map(described, before.items)] == [*map(described, after.items)]
     assert (before.name, before.look.theme, before.route) == (after.name, after.look.theme, after.route)
-    assert ("drops keys" in run("convert", original, tmp_path / "copy.svg")[2]) == bool(before.items)
+    assert ("drops keys" in run("convert", original, tmp_path / "copy.stl")[2]) == bool(before.items)
 
 
 def test_a_level_file_keeps_its_own_pictures(file, tmp_path):
