@@ -58,6 +58,8 @@ def recipe_of(
 ) -> Recipe:
     """A checked one. Without a seed, it gets a new one."""
     choices.check("theme", theme or choices.THEMES[0], choices.THEMES)
+    if not isinstance(shape, str | os.PathLike):
+        raise ValueError(f"shape must be a name or the path of a picture, not {shape!r}")
     recipe = Recipe(
         pair("cells", cells),
         algorithm,

@@ -1,7 +1,8 @@
 """What an environment is made with, checked once. docs/gymnasium.md describes each."""
 
+import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -43,7 +44,7 @@ class Arguments:
     vary: bool = False
     continuous: bool = False
     ticks_per_step: int = 1
-    max_steps: int | None = None
+    max_steps: float | None = None
     shaping: float = 0.0
     extras: Sequence[str] = ()
     record: str | os.PathLike[str] | None = None
@@ -60,8 +61,8 @@ class Arguments:
         self.size, self.extras = pair("size", self.size), names("an extra", self.extras, EXTRAS)
         self.fov, self.shaping = number("fov", self.fov), number("shaping", self.shaping)
         self.ticks_per_step = whole("ticks_per_step", self.ticks_per_step, least=1)
-        if self.max_steps is not None:
-            self.max_steps = whole("max_steps", self.max_steps, least=1)
+        self.max_steps, self.record = _step_limit(self.max_steps), _record_path(self.record)
+        self.file = None if self.file is None else files(self.file)
         if min(self.size) < 1:
             raise ValueError(f"size must be positive, not {self.size}")
         if not 10 <= self.fov <= 130:
@@ -87,7 +88,38 @@ class Arguments:
 
 def names(what: str, given: str | Sequence[str] | None, allowed: tuple[str, ...]) -> tuple[str, ...]:
     """None, one or several."""
-    chosen = () if not given else tuple(given) if isinstance(given, list | tuple | set | frozenset) else (given,)
+    chosen = _several(given)
+    if chosen in ([None], [""]):
+        return ()
     for name in chosen:
         choices.check(what, name, allowed)
-    return tuple(sorted(chosen))
+    return tuple(sorted(map(str, chosen)))
+
+
+def files(given: Any) -> list[File]:
+    """One or several."""
+    chosen = _several(given)
+    if not chosen or not all(isinstance(file, str | os.PathLike | Level) for file in chosen):
+        raise ValueError(f"file must be a path, a Level or a list of those, not {given!r}")
+    return chosen
+
+
+def _several(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _step_limit(given: Any) -> float | None:
+    """Infinity means no limit, and a fraction, as from seconds divided by a step's length, is rounded up."""
+    if given in (None, math.inf):
+        return given
+    if number("max_steps", given) < 1:
+        raise ValueError(f"max_steps must be a positive number, not {given!r}")
+    return math.ceil(number("max_steps", given))
+
+
+def _record_path(given: Any) -> str | os.PathLike[str] | None:
+    if given is None or given is False:
+        return None
+    if not given or not isinstance(given, str | os.PathLike):
+        raise ValueError(f"record must name a folder or a .csv file, not {given!r}")
+    return given

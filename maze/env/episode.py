@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -32,7 +33,7 @@ class Episode:
         self.game = Game(self.level)
         self.steps, self.reward = 0, 0.0
         self.events: list[Event] = []  # of the last step
-        self._recorder = EpisodeRecorder(arguments, choice) if arguments.record is not None else None
+        self._recorder = EpisodeRecorder(Path(arguments.record), arguments, choice) if arguments.record else None
         self._targets = [zone for zone in self.level.zones if zone.colour]
         self._target: int | None = None  # the number of the one that is asked for
         if self._targets:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -14,7 +14,7 @@ from cachetools import LRUCache
 
 from maze import choices
 from maze.arrays import Spot
-from maze.env.arguments import Arguments, File, names
+from maze.env.arguments import Arguments, File, files, names
 from maze.errors import MazeError
 from maze.generate.random import SeededRandom
 from maze.generate.scattering import random_ends
@@ -34,14 +34,15 @@ class Choice(NamedTuple):
     goal_at: Spot | None = None
 
 
-def known_options(options: dict[str, Any] | None) -> dict[str, Any]:
+def known_options(options: Any, known: tuple[str, ...] = OPTIONS) -> dict[str, Any]:
     """Without those that are None, and with a warning for each that is unknown."""
-    for name in options or ():
-        if name not in OPTIONS:
-            warnings.warn(
-                f"reset has no option {name!r}, so it is ignored; there are {', '.join(OPTIONS)}", stacklevel=3
-            )
-    return {name: value for name, value in (options or {}).items() if name in OPTIONS and value is not None}
+    options = options or {}
+    if not isinstance(options, Mapping):
+        raise ValueError(f"options must be one dict, such as {{'cells': 5}}, not {options!r}")
+    for name in options:
+        if name not in known:
+            warnings.warn(f"reset has no option {name!r}, so it is ignored; there are {', '.join(known)}", stacklevel=3)
+    return {name: value for name, value in options.items() if name in known and value is not None}
 
 
 class Levels:
@@ -50,7 +51,7 @@ class Levels:
         wanted = ("cells", "algorithm", "shape", "braid", "weave", "ends", "storeys", "keys", "hazards", "targets")
         self._recipe = recipe_of(**{name: getattr(given, name) for name in wanted})
         self._recent: LRUCache[Any, Level] = LRUCache(16)
-        self._files = [] if given.file is None else [*map(self._opened, _several(given.file))]
+        self._files = [] if given.file is None else [*map(self._opened, files(given.file))]
         if self._files and any((given.keys, given.hazards, given.targets, given.weave, given.storeys != 1)):
             raise ValueError("keys, hazards, targets, weave and storeys are for generated mazes, not for a file")
 
@@ -78,12 +79,12 @@ class Levels:
     def _from_file(
         self, random: np.random.Generator, options: dict[str, Any], start: Spot | None, goal: Spot | None
     ) -> Choice:
-        files = [*map(self._opened, _several(options["file"]))] if "file" in options else self._files
-        if len(files) > 1 or self._recipe.ends == "random":
+        levels = [*map(self._opened, files(options["file"]))] if "file" in options else self._files
+        if len(levels) > 1 or self._recipe.ends == "random":
             chance = SeededRandom(_maze_seed(random, options))
-            level = files[chance.below(len(files))]
+            level = levels[chance.below(len(levels))]
         else:
-            (level,) = files
+            (level,) = levels
         if self._recipe.ends != "random" or (start and goal):
             return Choice(with_ends(level, start, goal), None, start, goal)
         for ends in islice(random_ends(level, chance, start, goal), 50):
@@ -109,13 +110,6 @@ class Levels:
 
 def _with_look(level: Level, **changes: Any) -> Level:
     return replace(level, layout=replace(level.layout, look=replace(level.look, **changes)))
-
-
-def _several(files: Any) -> list[File]:
-    several = list(files) if isinstance(files, Iterable) and not isinstance(files, str) else [files]
-    if not several or not all(isinstance(file, str | os.PathLike | Level) for file in several):
-        raise ValueError(f"file must be a path, a Level or a list of those, not {files!r}")
-    return several
 
 
 def _changed_at(file: str | os.PathLike[str]) -> int | None:

@@ -21,8 +21,8 @@ _next_numbers: dict[Path, int] = {}  # spares trying every earlier name again
 class EpisodeRecorder:
     """The file is made at the first step, so that a reset alone leaves none."""
 
-    def __init__(self, arguments: Arguments, choice: Choice) -> None:
-        self._arguments, self._choice = arguments, choice
+    def __init__(self, record: Path, arguments: Arguments, choice: Choice) -> None:
+        self._record, self._arguments, self._choice = record, arguments, choice
         self._recorder: Recorder | None = None
         self._noted: list[Event] = []
 
@@ -32,7 +32,7 @@ class EpisodeRecorder:
         arguments, (level, theme, start, goal) = self._arguments, self._choice
         theme = theme_name(level.layout, theme)
         view = View(theme, arguments.quality, fov=arguments.fov, size="{}x{}".format(*arguments.size))
-        path = _new_file(Path(arguments.record or "."))
+        path = _new_file(self._record)
         self._recorder = Recorder(path, game, print, view, label="agent", start_at=start, goal_at=goal)
 
     def note(self, event: Event) -> None:

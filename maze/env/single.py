@@ -10,6 +10,7 @@ from maze.env.episode import Episode, step_all
 from maze.env.levels import Levels, known_options
 from maze.env.observer import Observer, rgb_of, row_of
 from maze.level.level import Level
+from maze.values import whole
 
 
 class MazeEnv(gymnasium.Env[Any, Any]):
@@ -31,7 +32,7 @@ class MazeEnv(gymnasium.Env[Any, Any]):
         return self._begun("level").level
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=None if seed is None else whole("seed", seed))
         choice = self._levels.choose(self.np_random, known_options(options))
         if self._episode:
             self._episode.close()

@@ -13,7 +13,7 @@ from gymnasium.vector.utils import batch_space
 from maze.arrays import Bools, Pixels
 from maze.env.arguments import Arguments
 from maze.env.episode import Episode, step_all
-from maze.env.levels import Levels, known_options
+from maze.env.levels import OPTIONS, Levels, known_options
 from maze.env.observer import Observer, rgb_of, row_of
 from maze.game.command import Command
 from maze.level.level import Level
@@ -40,9 +40,9 @@ class MazeVectorEnv(VectorEnv[Any, Any, Any]):
     ) -> None:
         """`max_episode_steps` is `make_vec`'s name for `max_steps`."""
         self.num_envs = whole("num_envs", num_envs, least=1)
-        self._arguments = given = Arguments.of(
-            arguments | ({"max_steps": max_episode_steps} if max_episode_steps else {})
-        )
+        if max_episode_steps not in (None, -1):  # with -1, Gymnasium adds no limit to the environment's own
+            arguments["max_steps"] = max_episode_steps
+        self._arguments = given = Arguments.of(arguments)
         self._levels, self._observer = Levels(given), Observer(given, self.num_envs)
         self._episodes: dict[int, Episode] = {}
         self._randoms = [seeding.np_random()[0] for _ in range(self.num_envs)]
@@ -61,13 +61,13 @@ class MazeVectorEnv(VectorEnv[Any, Any, Any]):
 
     def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
         """Environment i is seeded with seed + i. The options are for all, or for those in the option `reset_mask`."""
-        options, seeds = dict(options or {}), self._each(seed)
+        options, seeds = known_options(options, (*OPTIONS, "reset_mask")), self._each(seed)
         chosen = np.asarray(options.pop("reset_mask", np.ones(self.num_envs, bool)))
         if chosen.shape != (self.num_envs,) or chosen.dtype != bool:
             raise ValueError(f"reset_mask must be an array of {self.num_envs} booleans")
         if not chosen.all():
             self._check_begun("a reset with a mask")
-        options = known_options(options)
+        self.closed = False  # a reset opens it again, and Gymnasium closes only what is open
         for index in np.flatnonzero(chosen).tolist():
             if seeds[index] is not None:
                 self._randoms[index] = seeding.np_random(seeds[index])[0]

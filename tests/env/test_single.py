@@ -136,6 +136,19 @@ def test_one_that_is_collected_in_the_middle_of_anothers_frame_does_not_spoil_it
         assert np.array_equal(env.reset(seed=0)[0], expected)
 
 
+def test_arguments_are_taken_as_programs_have_them(file, tmp_path, monkeypatch):
+    path = file("#S  E#")
+    monkeypatch.chdir(tmp_path)
+    settings = {"record": False, "extras": np.array(["goal", "events"]), "size": 8, "max_steps": 1.5}
+    with maze.env.MazeEnv(file=tmp_path.glob(path.name), **settings) as env:
+        assert {"goal", "events"} <= env.reset(seed=np.int64(1))[1].keys()
+        assert [env.step(0)[3] for _ in range(2)] == [False, True]
+        assert pickle.loads(pickle.dumps(env)).level.start == env.level.start
+        with pytest.raises(ValueError, match="options must be one dict"):
+            env.reset(options=[{"cells": 3}])
+    assert list(tmp_path.iterdir()) == [path]
+
+
 def test_numbers_are_taken_as_programs_have_them():
     with gymnasium.make(ID, cells=3, size=np.int64(16), shape="circle", ticks_per_step=2.0).unwrapped as env:
         assert env.reset(seed=0)[0].shape == (16, 16, 3)
@@ -162,6 +175,9 @@ def test_numbers_are_taken_as_programs_have_them():
         ({"keys": 9}, "up to 6 keys"),
         ({"file": []}, "a path, a Level or a list"),
         ({"file": "examples/blocks.txt", "keys": 1}, "for generated mazes"),
+        ({"record": True}, "record must name a folder"),
+        ({"record": ""}, "record must name a folder"),
+        ({"shape": None}, "shape must be a name"),
         ({"sizes": 64}, "there is no argument 'sizes'"),
     ],
 )

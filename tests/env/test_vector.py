@@ -95,6 +95,16 @@ def test_tiles_in_several_columns_masks_and_copies(monkeypatch):
                 envs.step(actions)
 
 
+def test_one_that_is_reset_after_closing_can_be_closed_again():
+    envs = MazeVectorEnv(1, cells=2, size=8, max_steps=np.inf, max_episode_steps=-1)
+    envs.close()
+    with envs:
+        envs.reset(seed=0)
+        assert not envs.step([0])[3].any()
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        envs.step([0])
+
+
 @pytest.mark.parametrize(("task", "least"), [("MazeExitSmall", 1), ("MazeKeys", 1), ("MazeMemory", 2)])
 def test_the_expert_scores_in_named_tasks(task, least):
     with gymnasium.make_vec(f"maze.env:{task}-v0", 2, extras=["expert_action"], size=8) as envs:
