@@ -146,7 +146,7 @@ def test_arguments_are_taken_as_programs_have_them(file, tmp_path, monkeypatch):
         assert pickle.loads(pickle.dumps(env)).level.start == env.level.start
         with pytest.raises(ValueError, match="options must be one dict"):
             env.reset(options=[{"cells": 3}])
-    assert list(tmp_path.iterdir()) == [path]
+    assert not list(tmp_path.rglob("*.csv"))
 
 
 def test_numbers_are_taken_as_programs_have_them():
