@@ -112,7 +112,8 @@ def test_a_draft(tmp_path):
 
 
 def test_a_medal_and_its_ghost():
-    shutil.copytree(STORED / "medal-1", platformdirs.user_data_path("maze-explorer", False))
+    home = platformdirs.user_data_path("maze-explorer", False)
+    shutil.copytree(STORED / "medal-1", home, copy_function=shutil.copyfile)  # Wine lacks what copy2 calls
     level = maze.load(STORED / "level-1.toml")
     assert BestTimes(print).best(level.provenance.identity).medal == "gold"
     assert Ghost(level, print).position(0) == pytest.approx(level.start)

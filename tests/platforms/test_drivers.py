@@ -4,6 +4,7 @@ import itertools
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import moderngl
 import numpy as np
@@ -13,12 +14,17 @@ from PIL import Image
 import maze
 from maze.app.ui.canvas import Canvas
 from maze.choices import EFFECTS, THEMES
+from maze.env import MazeEnv
 from maze.game.snapshot import Pose, Snapshot
+from maze.layout.rules import Cue
+from maze.render import flight
 from maze.render.frame import Frame
 from maze.render.gl import headless_context
 from maze.render.world import glows
 from maze.resources import SHADERS
 from tests.render.test_pictures import LEVEL
+from tests.support.mazes import perfect
+from tests.support.pictures import encoded, line_drawing
 
 
 def test_every_shader_variant_links_under_glslang(file, tmp_path, monkeypatch):
@@ -30,13 +36,20 @@ def test_every_shader_variant_links_under_glslang(file, tmp_path, monkeypatch):
 
     monkeypatch.setattr(moderngl.Context, "program", noted)
     level = maze.load(file(LEVEL))
-    shapes = glows.HALO, glows.FLAME, glows.PANEL, glows.RING, glows.BEAM, glows.SIGN
-    every_glow = [glows.standing(shape, (3, 1, 2), 1, 1, (1, 1, 1)) for shape in shapes]
+    every_glow = [glows.standing(shape, (3, 1, 2), 1, 1, (1, 1, 1)) for shape in glows.SHAPES]
     for theme, quality in itertools.product(THEMES, ("low", "medium", "high")):
         with maze.OffscreenView(level, (32, 18), quality, theme=theme) as view:
             view.renderer.scale = 0.5
             for view.renderer.effect, flashlight in itertools.product(EFFECTS, (False, True)):
                 view.draw(Frame(Snapshot(Pose(level.start, 0)), flashlight=flashlight, glows=every_glow))
+    photo = maze.load(file(encoded(line_drawing(perfect(4, 4, gaps=True)))))
+    cue = Cue(np.full((4, 4, 4), 255, np.uint8), tmp_path, 0)
+    photo = replace(photo, layout=replace(photo.layout, cues=(cue,)))
+    for quality in ("low", "medium"):
+        with maze.OffscreenView(photo, (32, 18), quality, theme="paper") as view:
+            view.draw(flight.in_flight(photo, Frame(Snapshot(Pose(photo.start, 0))), 1.0, 16 / 9))
+    with closing(MazeEnv(cells=(3, 3), keys=1, extras=["labels"])) as env:
+        env.reset(seed=0)
     with headless_context() as context, closing(Canvas(context)):
         pass
 
