@@ -18,7 +18,7 @@ from tests.support.photos import photograph  # noqa: E402
 
 SEEDS = (3, 11, 6182)  # the last is read with its letter F for a wall, and so with the wrong goal
 LETTER, GOAL = [(464, 134), (461, 143)], (462, 139)
-WALK = [(1.6, 0), (0.6, 714), (0.6, 714), (0.6, 0), (0.7, -714), (1.5, -150)]  # seconds, and pixels of turn
+WALK_SECONDS = 1.6
 ARROW = np.array([(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)])
 
 
@@ -57,11 +57,9 @@ class Film:
         wait_for(is_still, 90)
         self.shoot(hold)
 
-    def walk(self, seconds, turn=0.0):
-        """`turn` is in pixels of the mouse."""
+    def walk(self, seconds):
         end, steps = time.monotonic() + seconds, math.ceil(seconds * 8)
         for step in range(steps):
-            self._desktop.do("mousemove_relative", "--", round(turn / steps), 0)
             self.shoot(125, with_pointer=False)
             time.sleep(max(0, end - time.monotonic() - (steps - 1 - step) / 8))
 
@@ -107,8 +105,7 @@ def act(desktop, film):
     film.wait_until_still(2200)
     film.drag((742, 17), hold=100)  # Walk it
     desktop.do("sleep", 6, "mousedown", 1)
-    for seconds, turn in WALK:
-        film.walk(seconds, turn)
+    film.walk(WALK_SECONDS)
 
 
 if __name__ == "__main__":
