@@ -109,9 +109,10 @@ def signs_of(level):
 
 
 def test_nothing_covers_a_sign():
-    level = next(level for level in (maze.load(one.path) for one in bundled_levels()) if signs_of(level))
+    level = maze.load(next(one.path for one in bundled_levels() if one.name == "Over and Under"))
     signs = signs_of(level)
     points = (np.random.default_rng(0).dirichlet([1] * 3, 8) @ dressing(level, "hall")).reshape(-1, 3)
+    assert signs
     for sign in signs:
         right, out = sign.local(points[:, 0], points[:, 2], 0)
         before_it = (np.abs(right) < sign.size / 2) & (np.abs(points[:, 1] - sign.elevation) < sign.height / 2)

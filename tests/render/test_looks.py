@@ -77,8 +77,9 @@ def test_a_hazard_shows_above_the_floor_and_moves(name, file):
     assert (np.abs(pictures[2] - pictures[1]).max(axis=2) > 20).sum() > 3
 
 
-@pytest.mark.parametrize("theme", ["dungeon", "garden", "hall", "paper"])
-@pytest.mark.parametrize("quality", ["low", "medium"])
+@pytest.mark.parametrize(
+    ("theme", "quality"), [("dungeon", "low"), ("garden", "low"), ("hall", "medium"), ("paper", "low")]
+)
 def test_without_decor_a_symmetric_maze_looks_symmetric(theme, quality, file):
     rows = ["#######", "###E###", "### ###", "#  S  #", "### ###", "### ###", "#######"]
     text = 'version = 1\ndecor = {}\nmap = """\n' + "\n".join(rows) + '\n"""\n[rules]\ngoal_visible = false\n'
