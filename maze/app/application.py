@@ -60,11 +60,11 @@ class Application:
         """Until it is closed or signalled. Returns the exit status. `host` gets dropped files and the wish to close."""
         self._host = host or (lambda event: self.quit() if event.kind == "close" else None)
         with ExitStack() as stack:
+            for number in (signal.SIGINT, signal.SIGTERM):  # ending between frames leaves every file whole
+                stack.callback(signal.signal, number, signal.signal(number, lambda sent, _: self.quit(128 + sent)))
             stack.callback(self.window.close)
             stack.callback(self._canvas.close)
             stack.callback(self.pop_to, 0)
-            for number in (signal.SIGINT, signal.SIGTERM):  # ending between frames leaves every file whole
-                stack.callback(signal.signal, number, signal.signal(number, lambda sent, _: self.quit(128 + sent)))
             self.step(0.0)  # the first is slow, and must not count as time played
             last = time.perf_counter()
             while self._status is None:

@@ -10,10 +10,10 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from types import FrameType
 from typing import Any, NoReturn
 
 from maze import release
+from maze.cli.stopping import stopped_by_signals
 from maze.console import mention, printable
 from maze.errors import MazeError
 
@@ -45,13 +45,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # a maze's symbols may not exist in the terminal's encoding
             stream.reconfigure(errors="backslashreplace")
     warnings.filterwarnings("ignore", category=SyntaxWarning)  # pyrr's, when Python first compiles it
-    previous = signal.signal(signal.SIGTERM, _terminate)
     try:
         try:
-            args = _parse(list(sys.argv[1:] if argv is None else argv))
-            return args.run(args)
+            with stopped_by_signals():
+                args = _parse(list(sys.argv[1:] if argv is None else argv))
+                return args.run(args)
         finally:
-            signal.signal(signal.SIGTERM, previous)
             _flush()
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
@@ -92,10 +91,6 @@ class _Parser(argparse.ArgumentParser):
 
     def _print_message(self, message: str, file: Any = None) -> None:
         print(message, end="", file=file)  # argparse would hide a full disk
-
-
-def _terminate(number: int, frame: FrameType | None) -> None:
-    raise SystemExit(128 + number)
 
 
 def _parse(words: list[str]) -> argparse.Namespace:

@@ -31,6 +31,18 @@ def test_holding_w_walks_to_the_wall_and_the_recording_is_whole(ending, desktop,
     assert (status, json.loads(out)["wall_contacts"], json.loads(out)["warnings"]) == (0, 1, [])
 
 
+def test_a_signal_that_comes_while_trimesh_is_imported_still_ends_it(desktop, file):
+    program = """if True:
+        import signal, sys, maze.cli
+        def on_import(event, details):
+            if event == "import" and details[0] == "embreex":  # trimesh tries this, and catches whatever comes
+                signal.raise_signal(signal.SIGTERM)
+        sys.addaudithook(on_import)
+        sys.exit(maze.cli.main())"""
+    desktop.launch(file(CORRIDOR), "--size", "320x180", python=("-c", program))
+    assert desktop.process.wait(20) == 128 + signal.SIGTERM
+
+
 def test_keys_go_by_position_and_the_mouse_and_arrows_turn(desktop, file):
     desktop.play(file(CORRIDOR))
     subprocess.run(["setxkbmap", "fr"], env=desktop.environment, check=True)

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -106,6 +107,8 @@ class Desktop:
         return np.asarray(ImageGrab.grab(xdisplay=self.display), int)
 
     def close(self):
-        for process in reversed(self._processes):
-            process.terminate()
-            process.wait(20)
+        with ExitStack() as stack:  # so that one that hangs fails the test, but leaves none running
+            for process in self._processes:
+                stack.callback(process.kill)
+                stack.callback(process.wait, 20)
+                stack.callback(process.terminate)
