@@ -13,6 +13,8 @@ _BITS = np.array([1, 2, 4], np.uint8)
 def clipped(corners: Floats, axis: int, limit: float, side: int) -> Floats:
     """What lies where side * (coordinate - limit) is not negative."""
     inside = corners[:, :, axis] >= limit if side > 0 else corners[:, :, axis] <= limit
+    if inside.all():
+        return corners.copy()
     patterns = inside.view(np.uint8) @ _BITS
     whole = patterns == 7
     cut = np.flatnonzero(~whole & (patterns > 0))

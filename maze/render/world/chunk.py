@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from maze.arrays import XZ, Floats, expand, transform
+from maze.arrays import XZ, Bools, Floats, expand, transform
 from maze.decor import atlas
 from maze.decor.dressing import NORMAL, TINT, WIDTH, dressed, lay_theme
 from maze.decor.shapes import SHINING
@@ -33,6 +33,7 @@ class Chunk:
         self._placed = [self._in_world(surface) for surface in self._surfaces]
         self._cuts: dict[tuple[float, float], tuple[Floats, Floats]] = {}
         self._occluders: dict[tuple[float, float], Floats] = {}
+        self._rectangles: dict[bytes, tuple[Floats, Floats]] = {}
 
     def _in_world(self, surface: Surface) -> Floats:
         triangles = transform(surface.triangles, self._level.world)
@@ -80,9 +81,16 @@ class Chunk:
 
     def _full_walls(self, bottom: float, top: float) -> tuple[Floats, Floats]:
         """The segments under pairs of triangles that fill a rectangle over these heights, and the other triangles."""
-        triangles = self._triangles
-        low, high = triangles[:, :, 1] <= bottom + 0.02, triangles[:, :, 1] >= top - 1e-4
-        lows = low.sum(axis=1)
+        heights = self._triangles[:, :, 1]
+        low, high = heights <= bottom + 0.02, heights >= top - 1e-4
+        # Most walls have corners only at the floor and at the top, and then all heights give the same answer.
+        if (key := low.tobytes() + high.tobytes()) not in self._rectangles:
+            self._rectangles[key] = self._paired(low, high)
+        return self._rectangles[key]
+
+    def _paired(self, low: Bools, high: Bools) -> tuple[Floats, Floats]:
+        """`_full_walls`, given which corners are at the bottom and which at the top."""
+        triangles, lows = self._triangles, low.sum(axis=1)
         faces = np.flatnonzero((low | high).all(axis=1) & (lows % 3 > 0))
         # In an upright half of a rectangle, the lone corner stands over or under one of the other two.
         lone = np.argmax(low[faces] == (lows[faces, None] == 1), axis=1)

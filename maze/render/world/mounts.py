@@ -65,17 +65,18 @@ class Mounts:
             (distances < distances.min(axis=1, keepdims=True) + 0.009) & (distances < 2.2) & (margins > min(room, 0.2))
         )
         good &= margins > room - 0.3
-        best = None
-        for place, wall in np.argwhere(good & (lengths > 2 * room)).tolist():
-            direction = spans[wall] / lengths[wall]
-            at = walls[wall, 0] + direction * min(max(along[place, wall], room), lengths[wall] - room)
-            off_centre = max(abs(at[0] - x), abs(at[1] - z))
-            if off_centre < FARTHEST and (best is None or off_centre < best[0]):
-                side = math.copysign(1, aside[place, wall])
-                normal = as_point((-direction[1] * side, 0, direction[0] * side))
-                mount = Mount(as_point((at[0], places[place, 1], at[1])), normal)
-                best = best if self.is_by_a_sign(mount, room) else (off_centre, mount)
-        return None if best is None else best[1]
+        place, wall = np.nonzero(good & (lengths > 2 * room))
+        directions = spans[wall] / lengths[wall, None]
+        spots = walls[wall, 0] + directions * along[place, wall].clip(room, lengths[wall] - room)[:, None]
+        off_centre = np.abs(spots - (x, z)).max(axis=1)
+        for index in np.argsort(off_centre, kind="stable")[: np.count_nonzero(off_centre < FARTHEST)]:
+            (spot_x, spot_z), (along_x, along_z) = spots[index], directions[index]
+            side = math.copysign(1, aside[place[index], wall[index]])
+            normal = as_point((-along_z * side, 0, along_x * side))
+            mount = Mount(as_point((spot_x, places[place[index], 1], spot_z)), normal)
+            if not self.is_by_a_sign(mount, room):
+                return mount
+        return None
 
     def is_by_a_sign(self, mount: Mount, room: float) -> bool:
         return bool((np.linalg.norm(self._sign_places - mount.at, axis=1) < self._sign_reaches + room).any())
