@@ -1,21 +1,20 @@
 """From the command to the first frame of a text maze, beside the first release. Needs a clone, for its history."""
 
-import io
 import shutil
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from contextlib import closing
 from pathlib import Path
 
 import mazes
+from history import ROOT, extract
 from timing import report
 
 from tests.support.desktop import Desktop
 
-ROOT, FIRST_RELEASE, ROUNDS = Path(__file__).resolve().parent.parent, "7d3d485", 7
+FIRST_RELEASE, ROUNDS = "7d3d485", 7
 # Ends at the given frame of a window, or else with the command; and says how much processor time it took.
 PROGRAM = """
 import itertools, os, sys, time
@@ -49,10 +48,7 @@ def timed(tree, words, folder, environment):
 
 def main(folder, desktop):
     old, new = folder / "old", folder / "new"
-    with tarfile.open(
-        fileobj=io.BytesIO(subprocess.check_output(["git", "-C", ROOT, "archive", FIRST_RELEASE]))
-    ) as tar:
-        tar.extractall(old, filter="data")
+    extract(FIRST_RELEASE, old)
     for part in ("maze", "shaders", "assets"):
         shutil.copytree(ROOT / part, new / part)
     subprocess.run([sys.executable, "-m", "compileall", "-q", old / "maze", new / "maze"], check=True)  # as pip does

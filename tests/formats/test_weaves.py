@@ -105,7 +105,6 @@ def test_an_svg_is_read_in_its_own_units(file):
 
 
 def test_a_pdf_is_read():
-    pytest.importorskip("pypdfium2")
     picture, document = plain(style="tubes"), io.BytesIO()
     picture.image.save(document, "PDF")
     assert fault_in(read(document.getvalue()), picture.maze) is None
