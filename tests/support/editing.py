@@ -3,6 +3,44 @@ import numpy as np
 from maze.editor.preview import Preview, previews
 from maze.editor.tools import Tools
 
+WRITTEN = '''# For class 3b
+version = 1  # never change this
+theme = "garden"
+name = "Old name"   # shown in the window
+map = """
+#########
+#S a  A #
+# ##### #
+#      E#
+#########
+"""
+
+# What the letters mean
+[legend]
+a = { key = "red" }  # easy to find
+A = { door = "red" }
+
+# The first prize
+[[items]]
+gem = true  # shiny
+at = [[1, 3], [2, 3]]
+
+# A warning
+[[items]]
+sign = "Beware"
+at = [3, 3]
+
+# The last prize
+[[items]]
+gem = true
+at = [5, 3]
+# The end
+'''
+
+
+def items_of(level):
+    return sorted((type(one.item).__name__, *one.at) for one in level.layout.items)
+
 
 class Hand:
     """Uses the editor's tools without a window, and waits for each result."""

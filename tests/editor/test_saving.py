@@ -1,0 +1,189 @@
+"""What the editor writes: level files, shared copies and unsaved work."""
+
+import json
+import random
+import shutil
+import time
+import tomllib
+
+import pytest
+from PIL import Image
+
+import maze
+from maze.editor import saving
+from maze.editor.document import with_files_renamed
+from maze.editor.draft import Draft
+from maze.editor.merging import merged
+from maze.editor.opening import opened_file
+from maze.editor.recovery import Autosave, Keeper, abandoned
+from maze.errors import MazeError
+from maze.resources import bundled_levels
+from tests.support.editing import WRITTEN, Hand, items_of
+from tests.support.mazes import check, refusal
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_hand_written_level_keeps_its_comments_and_order(ending, file):
+    path = file(WRITTEN.replace("\n", ending), "own.toml")
+    hand = Hand(Draft.of_file(path))
+    saving.save(hand.draft, path)
+    assert path.read_text() == WRITTEN
+    hand.use("move", (3, 1), (2, 1))
+    hand.use("move", (2, 3), (4, 3))
+    hand.use("open", (3, 3))
+    hand.use("wall", (1, 2))
+    hand.draft.set(name="New name", intro="Hello")
+    saving.save(hand.draft, path)
+    lines = path.read_text().splitlines()
+    kept = [line for line in WRITTEN.splitlines() if "#" in line and "name" not in line]
+    assert [line for line in lines if line in kept] == kept
+    assert 'name = "New name"   # shown in the window' in lines
+    assert lines[lines.index("# What the letters mean") + 1] == "[legend]"
+    assert lines[lines.index("# The last prize") + 1 :][:3] == ["[[items]]", "gem = true", "at = [5, 3]"]
+    assert items_of(maze.load(path)) == [("Door", 6, 1), ("Gem", 1, 3), ("Gem", 4, 3), ("Gem", 5, 3), ("Key", 2, 1)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_change_is_written_as_it_is_meant_into_any_style_of_file(seed):
+    chance = random.Random(seed)
+    tops = [
+        'map = """\n[ ]\n###"""',
+        "map = [\n[1],\n'#',\n]",
+        "source = 'a' # x\ntextures.wall = 'b'",
+        "edits = []",
+        "items = [{gem = true}]",
+    ]
+    sections = [
+        "[[edits]]\nwall = [1, 1] # w",
+        "  [[edits]] # e\n# in\nopen = [\n  [1, 2],\n]",
+        "# c\n\n[[items]]\nsign = '''\n[[items]]\n'''",
+        "[[items]]\ngem = true",
+    ]
+    top = chance.choice(tops)
+    sections = [one for one in chance.choices(sections, k=chance.randrange(6)) if f"[[{top[:5]}]]" not in one]
+    sections.insert(chance.randrange(len(sections) + 1), "[legend.a]\npickup = 'c.png'")
+    original = "\n".join(["version = 1", top, *sections])
+    old = tomllib.loads(original)
+    assert merged(original, old) == original + "\n"
+    new = with_files_renamed(old, str.upper) | {"name": 'a "b"\n[c]', "start": [1, 2.5]}
+    for name in ("items", "edits"):
+        tables = [
+            chance.choice([table, table, table | {"at": [3, 3]}])
+            for table in new.pop(name, [])
+            if chance.random() < 0.7
+        ]
+        for _ in range(chance.randrange(3)):
+            tables.insert(chance.randrange(len(tables) + 1), {"at": [[chance.random(), 0]]})
+        new |= {name: tables} if tables else {}
+    written = merged(original, new)
+    assert tomllib.loads(written) == new
+    assert [written.count(comment) for comment in ("# c", "# in", "# x")] == [
+        original.count(comment) for comment in ("# c", "# in", "# x")
+    ]
+
+
+def test_items_that_are_written_inline_stay_so(file):
+    path = file('version = 1\nmap = "#S    E#"\nitems = [\n  { gem = true, at = [2, 0] }, # one\n]\n', "own.toml")
+    hand = Hand(Draft.of_file(path))
+    hand.use("gem", (4, 0))
+    saving.save(hand.draft, path)
+    assert "# one" in path.read_text()
+    assert items_of(maze.load(path)) == [("Gem", 2, 0), ("Gem", 4, 0)]
+
+
+def test_comments_stay_with_their_keys_items_and_places(file):
+    head = 'version = 1\nmap = """\n#######\n#S    #\n#     #\n#    E#\n#######\n"""\ngoal = [5, 3] # by the tree\n'
+    items = '# the gem\n[[items]]\ngem = true\nat = [2, 1]\n# the key\n[[items]]\nkey = "red"\nat = [3, 1]\n'
+    many = "[[items]]\ngem = true\nat = [\n  [1, 2], # one\n  [2, 2], # two\n  [3, 2], # three\n]\n"
+    path = file(head + items + many, "own.toml")
+    hand = Hand(Draft.of_file(path))
+    for tool, *points in (("wall", (1, 3)), ("open", (2, 1)), ("move", (3, 1), (4, 1)), ("open", (2, 2))):
+        hand.use(tool, *points)
+    saving.save(hand.draft, path)
+    kept = (
+        "##   E#",
+        "goal = [5, 3] # by the tree",
+        '# the key\n[[items]]\nkey = "red"\nat = [4, 1]',
+        "[1, 2], # one",
+        "[3, 2], # three",
+    )
+    assert [part for part in kept if part not in path.read_text()] == []
+
+
+def test_a_level_among_other_notes_is_not_saved_over_them(file):
+    assert Draft.of_file(file(f"Notes\n\n```toml\n{WRITTEN}```\n\nMore notes\n", "lesson.md")).target is None
+
+
+def test_saving_spares_the_source_and_what_another_program_wrote(file, tmp_path):
+    source = file("#####\n#S E#\n#####\n", "maze.toml.txt")
+    draft = Draft.of_file(source)
+    for write in (saving.save, saving.share):
+        with pytest.raises(MazeError, match="this is an input"):
+            write(draft, source)
+    (tmp_path / "far").mkdir()
+    path = tmp_path / "far/level.toml"
+    assert saving.save(draft, path) is None
+    assert tomllib.loads(path.read_text())["source"] == "../maze.toml.txt"
+    assert saving.save(draft, path) is None
+    path.write_text("theirs")
+    assert saving.save(draft, path).read_text() == "theirs"
+    assert check(path)["moves"] == 2
+
+
+@pytest.mark.parametrize("bundled", bundled_levels(), ids=lambda bundled: bundled.name)
+def test_a_bundled_level_is_saved_elsewhere_with_an_item_more(bundled, tmp_path):
+    hand = Hand(Draft.of_file(bundled.path))
+    before = hand.preview.level
+    assert hand.draft.target is None
+    hand.use("gem", hand.preview.route[0][len(hand.preview.route[0]) // 2])
+    saving.save(hand.draft, tmp_path / "mine.toml")
+    after = maze.load(tmp_path / "mine.toml")
+    assert (len(after.items), after.start, after.goals) == (len(before.items) + 1, before.start, before.goals)
+
+
+def test_a_shared_copy_holds_everything_and_can_be_edited_and_shared_again(file, tmp_path):
+    for folder, colour in (("mine/a", "red"), ("mine/b", "blue")):
+        (tmp_path / folder).mkdir(parents=True)
+        Image.new("RGB", (8, 8), colour).save(tmp_path / folder / "owl.png")
+    file("########\n#S    E#\n########\n", "mine/a/walls.txt")
+    file('version = 1\nsource = "walls.txt"\n', "mine/a/inner.toml")
+    items = '[[items]]\npicture = "a/owl.png"\nat = [2, 1]\n[[items]]\npickup = "b/owl.png"\nat = [3, 1]\n'
+    path = file(f'version = 1\nsource = "a/inner.toml"\ntextures.wall = "b/owl.png"\n{items}', "mine/owls.toml")
+    saving.share(Draft.of_file(path), tmp_path / "first.maze")
+    shutil.rmtree(tmp_path / "mine")
+    hand = Hand(opened_file(tmp_path / "first.maze", {}, maze.load(tmp_path / "first.maze")).draft)
+    hand.use("move", (3, 1), (4, 1))
+    saving.share(hand.draft, tmp_path / "second.maze")
+    (tmp_path / "first.maze").unlink()
+    level = maze.load((tmp_path / "second.maze").rename(tmp_path / "download (1)"))
+    assert (level.name, items_of(level)) == ("owls", [("Gem", 4, 1), ("Sign", 2, 1)])
+    pixels = level.items[0].picture, level.items[1].sprite.pixels, level.look.textures["wall", "colour"]
+    assert [own[0, 0, :3].tolist() for own in pixels] == [[255, 0, 0], [0, 0, 255], [0, 0, 255]]
+    assert "damaged or cut off" in refusal(file((tmp_path / "download (1)").read_bytes()[:300], "cut.maze"))
+
+
+def test_a_sign_keeps_the_joiners_that_it_is_spelt_with(tmp_path):
+    hand, words = Hand(Draft.blank()), "\u0645\u06cc\u200c\u0631\u0648\u0645"
+    hand.use("sign", (2, 0))
+    hand.tools.change_selected(sign=words)
+    saving.save(hand.draft, tmp_path / "mine.toml")
+    assert maze.load(tmp_path / "mine.toml").items[0].text == words
+
+
+def test_unsaved_work_is_found_only_once_its_program_has_gone(file, tmp_path):
+    draft, folder = Draft.of_file(file(WRITTEN, "own.toml")), tmp_path / "drafts"
+    autosave = Autosave(draft, Keeper.within(folder))
+    draft.set(name="Ж")
+    while not list(folder.glob("*.json")):
+        autosave.follow()
+        time.sleep(0.01)
+    assert abandoned(folder) is None
+    autosave.close(keep=True)
+    file("{", "drafts/damaged.json")
+    file(json.dumps({"version": 2}), "drafts/newer.json")
+    keeper, found = abandoned(folder)
+    assert found.is_unsaved
+    saving.save(found, found.target)
+    assert (tmp_path / "own.toml").read_text("utf-8") == WRITTEN.replace("Old name", "Ж")
+    Autosave(found, keeper).close(keep=True)
+    assert sorted(path.name for path in folder.glob("*.json")) == ["damaged.json", "newer.json"]
