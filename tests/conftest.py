@@ -22,6 +22,12 @@ def private_user_folders(tmp_path, monkeypatch):
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def no_progress_lines(monkeypatch):
+    """What a command says must not depend on how fast the machine is."""
+    monkeypatch.setattr("maze.cli.progress.QUIET_SECONDS", 3600)
+
+
 @pytest.fixture
 def file(tmp_path):
     def write(content, name="maze"):

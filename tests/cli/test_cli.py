@@ -168,6 +168,7 @@ def test_no_text_from_a_file_reaches_the_terminal_raw(file, tmp_path):
 
 
 def test_slow_work_shows_its_progress_and_quick_work_nothing(capsys, monkeypatch):
+    monkeypatch.undo()  # back to the real delay
     with progress.waiting("quick"):
         pass
     assert capsys.readouterr().err == ""
